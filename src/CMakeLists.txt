@@ -1,0 +1,36 @@
+# One library per folder. USES names the folders below it, and LIBRARIES those from outside.
+function(assay_layer folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES")
+  string(REPLACE "/" "_" name "assay_${folder}")
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/(main|registry)\\.cpp$")
+  add_library(${name} STATIC ${sources})
+  list(TRANSFORM arg_USES PREPEND assay_)
+  target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${name} PUBLIC fmt::fmt ${arg_USES} PRIVATE ${arg_LIBRARIES})
+endfunction()
+
+assay_layer(model LIBRARIES nlohmann_json::nlohmann_json)
+assay_layer(sys USES model LIBRARIES Threads::Threads)
+assay_layer(match USES sys LIBRARIES PkgConfig::pcre2)
+
+assay_layer(formats USES match)
+assay_layer(formats/tap USES formats LIBRARIES PkgConfig::yaml)
+assay_layer(formats/golden USES formats)
+add_library(assay_registry STATIC formats/registry.cpp)
+target_link_libraries(assay_registry PUBLIC assay_formats_tap assay_formats_golden)
+
+assay_layer(suite USES registry LIBRARIES tomlplusplus::tomlplusplus)
+assay_layer(run USES registry)
+assay_layer(store USES sys)
+assay_layer(report USES sys LIBRARIES nlohmann_json::nlohmann_json PkgConfig::utf8proc)
+
+assay_layer(workflow USES suite run store report)
+assay_layer(workflow/coverage USES sys report LIBRARIES nlohmann_json::nlohmann_json PkgConfig::elf)
+assay_layer(workflow/prove USES suite run report LIBRARIES PkgConfig::yaml)
+
+assay_layer(cli USES workflow workflow_coverage workflow_prove LIBRARIES CLI11::CLI11)
+target_compile_definitions(assay_cli PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
+
+add_executable(assay cli/main.cpp)
+target_link_libraries(assay PRIVATE assay_cli)

@@ -1,0 +1,23 @@
+// Each command lives in a file of its own. It declares its flags, and returns what to do with them.
+#pragma once
+
+#include <CLI/App.hpp>
+#include <functional>
+
+namespace assay::cli {
+
+// Returns the exit code.
+using Action = std::function<int()>;
+
+Action run_command(CLI::App& app);
+Action list_command(CLI::App& app);
+Action accept_command(CLI::App& app);
+Action review_command(CLI::App& app);
+Action coverage_command(CLI::App& app);
+
+// prove's flags follow other rules, so it takes its arguments as they are.
+int prove_command(std::vector<std::string> arguments);
+
+inline constexpr const char* version_line = "assay " ASSAY_VERSION;
+
+}  // namespace assay::cli

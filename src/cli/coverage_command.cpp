@@ -1,0 +1,52 @@
+// assay coverage
+#include <unistd.h>
+
+#include "cli/shared_flags.hpp"
+#include "report/report_file.hpp"
+#include "workflow/coverage/survey_view.hpp"
+
+namespace assay::cli {
+namespace {
+
+struct CoverageFlags {
+  SelectionFlags selection;
+  std::vector<std::string> apis;
+  std::vector<std::string> exports;
+  bool untested = false;
+  std::string json;
+};
+
+int show_coverage(const CoverageFlags& flags) {
+  const coverage::Survey survey =
+      coverage::survey(flags.selection.tests(load_project()), flags.exports);
+  for (const std::string& warning : survey.warnings) warn(warning);
+  coverage::Focus focus{.untested = flags.untested};
+  for (const std::string& api : flags.apis) focus.apis.push_back(coverage::parse_api(api));
+  if (!flags.json.empty()) write_report(flags.json, survey_json(survey, focus));
+  if (flags.json == "-") return 0;
+  Page page(STDOUT_FILENO);
+  draw_survey(page, survey, focus);
+  return 0;
+}
+
+}  // namespace
+
+Action coverage_command(CLI::App& app) {
+  auto flags = std::make_shared<CoverageFlags>();
+  flags->selection.declare(app);
+  auto* api =
+      add_repeatable(app, "--api", flags->apis, "[MODULE.]NAME", "List the tests that cover it");
+  auto* exports = app.add_option("--exports", flags->exports,
+                                 "What modules export: ELF libraries, .spec, .def or plain lists")
+                      ->type_name("[MODULE=]FILE");
+  app.add_flag("--untested", flags->untested, "List the exports that no test covers")
+      ->needs(exports)
+      ->excludes(api);
+  app.add_option("--json", flags->json, "Write the answer as JSON; - is standard output")
+      ->type_name("FILE");
+  app.footer(
+      "Example: assay coverage dlls/kernel32 --exports dlls/kernel32/kernel32.spec --untested");
+  return [flags] { return show_coverage(*flags); };
+}
+
+}  // namespace assay::cli

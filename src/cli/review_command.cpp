@@ -1,0 +1,19 @@
+// assay review
+#include <unistd.h>
+
+#include "cli/shared_flags.hpp"
+#include "workflow/review.hpp"
+
+namespace assay::cli {
+
+Action review_command(CLI::App& app) {
+  auto flags = std::make_shared<LastRunFlags>();
+  flags->declare(app);
+  app.footer("Example: assay review msvcrt/");
+  return [flags] {
+    Page page(STDOUT_FILENO);
+    return review(flags->load(), page) ? 0 : 1;
+  };
+}
+
+}  // namespace assay::cli

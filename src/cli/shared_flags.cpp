@@ -1,0 +1,86 @@
+#include "cli/shared_flags.hpp"
+
+#include "report/page.hpp"
+#include "store/state_folder.hpp"
+#include "sys/path.hpp"
+#include "workflow/coverage/claims.hpp"
+
+namespace assay::cli {
+namespace {
+
+void add_state_dir(CLI::App& app, std::string& value) {
+  app.add_option("--state-dir", value,
+                 "Where runs are stored (default: .assay in the project root)")
+      ->type_name("DIR");
+}
+
+std::string state_folder_of(const std::string& flag, const std::string& root) {
+  return flag.empty() ? join(root, default_state_folder) : absolute_path(flag);
+}
+
+// A misspelt variant would quietly run the suite's plain command.
+void warn_of_unknown_variants(const Project& project, std::span<const std::string> variants) {
+  const std::vector<std::string_view> known(project.variants.begin(), project.variants.end());
+  for (const std::string& variant : variants) {
+    const Nearest guess = nearest(variant, known);
+    if (guess.distance == 0 || guess.distance > 2) continue;
+    warn(fmt::format(R"(assay.toml has no settings for the variant "{}", but has for "{}")",
+                     variant, guess.word));
+  }
+}
+
+}  // namespace
+
+CLI::Option* add_repeatable(CLI::App& app, const std::string& name,
+                            std::vector<std::string>& values, const std::string& value_name,
+                            const std::string& help) {
+  return app.add_option(name, values, help)->type_name(value_name)->allow_extra_args(false);
+}
+
+void SelectionFlags::declare(CLI::App& app) {
+  app.add_option("paths", selection_.paths, "Tests, or folders to search")->type_name("PATH");
+  add_repeatable(app, "--suite", selection_.suites, "NAME", "Only this suite of assay.toml");
+  add_repeatable(app, "--tag", selection_.tags, "TAG", "Only tests with any of these tags")
+      ->delimiter(',');
+  app.add_option("--filter", selection_.filter, "Only tests whose id has a match")
+      ->type_name("REGEX");
+  add_repeatable(app, "--covering", covering_, "API", "Only tests that claim to cover this API");
+  app.add_option("--format", selection_.format,
+                 "The format of named files; in folders, the only one to take")
+      ->type_name("NAME");
+  add_repeatable(app, "--variant", selection_.variants, "NAME", "Each test once under each variant")
+      ->delimiter(',')
+      ->check(variant_name_problem);
+  add_state_dir(app, state_dir_);
+}
+
+Selection SelectionFlags::selection(const Project& project) const {
+  Selection selection = selection_;
+  selection.state_folder = state_folder_of(state_dir_, project.root);
+  return selection;
+}
+
+std::vector<Test> SelectionFlags::tests(const Project& project, Layer flags) const {
+  Selection wanted = selection(project);
+  wanted.flags = std::move(flags);
+  warn_of_unknown_variants(project, wanted.variants);
+  std::vector<Test> tests = discover(project, wanted);
+  if (!covering_.empty()) coverage::keep_covering(tests, covering_);
+  return tests;
+}
+
+void LastRunFlags::declare(CLI::App& app) {
+  app.add_option("paths", query_.paths, "Only these tests or folders")->type_name("PATH");
+  app.add_option("--variant", query_.variant, "Only the results of this variant")
+      ->type_name("NAME")
+      ->check(variant_name_problem);
+  add_state_dir(app, query_.state_folder);
+}
+
+LastRun LastRunFlags::load() const {
+  LastRunQuery query = query_;
+  query.state_folder = state_folder_of(query.state_folder, project_root());
+  return load_last_run(query);
+}
+
+}  // namespace assay::cli

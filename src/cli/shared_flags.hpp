@@ -1,0 +1,43 @@
+// The flags that several commands take.
+#pragma once
+
+#include "cli/commands.hpp"
+#include "suite/discover.hpp"
+#include "workflow/last_run.hpp"
+
+namespace assay::cli {
+
+// A flag that may be repeated, and takes one value each time, so that a path may follow it.
+CLI::Option* add_repeatable(CLI::App& app, const std::string& name,
+                            std::vector<std::string>& values, const std::string& value_name,
+                            const std::string& help);
+
+// Which tests a command is about.
+class SelectionFlags {
+ public:
+  void declare(CLI::App& app);
+
+  // Call these after parsing.
+  Selection selection(const Project& project) const;
+  std::vector<Test> tests(const Project& project, Layer flags = {}) const;
+
+  const std::string& state_dir() const { return state_dir_; }
+  const std::string& format() const { return selection_.format; }
+
+ private:
+  Selection selection_;
+  std::vector<std::string> covering_;
+  std::string state_dir_;
+};
+
+// Which stored results a command is about.
+class LastRunFlags {
+ public:
+  void declare(CLI::App& app);
+  LastRun load() const;
+
+ private:
+  LastRunQuery query_;
+};
+
+}  // namespace assay::cli

@@ -1,0 +1,22 @@
+// The one list of formats.
+#pragma once
+
+#include "formats/format.hpp"
+
+namespace assay {
+
+std::span<const Format* const> all_formats();
+
+// Throws Error, naming the formats that there are.
+const Format& format_named(std::string_view name);
+
+// Null if the file is no test.
+const Format* format_claiming(const Sighting& file);
+
+// The name of the test that the file serves as a reference or the like; empty if it is none.
+std::string_view owner_of(const Sighting& file, std::span<const std::string> variants = {});
+
+// For a suite's file that no format claims.
+const Format& default_format();
+
+}  // namespace assay

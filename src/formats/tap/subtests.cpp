@@ -1,0 +1,144 @@
+#include "formats/tap/subtests.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace assay::tap {
+namespace {
+
+constexpr std::size_t kept_checks = 100;
+constexpr std::size_t kept_details = 100;
+constexpr std::size_t kept_text = 1000;
+
+void adopt(CheckDifference& parent, CheckDifference children) {
+  parent.omitted += children.omitted;
+  for (FailedCheck& check : children.checks) {
+    if (parent.checks.size() < kept_checks) {
+      parent.checks.push_back(std::move(check));
+    } else {
+      ++parent.omitted;
+    }
+  }
+}
+
+// A subtest may leave out its plan: its parent's point vouches for it.
+std::vector<std::string> problems_of(const Totals& subtest) {
+  std::vector<std::string> texts;
+  for (const Problem& problem : subtest.problems) {
+    if (problem.kind != Problem::Kind::no_plan && texts.size() < kept_details) {
+      texts.push_back("subtest: " + describe(problem));
+    }
+  }
+  return texts;
+}
+
+}  // namespace
+
+Subtests::Subtests(const std::uint64_t& line_number) : line_number_(line_number) { open(0); }
+
+Document& Subtests::open(std::size_t depth) {
+  details_ = nullptr;
+  while (levels_.size() <= depth) levels_.push_back({Document(line_number_)});
+  return levels_[depth].document;
+}
+
+// Returns the subtest just below `depth`. Any deeper ones never ended, and are only shown.
+Subtests::Level Subtests::close_below(std::size_t depth, Dialect dialect) {
+  while (true) {
+    Level closed = std::move(levels_.back());
+    levels_.pop_back();
+    if (closed.held_plan) closed.document.add_plan(classify(*closed.held_plan, dialect));
+    closed.document.finish();
+    if (levels_.size() == depth + 1) return closed;
+    adopt(levels_.back().failures, std::move(closed.failures));
+  }
+}
+
+void Subtests::check_name(Level& level, const Line& line) {
+  std::string_view text = line.text;
+  if (consume(text, "- ") || text == "-") text = text == "-" ? "" : trim_left(text);
+  const std::string description = unescape(text);
+  const std::string name = unescape(*level.announced);
+  // Producers append such things as "# time=3ms", and a skip may drop the name.
+  if (description == name || description.starts_with(name.empty() ? "#" : name + " #") ||
+      (description.empty() && line.directive != Directive::none)) {
+    return;
+  }
+  level.document.add_problem({.text = fmt::format(R"(the subtest "{}" ends with the check "{}")",
+                                                  name, clip(description, kept_text))});
+}
+
+Point Subtests::add_point(std::size_t depth, const Line& line, std::string_view raw,
+                          Dialect dialect) {
+  details_ = nullptr;
+  Document& document = at(depth);
+  Level& level = levels_[depth];
+  CheckDifference inner;
+  std::vector<std::string> inner_problems;
+  bool broken = false;
+  if (depth < this->depth()) {
+    Level subtest = close_below(depth, dialect);
+    inner = std::move(subtest.failures);
+    inner_problems = problems_of(subtest.document.totals());
+    broken = dialect == Dialect::v14 &&
+             (subtest.document.totals().checks.failed != 0 || !inner_problems.empty());
+    if (dialect == Dialect::v14 && level.announced) check_name(level, line);
+    level.held_plan.reset();
+  }
+  level.announced.reset();
+
+  const Point point = document.add_point(line, dialect, broken);
+  if (point.passed) return point;
+  std::vector<FailedCheck>& checks = level.failures.checks;
+  if (checks.size() >= kept_checks) {
+    level.failures.omitted += 1 + inner.omitted + inner.checks.size();
+    return point;
+  }
+  if (line.ok || point.directive == Directive::todo) {
+    inner_problems.emplace_back(broken ? "fails because its subtest did" : "is beyond the plan");
+  }
+  const std::size_t index = checks.size();
+  checks.push_back({depth, clip(unescape(trim(raw)), kept_text), std::move(inner_problems)});
+  adopt(level.failures, std::move(inner));
+  details_ = &checks[index].details;
+  return point;
+}
+
+void Subtests::add_plan(std::size_t depth, const Line& line, Dialect dialect) {
+  details_ = nullptr;
+  Document& document = at(depth);
+  if (dialect == Dialect::v14 && depth < this->depth() && !levels_[depth].held_plan) {
+    levels_[depth].held_plan = fmt::format("1..{} # {}", line.number.value_or(0), line.reason);
+  } else {
+    document.add_plan(line);
+  }
+}
+
+void Subtests::announce(std::size_t depth, std::string_view name) {
+  details_ = nullptr;
+  if (depth == this->depth()) levels_[depth].announced = clip(name, kept_text);
+}
+
+void Subtests::add_detail(std::string_view text) {
+  if (details_ == nullptr || details_->size() > kept_details) return;
+  details_->push_back(details_->size() < kept_details ? clip(text, kept_text) : "…");
+}
+
+CheckDifference Subtests::finish(Dialect dialect) {
+  details_ = nullptr;
+  Level& top = levels_.front();
+  if (depth() > 0) {
+    adopt(top.failures, close_below(0, dialect).failures);
+    if (dialect == Dialect::v14 && top.announced) {
+      top.document.add_problem(
+          {.text = fmt::format(R"(the subtest "{}" never ends)", *top.announced)});
+    }
+  }
+  if (top.held_plan) top.document.add_plan(classify(*top.held_plan, dialect));
+  top.document.finish();
+  return std::move(top.failures);
+}
+
+}  // namespace assay::tap

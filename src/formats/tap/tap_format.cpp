@@ -1,0 +1,121 @@
+#include "formats/tap/tap_format.hpp"
+
+#include <fmt/format.h>
+
+#include "formats/launch.hpp"
+#include "formats/tap/harness.hpp"
+#include "formats/tap/parser.hpp"
+#include "sys/path.hpp"
+#include "sys/spool.hpp"
+
+namespace assay::tap {
+namespace {
+
+// The message lists all that went wrong. The cause is that of the first.
+Verdict verdict_on(const Stream& stream, int exit_code) {
+  const Totals& totals = stream.totals;
+  const Checks& checks = totals.checks;
+  Cause cause = Cause::none;
+  std::vector<std::string> reasons;
+  const auto fail = [&](Cause why, std::string reason) {
+    if (reasons.empty()) cause = why;
+    reasons.push_back(std::move(reason));
+  };
+  if (stream.bail_out) {
+    fail(Cause::protocol,
+         stream.bail_out->empty() ? "Bail out!" : "Bail out! " + unescape(*stream.bail_out));
+  } else if (totals.problem_count != 0) {
+    fail(Cause::protocol, stream.empty ? "no output" : describe(totals.problems.front()));
+  }
+  if (checks.failed != 0) {
+    fail(Cause::check,
+         fmt::format("{} of {} failed", checks.failed, count_of(checks.total, "check")));
+  }
+  // Test libraries exit with the number of failed checks, which adds nothing.
+  if (exit_code != 0 && !totals.ignore_exit && cause != Cause::check) {
+    fail(Cause::exit_code, exit_code_text(exit_code));
+  }
+  if (!reasons.empty()) return failure(cause, fmt::to_string(fmt::join(reasons, "; ")));
+
+  if (checks.total == 0) {
+    const std::string reason = unescape(totals.skip_all.value_or(""));
+    return verdict_of(Status::skip, reason.empty() ? "no reason given" : clip(reason, 1000));
+  }
+  if (const std::uint64_t open = checks.todo - checks.todo_passed; open != 0) {
+    return verdict_of(Status::known_bug, "known bug: " + count_of(open, "failing TODO check"));
+  }
+  return verdict_of(Status::pass);
+}
+
+void add_stream_notes(Verdict& verdict, const Stream& stream) {
+  for (const std::string& line : stream.passing_todos) {
+    verdict.notes.push_back("a TODO now passes: " + line);
+  }
+  const std::uint64_t more = stream.totals.checks.todo_passed - stream.passing_todos.size();
+  if (more != 0) verdict.notes.push_back(fmt::format("and {} more TODO checks pass", more));
+}
+
+class TapFormat final : public Format {
+ public:
+  std::string_view name() const override { return "tap"; }
+
+  Claim claim(const Sighting& file) const override {
+    return ends_with_nocase(file.name, ".t") ? Claim::by_extension : Claim::none;
+  }
+
+  Verdict run(const Test& test, const Attempt& attempt) const override {
+    Parser parser;
+    Spool out(attempt.stem + ".out");
+    Spool err(attempt.stem + ".err");
+    const auto keep = [&](Spool& spool, std::string_view bytes) {
+      spool.add(bytes);
+      if (attempt.interactive) attempt.interactive(bytes);
+    };
+    Streams streams{.out =
+                        [&](std::string_view bytes) {
+                          parser.feed(bytes);
+                          keep(out, bytes);
+                        },
+                    .expects_more = [&] { return parser.short_of_plan(); }};
+    if (!test.settings->merge) streams.err = [&](std::string_view bytes) { keep(err, bytes); };
+    const Ending ending = run_piped(command_for(test, attempt), streams, limits_of(test, attempt));
+
+    Stream stream = parser.finish();
+    std::optional<Verdict> verdict = abnormal_verdict(test, ending, Cause::protocol);
+    if (!verdict) verdict = verdict_on(stream, ending.code);
+    verdict->outcome.checks = stream.totals.checks;
+    verdict->stops_run = stream.bail_out.has_value();
+    add_stream_notes(*verdict, stream);
+    add_process_notes(*verdict, test, ending);
+
+    const bool failed = verdict->outcome.status == Status::fail;
+    if (!failed && !attempt.keep_output) return std::move(*verdict);
+    if (failed && !stream.failures.checks.empty()) {
+      verdict->differences.emplace_back(std::move(stream.failures));
+    }
+    if (!out.empty()) {
+      Excerpt excerpt = out.save("standard output");
+      // The failed checks say it all; only point to the rest.
+      if (verdict->outcome.cause == Cause::check && !attempt.keep_output) excerpt.text.clear();
+      verdict->differences.emplace_back(std::move(excerpt));
+    }
+    if (!err.empty()) verdict->differences.emplace_back(err.save("standard error"));
+    return std::move(*verdict);
+  }
+
+ private:
+  static Command command_for(const Test& test, const Attempt& attempt) {
+    Command command = command_of(test, attempt, start_folder(), harness_environment());
+    if (command.argv.empty()) set_interpreter(command, test.path, test_argument(test, command), {});
+    return command;
+  }
+};
+
+}  // namespace
+
+const Format& format() {
+  static const TapFormat instance;
+  return instance;
+}
+
+}  // namespace assay::tap

@@ -1,0 +1,69 @@
+// What a format found wrong, as data that each reporter draws in its own way.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "model/diagnostic.hpp"
+
+namespace assay {
+
+// One row of a side-by-side diff. A line number of 0 means that side has no line here. Texts keep
+// their newline, so that a missing one can be shown.
+struct DiffRow {
+  std::uint64_t expected_line = 0;
+  std::uint64_t actual_line = 0;
+  std::string expected;
+  std::string actual;
+  bool changed = false;
+  bool starts_hunk = false;
+};
+
+struct TextDifference {
+  std::string expected_name;
+  std::string actual_name;
+  std::vector<DiffRow> rows;  // the first rows only
+  std::uint64_t removed = 0;
+  std::uint64_t added = 0;
+  bool partial = false;   // the texts were too long to diff to their ends
+  std::string diff_file;  // the whole diff, saved when there are many rows
+};
+
+struct ByteDifference {
+  std::string expected_name;
+  std::uint64_t offset = 0;  // of the first byte that differs
+  std::uint64_t expected_size = 0;
+  std::uint64_t actual_size = 0;
+  std::string expected;  // a few bytes from that offset
+  std::string actual;
+};
+
+// A failed check and the lines that explain it. Failed subtests follow their parent, one deeper.
+struct FailedCheck {
+  std::size_t depth = 0;
+  std::string line;
+  std::vector<std::string> details;
+};
+
+struct CheckDifference {
+  std::vector<FailedCheck> checks;  // the first ones only
+  std::uint64_t omitted = 0;
+};
+
+// The end of something that a test printed.
+struct Excerpt {
+  std::string name;
+  std::string text;
+  std::uint64_t size = 0;  // of the whole
+  std::string file;        // holds the whole, if saved
+};
+
+using Difference =
+    std::variant<TextDifference, ByteDifference, CheckDifference, Excerpt, Diagnostic>;
+
+// Rows that a terminal shows by default. Past it, a matcher saves the whole diff to a file.
+inline constexpr std::size_t brief_diff_rows = 40;
+
+}  // namespace assay

@@ -1,0 +1,83 @@
+#include "model/placeholders.hpp"
+
+#include <algorithm>
+
+namespace assay {
+namespace {
+
+// The name in the `{name}` that starts `text`; empty if there is none.
+std::string_view placeholder_at(std::string_view text) {
+  if (!consume(text, "{") || text.empty() || !is_letter(text.front())) return {};
+  const std::size_t length = std::ranges::find_if_not(text, is_word) - text.begin();
+  return text.substr(length).starts_with('}') ? text.substr(0, length) : std::string_view{};
+}
+
+// `fill` also gets all that has been written so far.
+template <typename Fill>
+std::string substitute(std::string_view text, Fill fill) {
+  std::string result;
+  while (!text.empty()) {
+    const std::string_view inner = placeholder_at(text.substr(1));
+    const std::string_view name = placeholder_at(text);
+    if (!inner.empty() && text[0] == '{' && text.substr(inner.size() + 3).starts_with('}')) {
+      result += text.substr(1, inner.size() + 2);
+      text.remove_prefix(inner.size() + 4);
+    } else if (!name.empty() && !result.ends_with('$')) {
+      result += fill(name, result);
+      text.remove_prefix(name.size() + 2);
+    } else {
+      result += text.front();
+      text.remove_prefix(1);
+    }
+  }
+  return result;
+}
+
+// The innermost quote or parenthesis that is open at the end of a script, or a space.
+char open_quote(std::string_view script) {
+  std::string open = " ";
+  for (std::size_t i = 0; i < script.size(); ++i) {
+    const char c = script[i];
+    const char inside = open.back();
+    if (inside == '\'') {
+      if (c == '\'') open.pop_back();
+    } else if (c == '\\') {
+      ++i;
+    } else if (c == (inside == '(' ? ')' : inside) && inside != ' ') {
+      open.pop_back();
+    } else if (inside == '"' ? c == '`' || (c == '(' && script[i - 1] == '$')
+                             : contains("'\"`(", c)) {
+      open += c;
+    }
+  }
+  return open.back();
+}
+
+std::string with_backslashes(std::string_view text, std::string_view special) {
+  std::string result;
+  for (const char c : text) {
+    if (contains(special, c)) result += '\\';
+    result += c;
+  }
+  return result;
+}
+
+}  // namespace
+
+std::string expand(std::string_view text, const PlaceholderValue& value) {
+  return substitute(text, [&](std::string_view name, std::string_view) { return value(name); });
+}
+
+std::string expand_for_shell(std::string_view script, const PlaceholderValue& value) {
+  return substitute(script, [&](std::string_view name, std::string_view before) {
+    const std::string text = value(name);
+    switch (open_quote(before)) {
+      case '"': return with_backslashes(text, "\\\"$`");
+      case '\'': return "'" + shell_quote(text) + "'";
+      case '`': return with_backslashes(shell_quote(text), "\\$`");
+      default: return shell_quote(text);
+    }
+  });
+}
+
+}  // namespace assay

@@ -1,0 +1,21 @@
+// The {name} placeholders of settings. `{{name}}` is the text `{name}`, and `${name}` is the
+// shell's.
+#pragma once
+
+#include <array>
+
+#include "model/text.hpp"
+
+namespace assay {
+
+inline constexpr std::array<std::string_view, 8> placeholder_names = {
+    "name", "stem", "test", "dir", "root", "tmp", "suite_tmp", "variant"};
+
+using PlaceholderValue = std::function<std::string(std::string_view name)>;
+
+std::string expand(std::string_view text, const PlaceholderValue& value);
+
+// The same for a script: each value is quoted to suit its place, inside or outside quotes.
+std::string expand_for_shell(std::string_view script, const PlaceholderValue& value);
+
+}  // namespace assay

@@ -1,0 +1,39 @@
+// One thing to run and judge, and what it needs before it may start.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "model/settings.hpp"
+
+namespace assay {
+
+// A place in an ordering: the test starts once every test at a lower stage of the sequence ended.
+struct Step {
+  std::string sequence;
+  std::size_t stage = 0;
+};
+
+// A test gets all of this at once, or waits.
+struct Needs {
+  std::map<std::string, std::size_t> resources;  // name to count
+  std::vector<Step> steps;
+};
+
+inline constexpr const char* cpu_resource = "cpu";
+
+struct Test {
+  std::string id;    // the path from the project root; SUITE:PATH if two suites claim the file
+  std::string path;  // absolute
+  std::string format;
+  std::string variant;  // empty if none
+  std::shared_ptr<const Settings> settings;
+};
+
+// The id with its variant, which is unique in a run.
+inline std::string label(const Test& test) {
+  return test.variant.empty() ? test.id : test.id + " [" + test.variant + "]";
+}
+
+}  // namespace assay

@@ -1,0 +1,95 @@
+#include "model/wire.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+template <typename T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(json& out, const std::optional<T>& value) {
+    if (value) out = *value;
+  }
+  static void from_json(const json& in, std::optional<T>& value) {
+    if (!in.is_null()) value = in.get<T>();
+  }
+};
+
+namespace assay {
+
+using nlohmann::json;
+
+#define ASSAY_FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
+ASSAY_FIELDS(ScrubRule, pattern, with)
+ASSAY_FIELDS(TextRules, exact_line_ends, scrub)
+ASSAY_FIELDS(Settings, root, suite, format, command, shell, reference, input, cwd, env, path,
+             first_on_path, timeout, max_output, tags, variants, text, merge, serial, locks)
+ASSAY_FIELDS(Diagnostic, file, line, column, length, source, message)
+ASSAY_FIELDS(DiffRow, expected_line, actual_line, expected, actual, changed, starts_hunk)
+ASSAY_FIELDS(TextDifference, expected_name, actual_name, rows, removed, added, partial, diff_file)
+ASSAY_FIELDS(ByteDifference, expected_name, offset, expected_size, actual_size, expected, actual)
+ASSAY_FIELDS(FailedCheck, depth, line, details)
+ASSAY_FIELDS(CheckDifference, checks, omitted)
+ASSAY_FIELDS(Excerpt, name, text, size, file)
+ASSAY_FIELDS(Checks, total, failed, skipped, todo, todo_passed)
+ASSAY_FIELDS(Outcome, status, cause, message, seconds, checks)
+ASSAY_FIELDS(Recording, reference, output, output_size, fingerprints)
+#undef ASSAY_FIELDS
+
+namespace {
+
+// A difference is stored as [its index in the variant, its value].
+template <std::size_t Index = 0>
+Difference difference_from(const json& in) {
+  if constexpr (Index < std::variant_size_v<Difference>) {
+    if (in.at(0) != Index) return difference_from<Index + 1>(in);
+    return in.at(1).get<std::variant_alternative_t<Index, Difference>>();
+  } else {
+    throw Error("unknown kind of difference");
+  }
+}
+
+}  // namespace
+
+std::string encode(const Test& test, const Verdict& verdict) {
+  json out;
+  out["id"] = test.id;
+  out["path"] = test.path;
+  out["format"] = test.format;
+  out["variant"] = test.variant;
+  out["outcome"] = verdict.outcome;
+  if (verdict.recording) out["recording"] = *verdict.recording;
+  if (!verdict.notes.empty()) out["notes"] = verdict.notes;
+  if (verdict.stops_run) out["stops_run"] = true;
+  // Only a failure is ever looked at again with its settings.
+  if (verdict.outcome.status == Status::fail) out["settings"] = *test.settings;
+  for (const Difference& difference : verdict.differences) {
+    const json value = std::visit([](const auto& kind) { return json(kind); }, difference);
+    out["differences"].push_back(json::array({difference.index(), value}));
+  }
+  std::string bytes;
+  json::to_cbor(out, bytes);
+  return bytes;
+}
+
+Result decode(std::string_view bytes) try {
+  const json in = json::from_cbor(bytes);
+  Result result;
+  in.at("id").get_to(result.test.id);
+  in.at("path").get_to(result.test.path);
+  in.at("format").get_to(result.test.format);
+  in.at("variant").get_to(result.test.variant);
+  result.test.settings = std::make_shared<Settings>(in.value("settings", Settings{}));
+  in.at("outcome").get_to(result.verdict.outcome);
+  if (name_of(result.verdict.outcome.status).empty()) throw Error("unknown status");
+  if (in.contains("recording")) result.verdict.recording = in["recording"].get<Recording>();
+  result.verdict.notes = in.value("notes", std::vector<std::string>{});
+  result.verdict.stops_run = in.value("stops_run", false);
+  for (const json& difference : in.value("differences", json::array())) {
+    result.verdict.differences.push_back(difference_from(difference));
+  }
+  return result;
+} catch (const json::exception& error) {
+  throw Error(error.what());
+}
+
+}  // namespace assay

@@ -1,0 +1,13 @@
+// A test and its verdict as bytes. CBOR, because paths and output need not be UTF-8.
+#pragma once
+
+#include "model/verdict.hpp"
+
+namespace assay {
+
+std::string encode(const Test& test, const Verdict& verdict);
+
+// Missing fields take their defaults, so that old records stay readable. Throws Error if damaged.
+Result decode(std::string_view bytes);
+
+}  // namespace assay

@@ -1,0 +1,13 @@
+// Where a report for machines goes: a file that appears whole, or standard output for "-".
+#pragma once
+
+#include <string>
+
+namespace assay {
+
+// Throws Error now if the report could not be written later.
+void check_report_path(const std::string& path);
+
+void write_report(const std::string& path, std::string_view text);
+
+}  // namespace assay

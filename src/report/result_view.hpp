@@ -1,0 +1,23 @@
+// Draws one test's result, so that a failure is understood without opening another file.
+#pragma once
+
+#include "model/verdict.hpp"
+#include "report/page.hpp"
+
+namespace assay {
+
+inline constexpr std::string_view detail_indent = "      ";
+
+std::string_view status_label(Status status);
+Ink status_ink(Status status);
+
+// "0.02s", "12.3s", "4m05s".
+std::string duration_text(double seconds);
+
+// `verbose` shows all that the verdict holds, and not just a screenful.
+void draw_result(Page& page, const Test& test, const Verdict& verdict, bool verbose);
+
+// "error: PLACE: MESSAGE", with the line at fault.
+void draw_error(Page& page, const Diagnostic& diagnostic);
+
+}  // namespace assay

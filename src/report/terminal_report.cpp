@@ -1,0 +1,93 @@
+#include "report/terminal_report.hpp"
+
+#include <utility>
+
+#include "report/result_view.hpp"
+#include "report/summary_view.hpp"
+#include "report/visible.hpp"
+#include "sys/clock.hpp"
+
+namespace assay {
+
+TerminalReport::TerminalReport(Page& page, std::span<const Test> tests, TerminalOptions options)
+    : page_(page),
+      tests_(tests),
+      options_(std::move(options)),
+      live_(page.screen().live && !options_.interactive),
+      start_(run_time()),
+      progress_(tests, start_) {}
+
+void TerminalReport::on(const Event& event) {
+  if (const auto* started = std::get_if<TestStarted>(&event)) {
+    if (live_) progress_.started(started->index, run_time());
+    if (!options_.interactive) return;
+    page_.put("RUN   ", Ink::bold).line(label(tests_[started->index]));
+    page_.flush();
+  } else if (const auto* finished = std::get_if<TestFinished>(&event)) {
+    if (live_) progress_.finished(finished->index, finished->verdict.outcome.status);
+    on_finished(tests_[finished->index], finished->verdict);
+  } else {
+    if (live_) {
+      erase_progress();
+      page_.put(cut_to_width(printable(progress_.text(run_time())), page_.screen().width - 1));
+      progress_shown_ = true;
+    }
+    page_.flush();
+  }
+}
+
+void TerminalReport::on_finished(const Test& test, const Verdict& verdict) {
+  const Outcome& outcome = verdict.outcome;
+  if (outcome.status == Status::not_run && outcome.seconds == 0) {
+    stop_reason_ = outcome.message;
+    return;
+  }
+  const bool quiet = outcome.status == Status::pass && verdict.notes.empty();
+  if (quiet && live_ && !options_.verbose) return;
+  erase_progress();
+  const bool failed = outcome.status == Status::fail;
+  if (failed && needs_gap_) page_.line();
+  draw_result(page_, test, verdict, options_.verbose);
+  if (failed) draw_next_steps(test, verdict);
+  needs_gap_ = !failed;
+  ++results_shown_;
+}
+
+void TerminalReport::draw_next_steps(const Test& test, const Verdict& verdict) {
+  const std::string rerun = options_.rerun(test);
+  page_.put(detail_indent).put("rerun: ", Ink::dim).put(rerun);
+  if (const std::string accept = can_accept(verdict) ? options_.accept(test) : "";
+      !accept.empty()) {
+    constexpr std::size_t labels = 25;
+    if (labels + rerun.size() + accept.size() > page_.screen().width) {
+      page_.line();
+      page_.put(detail_indent);
+    } else {
+      page_.put("    ");
+    }
+    page_.put("accept: ", Ink::dim).put(accept);
+  }
+  page_.line();
+  page_.line();
+}
+
+void TerminalReport::erase_progress() {
+  if (std::exchange(progress_shown_, false)) page_.put_raw("\r\x1b[K");
+}
+
+void TerminalReport::end_of_tests() {
+  erase_progress();
+  if (std::exchange(needs_gap_, false)) page_.line();
+  page_.flush();
+}
+
+void TerminalReport::summarise(std::span<const Outcome> outcomes) {
+  const Tally tally = tally_of(outcomes);
+  draw_variant_table(page_, tests_, outcomes);
+  if (results_shown_ > 1) draw_failure_list(page_, tests_, outcomes);
+  if (!stop_reason_.empty()) page_.put("not all tests ran: ", Ink::red).line(stop_reason_);
+  draw_totals(page_, tally, run_time() - start_);
+  page_.flush();
+}
+
+}  // namespace assay

@@ -1,0 +1,47 @@
+// The report that a person watches. On a terminal it shows what needs attention, above a progress
+// line; into a pipe it prints a line for every test.
+#pragma once
+
+#include "model/event.hpp"
+#include "report/page.hpp"
+#include "report/progress.hpp"
+
+namespace assay {
+
+struct TerminalOptions {
+  bool verbose = false;
+  bool interactive = false;  // the tests use the terminal themselves
+  // The commands that run a failed test again, and accept its output. Either may be empty.
+  std::function<std::string(const Test&)> rerun;
+  std::function<std::string(const Test&)> accept;
+};
+
+class TerminalReport {
+ public:
+  TerminalReport(Page& page, std::span<const Test> tests, TerminalOptions options);
+
+  void on(const Event& event);
+
+  // Takes the progress line away, so that others can print.
+  void end_of_tests();
+
+  void summarise(std::span<const Outcome> outcomes);
+
+ private:
+  void on_finished(const Test& test, const Verdict& verdict);
+  void draw_next_steps(const Test& test, const Verdict& verdict);
+  void erase_progress();
+
+  Page& page_;
+  std::span<const Test> tests_;
+  TerminalOptions options_;
+  bool live_;
+  double start_;
+  Progress progress_;
+  bool progress_shown_ = false;
+  bool needs_gap_ = false;  // something has been printed since the last blank line
+  std::size_t results_shown_ = 0;
+  std::string stop_reason_;
+};
+
+}  // namespace assay

@@ -1,0 +1,32 @@
+// Runs tests in parallel: one thread for each that is running, started as they are needed.
+#pragma once
+
+#include <stop_token>
+
+#include "model/event.hpp"
+
+namespace assay {
+
+// Where tests run. `index` is a test's place in the run's list.
+class Executor {
+ public:
+  virtual ~Executor() = default;
+
+  virtual Needs needs(std::size_t index) const = 0;
+
+  // Blocks until the test has ended, or soon after `stop` is requested. Called from many threads.
+  // A Shortage puts the test back in the queue; any other exception fails it.
+  virtual Verdict execute(std::size_t index, const std::stop_token& stop) = 0;
+};
+
+struct DispatchOptions {
+  std::size_t jobs = 1;
+  bool fail_fast = false;
+  std::stop_token stop;
+};
+
+// Once the run stops early, running tests are ended, and they and the rest finish as `not-run`.
+void dispatch(std::size_t count, Executor& executor, const Listener& listener,
+              const DispatchOptions& options);
+
+}  // namespace assay

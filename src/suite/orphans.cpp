@@ -1,0 +1,99 @@
+#include "suite/orphans.hpp"
+
+#include <algorithm>
+
+#include "formats/launch.hpp"
+#include "formats/registry.hpp"
+#include "model/placeholders.hpp"
+#include "suite/suite_tests.hpp"
+#include "suite/target.hpp"
+#include "sys/path.hpp"
+
+namespace assay {
+namespace {
+
+// What a suite's `reference` could name, and which of that it does name for a file that exists.
+class SuiteReferences {
+ public:
+  SuiteReferences(Project project, const Selection& selection) {
+    for (Suite& suite : project.suites) suite.section.exclude.clear();  // those tests still exist
+    for (const Test& test : suite_tests(project, {.state_folder = selection.state_folder})) {
+      const std::string& pattern = test.settings->reference;
+      if (pattern.empty()) continue;
+      used_.insert(test.path);
+      if (contains(pattern, "{variant}")) {
+        used_globs_.emplace_back(glob_of(test, false));
+      } else {
+        used_.insert(expand_path(pattern, test));
+      }
+      possible_.insert(glob_of(test, true));
+    }
+  }
+
+  bool is_used(const std::string& path) const {
+    const std::string reference = path.ends_with(".diff") ? path.substr(0, path.size() - 5) : path;
+    return used_.contains(reference) || std::ranges::any_of(used_globs_, [&](const Glob& glob) {
+             return glob.matches(reference);
+           });
+  }
+
+  void for_each_possible(const Walker::Visit& visit) const {
+    for (const std::string& glob : possible_) {
+      PathPattern(glob + "{,.diff}", "/").for_each_file("", visit);
+    }
+  }
+
+ private:
+  // The test's reference under any variant; with `any_test`, that of any test in its folder.
+  static std::string glob_of(const Test& test, bool any_test) {
+    constexpr std::string_view wildcard = "\x01";
+    Test model = test;
+    model.variant = wildcard;
+    if (any_test) model.path = join(folder_of(test.path), wildcard);
+    std::string glob = glob_quote(expand_path(test.settings->reference, model));
+    std::ranges::replace(glob, wildcard.front(), '*');
+    return glob;
+  }
+
+  std::set<std::string> used_;
+  std::vector<Glob> used_globs_;
+  std::set<std::string> possible_;
+};
+
+}  // namespace
+
+std::vector<std::string> find_orphans(const Project& project, const Selection& selection) {
+  std::vector<std::string> scopes;
+  for (const std::string& path : selection.paths) {
+    scopes.push_back(target_of(path, project.root).path);
+  }
+  if (scopes.empty()) scopes.push_back(project.suites.empty() ? start_folder() : project.root);
+  std::vector<std::string> variants = project.variants;
+  variants.insert(variants.end(), selection.variants.begin(), selection.variants.end());
+
+  const SuiteReferences of_suites(project, selection);
+  std::set<std::string> orphans;
+  const auto add_unless_used = [&](const Sighting& file) {
+    std::string path = join(file.folder, file.name);
+    const auto in_scope = [&](const std::string& scope) { return is_within(path, scope); };
+    if (!of_suites.is_used(path) && std::ranges::any_of(scopes, in_scope)) orphans.insert(path);
+  };
+  const auto check_owner = [&](const Sighting& file) {
+    const std::string_view owner = owner_of(file, variants);
+    if (!owner.empty() && !file.beside(owner)) add_unless_used(file);
+  };
+  for (const std::string& scope : scopes) {
+    if (is_folder(scope)) {
+      Walker(selection.state_folder).walk(scope, check_owner);
+    } else {
+      check_owner(sighting_of(scope, true));
+    }
+  }
+  of_suites.for_each_possible([&](const Sighting& file) {
+    const std::string_view owner = owner_of(file, variants);
+    if (owner.empty() || !file.beside(owner)) add_unless_used(file);
+  });
+  return {orphans.begin(), orphans.end()};
+}
+
+}  // namespace assay

@@ -1,0 +1,144 @@
+#include "suite/project.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "suite/setting_keys.hpp"
+#include "sys/path.hpp"
+
+namespace assay {
+namespace {
+
+constexpr std::string_view project_file = "assay.toml";
+
+bool any_covers(const std::vector<PlacedPattern>& patterns, std::string_view path) {
+  return std::ranges::any_of(patterns,
+                             [&](const PlacedPattern& each) { return each.pattern.covers(path); });
+}
+
+class ProjectReader {
+ public:
+  explicit ProjectReader(const std::string& root) : project_{.root = root} {}
+
+  Project read(const TomlValue& document) {
+    // A setting at the top is known but misplaced, which deserves its own message.
+    std::vector<std::string_view> keys = keys_with({"suite", "name", "tests", "exclude"});
+    for (const TomlValue& member : document.members(keys)) {
+      if (member.key() != "suite") {
+        member.fail(fmt::format(R"("{}" belongs under a [[suite]] line)", member.key()));
+      }
+      for (const TomlValue& table : member.items()) project_.suites.push_back(read_suite(table));
+    }
+    return std::move(project_);
+  }
+
+ private:
+  static std::vector<std::string_view> keys_with(std::vector<std::string_view> keys) {
+    for (const std::string_view key : setting_keys()) keys.push_back(key);
+    return keys;
+  }
+
+  Suite read_suite(const TomlValue& table) {
+    Suite suite{.name = fmt::format("suite{}", project_.suites.size() + 1)};
+    for (const TomlValue& member :
+         table.members(keys_with({"name", "tests", "exclude", "variant", "override"}))) {
+      if (member.key() == "name") {
+        suite.name = member.string();
+        if (suite.name.empty() || contains(suite.name, ':'))
+          member.must_be("a name without a colon");
+        if (std::ranges::count(project_.suites, suite.name, &Suite::name) != 0) {
+          member.fail(fmt::format(R"(there is already a suite called "{}")", suite.name));
+        }
+      } else if (member.key() == "override") {
+        for (const TomlValue& item : member.items()) suite.overrides.push_back(read_override(item));
+      } else {
+        read_member(member, suite.section);
+      }
+    }
+    if (suite.section.tests.empty()) {
+      table.fail(fmt::format(R"(the suite "{}" needs "tests": a list of globs)", suite.name));
+    }
+    return suite;
+  }
+
+  Section read_override(const TomlValue& table) {
+    Section section;
+    for (const TomlValue& member : table.members(keys_with({"tests", "exclude", "variant"}))) {
+      read_member(member, section);
+    }
+    if (section.tests.empty()) table.fail(R"(an override needs "tests": a list of globs)");
+    return section;
+  }
+
+  void read_member(const TomlValue& member, Section& section) {
+    if (member.key() == "tests") {
+      section.tests = read_patterns(member);
+    } else if (member.key() == "exclude") {
+      section.exclude = read_patterns(member);
+    } else if (member.key() == "variant") {
+      for (const TomlValue& variant : member.members()) read_variant(variant, section);
+    } else {
+      read_setting(member, section.layer);
+      if (member.key() != "variants") return;
+      for (const TomlValue& name : member.items())
+        project_.variants.push_back(lower(name.string()));
+    }
+  }
+
+  void read_variant(const TomlValue& table, Section& section) {
+    if (std::string problem = variant_name_problem(table.key()); !problem.empty()) {
+      table.fail(problem);
+    }
+    Layer& layer = section.variants[project_.variants.emplace_back(lower(table.key()))];
+    std::vector<std::string_view> keys = setting_keys();
+    std::erase(keys, "variants");
+    for (const TomlValue& member : table.members(keys)) read_setting(member, layer);
+  }
+
+  std::vector<PlacedPattern> read_patterns(const TomlValue& list) const {
+    std::vector<PlacedPattern> patterns;
+    for (const TomlValue& item : list.items()) {
+      const std::string text = item.string();
+      if (text.empty()) item.must_be("a glob");
+      item.blame_for([&] { patterns.push_back({{text, project_.root}, text, item.place()}); });
+    }
+    return patterns;
+  }
+
+  Project project_;
+};
+
+}  // namespace
+
+bool Section::excludes(std::string_view path) const { return any_covers(exclude, path); }
+
+bool Section::covers(std::string_view path) const {
+  return any_covers(tests, path) && !excludes(path);
+}
+
+Project parse_project(std::string_view text, const std::string& file, const std::string& root) {
+  const TomlFile source{file, split_lines(without_bom(text))};
+  try {
+    const toml::table document = toml::parse(text);
+    return ProjectReader(root).read(TomlValue(source, document, project_file));
+  } catch (const toml::parse_error& error) {
+    throw Error(source.place_of(error.source(), std::string(error.description())));
+  }
+}
+
+std::string project_root() {
+  for (std::string_view folder = start_folder();; folder = folder_of(folder)) {
+    if (exists(join(folder, project_file))) return std::string(folder);
+    if (folder == "/") return start_folder();
+  }
+}
+
+Project load_project() {
+  const std::string root = project_root();
+  const std::string path = join(root, project_file);
+  if (!exists(path)) return {.root = root};
+  return parse_project(read_file(path), relative_path(path, start_folder()), root);
+}
+
+}  // namespace assay

@@ -1,0 +1,49 @@
+// assay.toml: the suites of a project and their settings.
+#pragma once
+
+#include "suite/path_pattern.hpp"
+
+namespace assay {
+
+// Some keys with their values, to be laid over weaker settings.
+using Layer = std::vector<std::function<void(Settings&)>>;
+
+struct PlacedPattern {
+  PathPattern pattern;
+  std::string text;
+  Diagnostic place;
+};
+
+// A [[suite]] or one of its [[suite.override]] tables.
+struct Section {
+  std::vector<PlacedPattern> tests;
+  std::vector<PlacedPattern> exclude;
+  Layer layer;
+  std::map<std::string, Layer> variants;  // by lower-case name
+
+  bool excludes(std::string_view path) const;
+  bool covers(std::string_view path) const;
+};
+
+struct Suite {
+  std::string name;
+  Section section;
+  std::vector<Section> overrides;
+};
+
+struct Project {
+  std::string root;  // absolute
+  std::vector<Suite> suites;
+  std::vector<std::string> variants;  // every one that the file names, in lower case
+};
+
+// `file` is the name for messages.
+Project parse_project(std::string_view text, const std::string& file, const std::string& root);
+
+// The folder of the nearest assay.toml, else the current one.
+std::string project_root();
+
+// With no assay.toml, a project without suites.
+Project load_project();
+
+}  // namespace assay

@@ -1,0 +1,32 @@
+// The tests of a project's suites, each with the settings that it ends up with.
+#pragma once
+
+#include "suite/discover.hpp"
+
+namespace assay {
+
+// One for each variant: those selected, else those of the settings, else none.
+class TestMaker {
+ public:
+  // `suite` is null for files that belong to none.
+  TestMaker(const Project& project, const Suite* suite, const Selection& selection)
+      : project_(project), suite_(suite), selection_(selection) {}
+
+  // `format` is used if the settings name none.
+  void add(const std::string& path, const Format& format, std::vector<Test>& tests);
+
+ private:
+  std::shared_ptr<const Settings> settings_for(const std::vector<const Section*>& sections,
+                                               const std::string& variant);
+
+  const Project& project_;
+  const Suite* suite_;
+  const Selection& selection_;
+  std::map<std::pair<std::vector<const Section*>, std::string>, std::shared_ptr<const Settings>>
+      shared_;
+};
+
+// All of them, whatever paths are selected. Throws Error if a glob matches nothing.
+std::vector<Test> suite_tests(const Project& project, const Selection& selection);
+
+}  // namespace assay

@@ -1,0 +1,22 @@
+// A path on the command line: a file, a folder, or SUITE:PATH as ids have it.
+#pragma once
+
+#include "model/test.hpp"
+
+namespace assay {
+
+struct Target {
+  std::string text;   // as typed
+  std::string suite;  // empty: any
+  std::string path;   // absolute
+
+  bool covers(const Test& test) const;
+};
+
+// Throws Error if there is no such path.
+Target target_of(const std::string& argument, const std::string& root);
+
+// What to type, in the folder where assay was started, to name just this test.
+std::string argument_for(const Test& test);
+
+}  // namespace assay

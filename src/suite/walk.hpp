@@ -1,0 +1,44 @@
+// Walks folders: not into hidden ones, and into each only once, however many links lead to it.
+#pragma once
+
+#include <sys/types.h>
+
+#include <set>
+
+#include "formats/format.hpp"
+#include "sys/file.hpp"
+
+namespace assay {
+
+class Walker {
+ public:
+  using Visit = std::function<void(const Sighting& file)>;
+
+  // Never enters `skipped`, an absolute path.
+  explicit Walker(std::string skipped = {}) : skipped_(std::move(skipped)) {}
+
+  static Walker with_hidden_folders() {
+    Walker walker;
+    walker.hidden_folders_ = true;
+    return walker;
+  }
+
+  // Visits the files in `folder`, and down to `depth` folders below it.
+  void walk(const std::string& folder, const Visit& visit, std::size_t depth = SIZE_MAX);
+
+ private:
+  struct Pending {
+    std::string folder;
+    std::size_t depth = 0;
+  };
+  void enter(const Pending& place, const Visit& visit, std::vector<Pending>& links);
+
+  std::string skipped_;
+  bool hidden_folders_ = false;
+  std::set<std::pair<dev_t, ino_t>> seen_;
+};
+
+// A file that was not met in a walk. `path` must outlive the result.
+Sighting sighting_of(const std::string& path, bool named);
+
+}  // namespace assay

@@ -1,0 +1,42 @@
+// A process that assay started, and the process group that it leads.
+#pragma once
+
+#include <sys/types.h>
+
+#include "sys/command.hpp"
+#include "sys/fd.hpp"
+
+namespace assay {
+
+// Seconds between SIGTERM and SIGKILL.
+inline constexpr double kill_grace = 1.0;
+
+class Child {
+ public:
+  // `out` and `err` become its standard output and error.
+  Child(const Command& command, int out, int err);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child();  // kills it if it has not been reaped
+
+  // Becomes readable when the process has ended.
+  int fd() const { return pidfd_.get(); }
+
+  // Waits for the process, and returns its wait status.
+  int reap();
+  bool reaped() const { return reaped_; }
+
+  // After reap(): whether it left processes in its group.
+  bool group_lives() const;
+
+  void signal(int signal) const;
+
+ private:
+  bool has_adopted_members() const;
+
+  pid_t pid_ = 0;
+  Fd pidfd_;
+  bool reaped_ = false;
+};
+
+}  // namespace assay

@@ -1,0 +1,29 @@
+// A program to start: its arguments, folder and environment.
+#pragma once
+
+#include "model/settings.hpp"
+
+namespace assay {
+
+struct Command {
+  std::vector<std::string> argv;
+  std::string cwd;  // empty: where assay was started
+  EnvChanges env;
+  std::string input = "/dev/null";  // empty: assay's own standard input
+  // Stay in assay's process group, as a program must to read from the terminal.
+  bool foreground = false;
+};
+
+// From assay's own environment.
+std::optional<std::string> env_value(const char* name);
+
+// As the command will see it.
+std::optional<std::string> env_value(const Command& command, const char* name);
+
+std::string search_path(const Command& command);
+
+// The path to execute: argv[0], looked up on the command's own PATH if it has no slash. Empty if it
+// is not found there.
+std::string find_program(const Command& command);
+
+}  // namespace assay

@@ -1,0 +1,128 @@
+#include "sys/file.hpp"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <sys/statfs.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <memory>
+
+#include "model/diagnostic.hpp"
+#include "sys/path.hpp"
+
+namespace assay {
+namespace {
+
+mode_t mode_of(const std::string& path) {
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 ? status.st_mode : 0;
+}
+
+}  // namespace
+
+bool exists(const std::string& path) {
+  struct stat status {};
+  return lstat(path.c_str(), &status) == 0;
+}
+
+bool is_folder(const std::string& path) { return S_ISDIR(mode_of(path)); }
+bool is_file(const std::string& path) { return S_ISREG(mode_of(path)); }
+bool is_executable(const std::string& path) {
+  return access(path.c_str(), X_OK) == 0 && is_file(path);
+}
+
+Fd open_to_read(const std::string& path) {
+  Fd file = open_if_present(path);
+  if (!file) throw_errno("read", shown_path(path), ENOENT);
+  return file;
+}
+
+Fd open_if_present(const std::string& path) {
+  // O_NONBLOCK: opening a named pipe must not hang the run.
+  Fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  if (file) return file;
+  const int error = errno;
+  if ((error != ENOENT && error != ENOTDIR && error != ENAMETOOLONG) || exists(path)) {
+    throw_errno("read", shown_path(path), error);
+  }
+  return {};
+}
+
+Fd create_file(const std::string& path) {
+  const auto create = [&] {
+    return open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
+  };
+  int fd = create();
+  if (fd < 0 && errno == ENOENT) {
+    make_folders(std::string(folder_of(path)));
+    fd = create();
+  }
+  if (fd < 0) throw_errno("write", shown_path(path));
+  return Fd(fd);
+}
+
+std::uint64_t size_of(const Fd& file) {
+  struct stat status {};
+  if (fstat(file.get(), &status) != 0) throw_errno("measure", "a file");
+  return status.st_size;
+}
+
+std::string read_file(const std::string& path) {
+  const Fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw_errno("read", shown_path(path));
+  return read_all(file.get(), shown_path(path));
+}
+
+std::string read_all(int fd, std::string_view name) {
+  constexpr std::uint64_t limit = 64 * mebibyte;
+  std::string text;
+  std::array<char, 16 * kibibyte> block;
+  while (text.size() <= limit) {
+    const ssize_t got = read(fd, block.data(), block.size());
+    if (got < 0) throw_errno("read", name);
+    if (got == 0) return text;
+    text.append(block.data(), got);
+  }
+  throw Error(fmt::format("cannot read {}: it is over the limit of {}", name, size_text(limit)));
+}
+
+void make_folders(const std::string& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error) throw_errno("make the folder", shown_path(path), error.value());
+}
+
+void remove_tree(const std::string& path) {
+  if (unlink(path.c_str()) == 0 || errno == ENOENT) return;
+  std::error_code ignored;
+  std::filesystem::remove_all(path, ignored);
+}
+
+std::vector<FolderEntry> list_folder(const std::string& path) {
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(path.c_str()), closedir);
+  if (!folder) throw_errno("read the folder", shown_path(path));
+  std::vector<FolderEntry> entries;
+  while (const dirent* found = readdir(folder.get())) {
+    const std::string_view name = found->d_name;
+    if (name == "." || name == "..") continue;
+    FolderEntry entry{std::string(name), found->d_type == DT_DIR, found->d_type == DT_LNK};
+    if (entry.link || found->d_type == DT_UNKNOWN) entry.folder = is_folder(join(path, name));
+    entries.push_back(std::move(entry));
+  }
+  std::ranges::sort(entries, {}, &FolderEntry::name);
+  return entries;
+}
+
+bool disk_is_full(const Fd& file) {
+  static const bool root = geteuid() == 0;
+  struct statfs disk {};
+  return fstatfs(file.get(), &disk) == 0 && disk.f_blocks != 0 &&
+         (root ? disk.f_bfree : disk.f_bavail) == 0;
+}
+
+}  // namespace assay

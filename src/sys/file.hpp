@@ -1,0 +1,48 @@
+// Files and folders. A failure throws, with the path and the reason.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/text.hpp"
+#include "sys/fd.hpp"
+
+namespace assay {
+
+bool exists(const std::string& path);  // also true for a link that leads nowhere
+bool is_folder(const std::string& path);
+bool is_file(const std::string& path);
+bool is_executable(const std::string& path);
+
+Fd open_to_read(const std::string& path);
+
+// Closed if there is no such name. A link that leads nowhere is an error, not an absent file.
+Fd open_if_present(const std::string& path);
+
+// An empty file, opened to append, in folders that are made as needed.
+Fd create_file(const std::string& path);
+
+std::uint64_t size_of(const Fd& file);
+
+// For the small files that assay parses. Refuses one of more than 64 MiB.
+std::string read_file(const std::string& path);
+std::string read_all(int fd, std::string_view name);
+
+void make_folders(const std::string& path);
+
+// Best effort: what cannot be removed stays.
+void remove_tree(const std::string& path);
+
+struct FolderEntry {
+  std::string name;
+  bool folder = false;  // or a link to one
+  bool link = false;
+};
+// Sorted by name, byte for byte.
+std::vector<FolderEntry> list_folder(const std::string& path);
+
+// The disk that holds the file has no room left for this user.
+bool disk_is_full(const Fd& file);
+
+}  // namespace assay

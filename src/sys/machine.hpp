@@ -1,0 +1,14 @@
+// How much this machine lets assay do at once.
+#pragma once
+
+#include <cstddef>
+
+namespace assay {
+
+// The cores that this process may use, within its affinity mask and its container's quota.
+std::size_t usable_cores();
+
+// How many tests the limit on open files lets run at once.
+std::size_t most_parallel_tests();
+
+}  // namespace assay

@@ -1,0 +1,78 @@
+#include "sys/path.hpp"
+
+#include <filesystem>
+
+#include "model/text.hpp"
+
+namespace assay {
+
+const std::string& start_folder() {
+  static const std::string folder = std::filesystem::current_path();
+  return folder;
+}
+
+std::string join(std::string_view folder, std::string_view name) {
+  if (folder.empty() || name.starts_with('/')) return std::string(name);
+  std::string path;
+  path.reserve(folder.size() + 1 + name.size());
+  path += folder;
+  if (!folder.ends_with('/')) path += '/';
+  return path += name;
+}
+
+std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::string_view stem_of(std::string_view path) {
+  const std::string_view name = file_name(path);
+  const std::size_t dot = name.rfind('.');
+  return dot == 0 ? name : name.substr(0, dot);
+}
+
+std::string_view folder_of(std::string_view path) {
+  const std::size_t slash = path.rfind('/');
+  if (slash == std::string_view::npos) return ".";
+  return path.substr(0, slash == 0 ? 1 : slash);
+}
+
+std::string absolute_path(std::string_view path, std::string_view base) {
+  const std::string joined = join(base, path);
+  std::string result = "/";
+  for (const std::string_view part : split_words(joined, "/")) {
+    if (part == "..") {
+      result = std::string(folder_of(real_path(result)));
+    } else if (part != ".") {
+      result = join(result, part);
+    }
+  }
+  return result;
+}
+
+std::string real_path(const std::string& path) {
+  std::error_code error;
+  const std::string resolved = std::filesystem::weakly_canonical(path, error);
+  return error ? path : resolved;
+}
+
+bool is_within(std::string_view path, std::string_view folder) {
+  return consume(path, folder) && (path.empty() || path.front() == '/' || folder == "/");
+}
+
+std::string relative_path(std::string_view path, std::string_view base) {
+  std::string up;
+  for (; !is_within(path, base) && base.starts_with('/'); base = folder_of(base)) up += "../";
+  consume(path, base);
+  consume(path, "/");
+  if (!path.empty()) return up += path;
+  return up.empty() ? "." : up.substr(0, up.size() - 1);
+}
+
+std::string shown_path(std::string_view path) {
+  return is_within(path, start_folder()) ? relative_path(path, start_folder()) : std::string(path);
+}
+
+const std::string& include_folder() {
+  static const std::string folder = absolute_path("/proc/self/exe/../../include");
+  return folder;
+}
+
+}  // namespace assay

@@ -1,0 +1,48 @@
+// Runs a command to its end, within limits of time and output.
+#pragma once
+
+#include <stop_token>
+
+#include "sys/command.hpp"
+#include "sys/content.hpp"
+
+namespace assay {
+
+struct Limits {
+  double timeout = 0;  // seconds; 0 is none
+  std::uint64_t max_output = UINT64_MAX;
+  std::stop_token stop;
+};
+
+struct Ending {
+  enum class Kind { exited, signalled, timed_out, flooded, stopped };
+  Kind kind = Kind::exited;
+  int code = 0;  // the exit code or the signal
+  int wait_status = 0;
+  bool lingered = false;  // a child still held the output when assay stopped reading
+};
+
+// "SEGV" for 11.
+std::string signal_name(int signal);
+
+struct Streams {
+  Sink out;
+  Sink err;  // if empty, standard error goes to `out`
+  // A child may still hold the pipes when the process has exited. Reading goes on for one second,
+  // or for as long as this says that standard output is incomplete.
+  std::function<bool()> expects_more;
+};
+
+Ending run_piped(const Command& command, const Streams& streams, const Limits& limits);
+
+struct FileEnding {
+  Ending ending;
+  Content output;
+};
+
+// Both streams are appended to a new file, so they stay in order with what other processes append
+// to it. `echo`, if given, gets the file's content as it grows.
+FileEnding run_to_file(const Command& command, const std::string& path, const Sink& echo,
+                       const Limits& limits);
+
+}  // namespace assay

@@ -1,0 +1,87 @@
+#include "sys/roster.hpp"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "model/diagnostic.hpp"
+#include "sys/file.hpp"
+
+namespace assay {
+
+Roster& Roster::instance() {
+  static Roster roster;
+  return roster;
+}
+
+Roster::Roster()
+    : lists_(static_cast<Lists*>(mmap(nullptr, sizeof(Lists), PROT_READ | PROT_WRITE,
+                                      MAP_SHARED | MAP_ANONYMOUS, -1, 0))) {
+  if (lists_ == MAP_FAILED) throw_errno("make", "the list of processes");
+}
+
+void Roster::add(pid_t pid) {
+  for (auto& slot : lists_->owned) {
+    pid_t free = 0;
+    if (slot.compare_exchange_strong(free, pid)) return;
+  }
+}
+
+void Roster::remove(pid_t pid) {
+  auto* const slot = std::find(lists_->owned.begin(), lists_->owned.end(), pid);
+  if (slot != lists_->owned.end()) *slot = 0;
+}
+
+bool Roster::owns(pid_t pid) const {
+  return std::find(lists_->owned.begin(), lists_->owned.end(), pid) != lists_->owned.end();
+}
+
+void Roster::set_orphans(std::span<const pid_t> pids) {
+  for (std::size_t i = 0; i < capacity && (i < pids.size() || lists_->orphans[i] != 0); ++i) {
+    lists_->orphans[i] = i < pids.size() ? pids[i] : 0;
+  }
+}
+
+std::vector<pid_t> Roster::all() const {
+  std::vector<pid_t> pids;
+  for (const Slots* slots : {&lists_->owned, &lists_->orphans}) {
+    for (const pid_t pid : *slots) {
+      if (pid != 0) pids.push_back(pid);
+    }
+  }
+  return pids;
+}
+
+std::vector<pid_t> children_of(pid_t pid) {
+  std::vector<pid_t> children;
+  const std::string threads = fmt::format("/proc/{}/task", pid);
+  try {
+    for (const FolderEntry& thread : list_folder(threads)) {
+      const std::string list = read_file(fmt::format("{}/{}/children", threads, thread.name));
+      for (std::string_view word : split_words(list)) {
+        if (const auto child = consume_number(word)) children.push_back(static_cast<pid_t>(*child));
+      }
+    }
+  } catch (const Error&) {
+    // The process or one of its threads ended meanwhile.
+  }
+  return children;
+}
+
+void signal_family(pid_t leader, int signal) {
+  // List them first: once a parent dies, nothing links its children to the leader.
+  std::vector<pid_t> family{leader};
+  for (std::size_t i = 0; i < family.size(); ++i) {
+    const std::vector<pid_t> children = children_of(family[i]);
+    family.insert(family.end(), children.begin(), children.end());
+  }
+  kill(-leader, signal);
+  for (const pid_t pid : family) {
+    if (getpgid(pid) != leader) kill(pid, signal);
+  }
+}
+
+}  // namespace assay

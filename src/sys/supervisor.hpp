@@ -1,0 +1,42 @@
+// Looks after the whole process while tests run: signals, job control, and what tests leave behind.
+#pragma once
+
+#include <atomic>
+#include <stop_token>
+#include <thread>
+#include <vector>
+
+#include "sys/warden.hpp"
+
+namespace assay {
+
+// Make one, before any other thread. The first SIGINT, SIGTERM, SIGHUP or SIGQUIT asks the run to
+// stop, the second kills the tests, and the third ends assay. SIGTSTP suspends the tests with it.
+class Supervisor {
+ public:
+  enum class Leftovers { end, leave };
+
+  explicit Supervisor(Leftovers leftovers);
+  ~Supervisor();
+
+  std::stop_token stop_token() const { return stop_.get_token(); }
+
+  // The signal that interrupted the run, or 0.
+  int interruption() const { return interruption_; }
+
+ private:
+  void serve(const std::stop_token& done);
+  void interrupt(int signal);
+  std::vector<pid_t> reap_orphans();
+  void end_orphans();
+
+  Leftovers leftovers_;
+  Warden warden_;
+  std::vector<pid_t> strangers_;  // children that are no tests: a shell's, from before its exec
+  std::stop_source stop_;
+  std::atomic<int> interruption_ = 0;
+  int interruptions_ = 0;
+  std::jthread thread_;
+};
+
+}  // namespace assay

@@ -1,0 +1,37 @@
+// What kind of screen a descriptor leads to, and single key presses.
+#pragma once
+
+#include <termios.h>
+
+#include <cstddef>
+#include <optional>
+
+namespace assay {
+
+struct Screen {
+  bool live = false;  // a terminal on which a line can be redrawn
+  bool colour = false;
+  std::size_t width = 120;
+};
+
+// Heeds NO_COLOR, CLICOLOR_FORCE and TERM=dumb, and COLUMNS where there is no terminal to ask.
+Screen screen_of(int fd);
+
+// Reads standard input a key at a time, without echo. Ctrl-C is a key like any other, so that the
+// terminal is always put back.
+class Keyboard {
+ public:
+  Keyboard();
+  Keyboard(const Keyboard&) = delete;
+  Keyboard& operator=(const Keyboard&) = delete;
+  ~Keyboard();
+
+  // Nothing at the end of input.
+  std::optional<char> next_key() const;
+
+ private:
+  int fd_ = 0;
+  termios saved_{};
+};
+
+}  // namespace assay

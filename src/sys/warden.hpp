@@ -1,0 +1,23 @@
+// A small process that ends the tests if assay itself is killed, which no handler could do.
+#pragma once
+
+#include <sys/types.h>
+
+#include "sys/fd.hpp"
+
+namespace assay {
+
+// It forks, so make it before any thread.
+class Warden {
+ public:
+  Warden();
+  Warden(const Warden&) = delete;
+  Warden& operator=(const Warden&) = delete;
+  ~Warden();
+
+ private:
+  pid_t pid_ = -1;
+  Fd lifeline_;  // the warden acts when this closes
+};
+
+}  // namespace assay

@@ -1,0 +1,28 @@
+#include "workflow/coverage/api.hpp"
+
+#include <algorithm>
+
+#include "model/text.hpp"
+
+namespace assay::coverage {
+
+Api parse_api(std::string_view text, std::string_view default_module) {
+  const std::size_t dot = text.rfind('.');
+  if (dot == std::string_view::npos) return {std::string(default_module), std::string(text)};
+  return {std::string(text.substr(0, dot)), std::string(text.substr(dot + 1))};
+}
+
+std::string module_key(std::string_view module) {
+  const std::string lowered = lower(module) + ".";
+  std::string_view key = lowered;
+  key = key.substr(0, std::min({key.find(".so."), key.find(".dll."), key.size() - 1}));
+  if (key.size() > 3) consume(key, "lib");
+  return std::string(key);
+}
+
+bool answers(const Api& api, const Api& question) {
+  return api.name == question.name &&
+         (question.module.empty() || module_key(api.module) == module_key(question.module));
+}
+
+}  // namespace assay::coverage

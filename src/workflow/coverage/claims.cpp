@@ -1,0 +1,111 @@
+#include "workflow/coverage/claims.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "model/diagnostic.hpp"
+#include "sys/content.hpp"
+#include "sys/file.hpp"
+#include "sys/path.hpp"
+
+namespace assay::coverage {
+namespace {
+
+constexpr std::string_view start_marker = "@START_TEST_COVERAGE@";
+constexpr std::string_view end_marker = "@END_TEST_COVERAGE@";
+
+// The names in part of a line, without comment marks. A remark may follow in brackets.
+std::vector<std::string_view> names_in(std::string_view text) {
+  std::vector<std::string_view> names;
+  const auto starts_name = [](char c) { return is_word(c) || c == '?'; };
+  text.remove_prefix(std::ranges::find_if(text, starts_name) - text.begin());
+  for (std::string_view word : split_words(text.substr(0, text.find('(')), " \t\r\n,;")) {
+    if (names.empty() && (equal_nocase(word, "rem") || word == "dnl")) continue;
+    while (!word.empty() && !starts_name(word.front())) word.remove_prefix(1);
+    while (!word.empty() && !is_word(word.back()) && word.back() != '@') word.remove_suffix(1);
+    if (!word.empty()) names.push_back(word);
+  }
+  return names;
+}
+
+// The folder above the nearest `tests`, else the test's own. One above the project does not count.
+std::string_view module_of(const Test& test) {
+  const std::string_view own = folder_of(test.path);
+  for (std::string_view folder = own; folder != "/"; folder = folder_of(folder)) {
+    if (equal_nocase(file_name(folder), "tests")) return file_name(folder_of(folder));
+    if (folder == test.settings->root) break;
+  }
+  return file_name(own);
+}
+
+// foo.test may be built from foo.test.c or foo.c, or may run one of them.
+std::set<std::string> files_of(const Test& test) {
+  std::set<std::string> files{test.path};
+  for (const std::string& base : {test.path, join(folder_of(test.path), stem_of(test.path))}) {
+    for (const char* extension :
+         {"c", "cc", "cpp", "cxx", "C", "CPP", "m", "s", "S", "rs", "go", "pl", "py", "sh"}) {
+      std::string path = fmt::format("{}.{}", base, extension);
+      // One with a reference is a test in its own right.
+      if (is_file(path) && !exists(path + ".ref")) files.insert(std::move(path));
+    }
+  }
+  return files;
+}
+
+}  // namespace
+
+std::vector<Claim> parse_claims(std::string_view text, const std::string& file,
+                                std::string_view default_module) {
+  std::vector<Claim> claims;
+  if (!contains(text, "_TEST_COVERAGE@")) return claims;
+  const std::vector<std::string_view> lines = split_lines(without_bom(text));
+  std::size_t opened = 0;  // the line of the open block
+  const auto fail_unclosed = [&] {
+    throw Error(file, opened, lines[opened - 1],
+                fmt::format("this coverage block is never closed by {}", end_marker));
+  };
+  for (std::size_t number = 1; number <= lines.size(); ++number) {
+    std::string_view rest = lines[number - 1];
+    if (const std::size_t start = rest.find(start_marker); start != std::string_view::npos) {
+      if (opened != 0) fail_unclosed();
+      opened = number;
+      rest.remove_prefix(start + start_marker.size());
+    }
+    const std::size_t end = rest.find(end_marker);
+    if (opened == 0 && end != std::string_view::npos) {
+      throw Error(file, number, rest, fmt::format("no {} opens this coverage block", start_marker));
+    }
+    if (opened == 0) continue;
+    for (const std::string_view name : names_in(rest.substr(0, end))) {
+      claims.push_back({parse_api(name, default_module), file, number});
+    }
+    if (end != std::string_view::npos) opened = 0;
+  }
+  if (opened != 0) fail_unclosed();
+  return claims;
+}
+
+std::vector<Claim> claims_of(const Test& test) {
+  std::vector<Claim> claims;
+  for (const std::string& path : files_of(test)) {
+    if (!is_file(path) || contains(Content::of_file(path).read(0, 512), '\0')) continue;
+    for (Claim& claim : parse_claims(read_file(path), shown_path(path), module_of(test))) {
+      claims.push_back(std::move(claim));
+    }
+  }
+  return claims;
+}
+
+void keep_covering(std::vector<Test>& tests, std::span<const std::string> apis) {
+  std::erase_if(tests, [&](const Test& test) {
+    return std::ranges::none_of(claims_of(test), [&](const Claim& claim) {
+      return std::ranges::any_of(
+          apis, [&](const std::string& api) { return answers(claim.api, parse_api(api)); });
+    });
+  });
+  if (tests.empty()) throw Error(fmt::format("no test covers {}", fmt::join(apis, " or ")));
+}
+
+}  // namespace assay::coverage

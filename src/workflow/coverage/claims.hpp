@@ -1,0 +1,25 @@
+// What tests say they cover, between @START_TEST_COVERAGE@ and @END_TEST_COVERAGE@.
+#pragma once
+
+#include "model/test.hpp"
+#include "workflow/coverage/api.hpp"
+
+namespace assay::coverage {
+
+struct Claim {
+  Api api;
+  std::string file;
+  std::size_t line = 0;
+};
+
+// Throws Error for a block that is not closed, or not opened.
+std::vector<Claim> parse_claims(std::string_view text, const std::string& file,
+                                std::string_view default_module);
+
+// From the test's own file and from its sources beside it.
+std::vector<Claim> claims_of(const Test& test);
+
+// Keeps the tests that cover any of the APIs. Throws Error if there is none.
+void keep_covering(std::vector<Test>& tests, std::span<const std::string> apis);
+
+}  // namespace assay::coverage

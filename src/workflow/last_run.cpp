@@ -1,0 +1,82 @@
+#include "workflow/last_run.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "report/page.hpp"
+#include "store/journal.hpp"
+#include "store/state_folder.hpp"
+#include "suite/project.hpp"
+#include "suite/target.hpp"
+#include "sys/path.hpp"
+
+namespace assay {
+namespace {
+
+// The output of a run without a variant, recorded as one variant's.
+void adopt_for_variant(Result& result, const std::string& variant) {
+  result.test.variant = variant;
+  if (auto& recording = result.verdict.recording) {
+    recording->reference = fmt::format("{}.{}", result.test.path, variant);
+  }
+}
+
+}  // namespace
+
+LastRun load_last_run(const LastRunQuery& query) {
+  const std::string root = project_root();
+  std::vector<Target> waiting;
+  for (const std::string& path : query.paths) waiting.push_back(target_of(path, root));
+  if (waiting.empty()) waiting.push_back({.path = "/"});
+
+  LastRun last;
+  std::set<std::string> seen;
+  std::vector<std::size_t> chosen;
+  bool adopted = false;
+  for (const std::string& file : stored_runs(query.state_folder)) {
+    std::vector<Result> results = read_journal(file);
+    const auto wanted = [&](const Target& target, const Result& result) {
+      const std::string& variant = result.test.variant;
+      return target.covers(result.test) &&
+             (query.variant.empty() || variant.empty() || equal_nocase(variant, query.variant));
+    };
+    std::vector<Target> found;
+    std::erase_if(waiting, [&](const Target& target) {
+      // A run with no results was killed early, and is the last run all the same.
+      if (std::ranges::none_of(results, [&](const Result& each) { return wanted(target, each); }) &&
+          !(results.empty() && query.paths.empty())) {
+        return false;
+      }
+      found.push_back(target);
+      return true;
+    });
+    if (found.empty()) continue;
+    for (Result& result : results) {
+      const bool asked =
+          std::ranges::any_of(found, [&](const Target& target) { return wanted(target, result); });
+      if (asked && result.test.variant.empty() && !query.variant.empty()) {
+        adopt_for_variant(result, query.variant);
+        adopted = true;
+      }
+      if (!seen.insert(label(result.test)).second) continue;  // a later run had it
+      if (asked && result.verdict.outcome.status == Status::fail) {
+        chosen.push_back(last.results.size());
+      }
+      last.results.push_back(std::move(result));
+    }
+    if (waiting.empty()) break;
+  }
+  if (!waiting.empty()) {
+    throw Error(fmt::format("no run{}{} is stored in {}; use `assay run` first",
+                            query.paths.empty() ? "" : " of " + waiting.front().text,
+                            query.variant.empty() ? "" : " with the variant " + query.variant,
+                            shown_path(query.state_folder)));
+  }
+  if (adopted)
+    warn(fmt::format("the run had no variant; its output counts as {}'s", query.variant));
+  for (const std::size_t index : chosen) last.failures.push_back(&last.results[index]);
+  std::ranges::sort(last.failures, {}, [](const Result* result) { return label(result->test); });
+  return last;
+}
+
+}  // namespace assay

@@ -1,0 +1,14 @@
+// Runs tests a second time before their output is recorded: output that changes by itself would
+// make a reference that never matches.
+#pragma once
+
+#include "run/local_executor.hpp"
+#include "workflow/accept.hpp"
+
+namespace assay {
+
+// Turns each decision whose test prints something else this time into a refusal, and shows why.
+void refuse_unstable(std::span<Decision> decisions, ExecutionOptions execution,
+                     DispatchOptions dispatching, Page& page);
+
+}  // namespace assay
