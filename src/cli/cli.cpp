@@ -36,6 +36,7 @@ void supply_default_command(std::vector<std::string>& arguments) {
   if (first == "-h" || first == "--help" || first == "--version" || first == "--include-dir")
     return;
   std::vector<std::string_view> names;
+  names.reserve(commands.size());
   for (const CommandEntry& command : commands) names.push_back(command.name);
   if (std::ranges::count(names, first) != 0) return;
   const Nearest guess = nearest(first, names);

@@ -57,6 +57,7 @@ void SelectionFlags::declare(CLI::App& app) {
 Selection SelectionFlags::selection(const Project& project) const {
   Selection selection = selection_;
   selection.state_folder = state_folder_of(state_dir_, project.root);
+  selection.warn = warn;
   return selection;
 }
 

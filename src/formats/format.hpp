@@ -4,6 +4,7 @@
 #include <stop_token>
 
 #include "model/verdict.hpp"
+#include "sys/content.hpp"
 
 namespace assay {
 
@@ -36,6 +37,11 @@ struct FileChange {
   std::string path;
   std::function<void(const Sink&)> write;  // if empty, the file is removed
 };
+
+// The output as it was judged: a daemon that the test started may have added to the file since.
+inline Content output_of(const Recording& recording) {
+  return Content::of_file(recording.output).first(recording.output_size);
+}
 
 // What must change on disk for a failed test's output to count as right.
 struct Acceptance {

@@ -33,19 +33,16 @@ std::string attempt_placeholder(std::string_view name, const Test& test, const A
 std::vector<std::string> expand_command(const Test& test, const PlaceholderValue& value,
                                         const std::string& cwd) {
   const Settings& settings = *test.settings;
-  // A bare file name in the program's place would be looked up on PATH.
-  const std::string_view first = trim_left(settings.command.front());
-  bool is_program = first.starts_with("{test}") || first.starts_with("{name}");
   const auto argument = [&](std::string_view name) {
-    std::string text = value(name);
-    if (name == "test" || name == "dir") text = as_argument(relative_path(text, cwd));
-    return std::exchange(is_program, false) && !contains(text, '/') ? "./" + text : text;
+    const bool relative = name == "test" || name == "dir";
+    return relative ? as_argument(relative_path(value(name), cwd)) : value(name);
   };
-  if (settings.shell)
-    return {"/bin/sh", "-c", expand_for_shell(settings.command.front(), argument)};
+  const std::string& first = settings.command.front();
+  if (settings.shell) return {"/bin/sh", "-c", expand_for_shell(first, argument)};
   std::vector<std::string> argv;
   argv.reserve(settings.command.size());
   for (const std::string& word : settings.command) argv.push_back(expand(word, argument));
+  if (first.starts_with("{test}") || first.starts_with("{name}")) argv[0] = as_program(argv[0]);
   return argv;
 }
 
@@ -137,6 +134,7 @@ std::string exit_code_text(int code) { return fmt::format("exit code {}", code);
 void add_process_notes(Verdict& verdict, const Test& test, const Ending& ending) {
   if (ending.lingered) {
     verdict.notes.emplace_back("the test exited, but a child process still held its output open");
+    if (verdict.recording) verdict.recording->cut_short = true;
   }
   if (verdict.outcome.status != Status::fail) return;
   if (std::string note = script_warning(test.path); !note.empty()) {

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "model/diagnostic.hpp"
+#include "model/placeholders.hpp"
 #include "sys/content.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -34,7 +35,7 @@ ScriptHead read_script_head(const std::string& path) {
 }
 
 std::vector<std::string> command_for(const ScriptHead& head, const std::string& path) {
-  if (head.interpreter.empty()) return {contains(path, '/') ? path : "./" + path};
+  if (head.interpreter.empty()) return {as_program(path)};
   if (head.argument.empty()) return {head.interpreter, path};
   return {head.interpreter, head.argument, path};
 }

@@ -14,18 +14,10 @@ constexpr std::size_t diffed_lines = 1'000'000;
 constexpr std::size_t kept_rows = 400;
 constexpr std::size_t kept_line_bytes = 1000;
 
-// The whole lines from `offset` on that are within the limits.
+// The whole lines from `offset` on that fit in `diffed_bytes`.
 std::string window_of(const Content& content, std::uint64_t offset) {
   std::string text = content.read(offset, diffed_bytes);
-  std::size_t end = offset + text.size() < content.size() ? text.rfind('\n') + 1 : text.size();
-  if (end > diffed_lines) {
-    std::size_t place = 0;
-    for (std::size_t lines = 0; lines < diffed_lines && place < end; ++lines) {
-      place = std::min(text.find('\n', place), end - 1) + 1;
-    }
-    end = place;
-  }
-  text.resize(end);
+  if (offset + text.size() < content.size()) text.resize(text.rfind('\n') + 1);
   return text;
 }
 
@@ -120,13 +112,11 @@ Difference explain(const Mismatch& mismatch, const Comparison& comparison, const
   if (contains(expected_text, '\0') || contains(actual_text, '\0')) {
     return byte_difference(mismatch, comparison.first_byte);
   }
-  TextDifference difference{.expected_name = mismatch.expected_name,
-                            .actual_name = mismatch.actual_name};
-  difference.partial = from.expected_offset + expected_text.size() < mismatch.expected.size() ||
-                       from.actual_offset + actual_text.size() < mismatch.actual.size();
-
-  Lines expected(std::move(expected_text));
-  Lines actual(std::move(actual_text));
+  TextDifference difference{.expected_name = mismatch.expected_name};
+  Lines expected(std::move(expected_text), diffed_lines);
+  Lines actual(std::move(actual_text), diffed_lines);
+  difference.partial = from.expected_offset + expected.bytes() < mismatch.expected.size() ||
+                       from.actual_offset + actual.bytes() < mismatch.actual.size();
   const Normaliser normaliser(rules);
   expected.normalise(normaliser);
   actual.normalise(normaliser);

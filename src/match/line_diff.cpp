@@ -14,53 +14,84 @@ struct SharedLines {
   std::vector<std::uint32_t> ids;
   std::vector<std::uint32_t> places;
 
+  explicit SharedLines(std::size_t most) {
+    ids.reserve(most);
+    places.reserve(most);
+  }
+
   void add(std::uint32_t id, std::size_t place) {
     ids.push_back(id);
     places.push_back(static_cast<std::uint32_t>(place));
   }
 };
 
-// A line's id is the place of the first old line with the same text.
-std::pair<SharedLines, SharedLines> shared_lines(LineSpan old_lines, LineSpan new_lines) {
-  constexpr std::uint32_t vacant = UINT32_MAX;
-  std::vector<std::uint32_t> table(std::bit_ceil(2 * old_lines.size() + 1), vacant);
-  const auto slot_for = [&](std::string_view line) -> std::uint32_t& {
-    std::size_t slot = std::hash<std::string_view>{}(line) & (table.size() - 1);
-    while (table[slot] != vacant && old_lines[table[slot]] != line) {
-      slot = (slot + 1) & (table.size() - 1);
+// Gives each distinct line an id: the place where it first stands. A slot holds that place and some
+// bits of the hash, so that a probe seldom has to look at another line's text.
+class LineIds {
+ public:
+  static constexpr std::uint32_t none = UINT32_MAX;
+
+  explicit LineIds(LineSpan lines)
+      : lines_(lines),
+        table_(std::bit_ceil(2 * lines.size() + 1), none),
+        place_mask_(static_cast<std::uint32_t>(table_.size() - 1)) {
+    ids_.reserve(lines.size());
+    for (std::uint32_t place = 0; place < lines.size(); ++place) {
+      const auto [slot, tag] = probe(lines[place]);
+      if (table_[slot] == none) table_[slot] = tag | place;
+      ids_.push_back(table_[slot] & place_mask_);
     }
-    return table[slot];
-  };
-  std::vector<std::uint32_t> old_ids(old_lines.size());
-  for (std::uint32_t i = 0; i < old_lines.size(); ++i) {
-    std::uint32_t& id = slot_for(old_lines[i]);
-    if (id == vacant) id = i;
-    old_ids[i] = id;
   }
-  std::pair<SharedLines, SharedLines> shared;
+
+  std::uint32_t at(std::size_t place) const { return ids_[place]; }
+
+  std::uint32_t find(std::string_view line) const {
+    const std::uint32_t entry = table_[probe(line).first];
+    return entry == none ? none : entry & place_mask_;
+  }
+
+ private:
+  std::pair<std::size_t, std::uint32_t> probe(std::string_view line) const {
+    const std::size_t hash = std::hash<std::string_view>{}(line);
+    const std::uint32_t tag = static_cast<std::uint32_t>(hash) & ~place_mask_;
+    for (std::size_t slot = hash & place_mask_;; slot = (slot + 1) & place_mask_) {
+      const std::uint32_t entry = table_[slot];
+      if (entry == none || ((entry & ~place_mask_) == tag && lines_[entry & place_mask_] == line)) {
+        return {slot, tag};
+      }
+    }
+  }
+
+  LineSpan lines_;
+  std::vector<std::uint32_t> table_;
+  std::uint32_t place_mask_;
+  std::vector<std::uint32_t> ids_;
+};
+
+std::pair<SharedLines, SharedLines> shared_lines(LineSpan old_lines, LineSpan new_lines) {
+  const LineIds old_ids(old_lines);
+  std::pair shared{SharedLines(old_lines.size()), SharedLines(new_lines.size())};
   std::vector<bool> in_new(old_lines.size());
-  for (std::size_t i = 0; i < new_lines.size(); ++i) {
-    const std::uint32_t id = slot_for(new_lines[i]);
-    if (id == vacant) continue;
+  // Most lines follow the same line as before, which saves hashing them.
+  for (std::size_t i = 0, guess = 0; i < new_lines.size(); ++i, ++guess) {
+    const bool guessed = guess < old_lines.size() && old_lines[guess] == new_lines[i];
+    const std::uint32_t id = guessed ? old_ids.at(guess) : old_ids.find(new_lines[i]);
+    if (id == LineIds::none) continue;
+    if (!guessed) guess = id;
     in_new[id] = true;
     shared.second.add(id, i);
   }
-  for (std::size_t i = 0; i < old_ids.size(); ++i) {
-    if (in_new[old_ids[i]]) shared.first.add(old_ids[i], i);
+  for (std::size_t i = 0; i < old_lines.size(); ++i) {
+    if (in_new[old_ids.at(i)]) shared.first.add(old_ids.at(i), i);
   }
   return shared;
 }
 
-using Ids = std::span<const std::uint32_t>;
-
 // The furthest points that a search from one corner reaches with a given number of edits.
-template <bool Backward>
+template <typename Items, bool Backward>
 class Frontier {
  public:
-  // Past this many edits from each corner, take the best point so far.
-  static constexpr int most_edits = 1024;
-
-  Frontier(Ids a, Ids b)
+  Frontier(Items a, Items b, int most_edits)
       : a_(a),
         b_(b),
         width_(static_cast<int>(a.size())),
@@ -88,42 +119,55 @@ class Frontier {
     return Backward ? a_[width_ - 1 - x] == b_[height_ - 1 - y] : a_[x] == b_[y];
   }
 
-  Ids a_;
-  Ids b_;
+  Items a_;
+  Items b_;
   int width_;
   int height_;
   int centre_;
   std::vector<int> furthest_;
 };
 
-// A point on a shortest path through two texts that differ at both ends.
-std::pair<std::size_t, std::size_t> middle_point(Ids a, Ids b) {
-  Frontier<false> forward(a, b);
-  Frontier<true> backward(a, b);
+struct Midpoint {
+  int x = 0;
+  int y = 0;
+  bool shortest = false;  // it is on a shortest path, and not just the furthest that was reached
+};
+
+// For two texts that differ at both ends. The search stops at `most_edits` from each corner.
+template <typename Items>
+Midpoint midpoint(Items a, Items b, int most_edits) {
+  Frontier<Items, false> forward(a, b, most_edits);
+  Frontier<Items, true> backward(a, b, most_edits);
   const int width = static_cast<int>(a.size());
   const int height = static_cast<int>(b.size());
   const int delta = width - height;
-  std::pair<int, int> best{0, 0};
-  for (int edits = 0; edits <= Frontier<false>::most_edits; ++edits) {
+  Midpoint best;
+  for (int edits = 0; edits <= most_edits; ++edits) {
     for (int k = -edits; k <= edits; k += 2) {
       const int x = forward.advance(k, edits);
       if (x < 0) continue;
       const int other = backward.at(delta - k);
-      if (other >= 0 && x + other >= width) return {x, x - k};
-      if (2 * x - k > best.first + best.second) best = {x, x - k};
+      if (other >= 0 && x + other >= width) return {x, x - k, true};
+      if (2 * x - k > best.x + best.y) best = {x, x - k};
     }
     for (int k = -edits; k <= edits; k += 2) {
       const int x = backward.advance(k, edits);
       const int other = forward.at(delta - k);
-      if (x >= 0 && other >= 0 && x + other >= width) return {width - x, height - (x - k)};
+      if (x >= 0 && other >= 0 && x + other >= width) return {width - x, height - (x - k), true};
     }
   }
   return best;
 }
 
-// Calls `keep(i, j)`, in no order, for each pair of a longest common subsequence.
-template <typename Keep>
-void match_lines(Ids a, Ids b, Keep keep) {
+struct Effort {
+  int most_edits;
+  bool settle_for_less;
+};
+
+// Calls `keep(i, j)`, in no order, for each pair of a longest common subsequence. Returns false if
+// it gave up.
+template <typename Items, typename Keep>
+bool match_lines(Items a, Items b, Effort effort, Keep keep) {
   std::vector<Edit> boxes{{0, a.size(), 0, b.size()}};
   while (!boxes.empty()) {
     auto [left, right, top, bottom] = boxes.back();
@@ -131,10 +175,13 @@ void match_lines(Ids a, Ids b, Keep keep) {
     while (left < right && top < bottom && a[left] == b[top]) keep(left++, top++);
     while (left < right && top < bottom && a[right - 1] == b[bottom - 1]) keep(--right, --bottom);
     if (left == right || top == bottom) continue;
-    const auto [x, y] = middle_point(a.subspan(left, right - left), b.subspan(top, bottom - top));
+    const auto [x, y, shortest] =
+        midpoint(a.subspan(left, right - left), b.subspan(top, bottom - top), effort.most_edits);
+    if (!shortest && !effort.settle_for_less) return false;
     boxes.push_back({left, left + x, top, top + y});
     boxes.push_back({left + x, right, top + y, bottom});
   }
+  return true;
 }
 
 std::vector<Edit> edits_between(const std::vector<bool>& old_kept,
@@ -183,13 +230,19 @@ std::vector<Edit> join_neighbours(const std::vector<Edit>& edits, LineSpan old_l
 }  // namespace
 
 std::vector<Edit> diff_lines(LineSpan old_lines, LineSpan new_lines) {
-  const auto shared = shared_lines(old_lines, new_lines);
   std::vector<bool> old_kept(old_lines.size());
   std::vector<bool> new_kept(new_lines.size());
-  match_lines(shared.first.ids, shared.second.ids, [&](std::size_t i, std::size_t j) {
-    old_kept[shared.first.places[i]] = true;
-    new_kept[shared.second.places[j]] = true;
-  });
+  const auto keep = [&](std::size_t i, std::size_t j) { old_kept[i] = new_kept[j] = true; };
+  // A few changes are found sooner by comparing the lines themselves than by numbering them first.
+  if (!match_lines(old_lines, new_lines, {.most_edits = 32, .settle_for_less = false}, keep)) {
+    old_kept.assign(old_kept.size(), false);
+    new_kept.assign(new_kept.size(), false);
+    const auto shared = shared_lines(old_lines, new_lines);
+    match_lines(std::span(shared.first.ids), std::span(shared.second.ids),
+                {.most_edits = 1024, .settle_for_less = true}, [&](std::size_t i, std::size_t j) {
+                  keep(shared.first.places[i], shared.second.places[j]);
+                });
+  }
   return join_neighbours(edits_between(old_kept, new_kept), old_lines, new_lines);
 }
 

@@ -40,7 +40,10 @@ std::size_t forgiven_bom(const Content& expected, const Content& actual, const T
   return forgiven ? byte_order_mark.size() : 0;
 }
 
-Lines::Lines(std::string text) : text_(std::move(text)), lines_(split_lines(text_)) {}
+Lines::Lines(std::string text, std::size_t most)
+    : text_(std::move(text)), lines_(split_lines(text_, most)) {
+  if (!lines_.empty()) text_.resize(lines_.back().end() - text_.data());
+}
 
 void Lines::transform(
     const std::function<std::string_view(std::string_view, std::string&)>& change) {
@@ -52,6 +55,7 @@ void Lines::transform(
 }
 
 void Lines::normalise(const Normaliser& normaliser) {
+  if (!normaliser.may_change(text_)) return;
   transform(
       [&](std::string_view line, std::string& storage) { return normaliser.apply(line, storage); });
 }

@@ -20,7 +20,10 @@ class Normaliser {
   // The same, but with `line_end` in the place of LF.
   std::string restyle(std::string_view line, std::string_view line_end) const;
 
-  bool exact_line_ends() const { return exact_line_ends_; }
+  // False if apply() would leave every line of the text as it is.
+  bool may_change(std::string_view text) const {
+    return !scrub_.empty() || (!exact_line_ends_ && contains(text, '\r'));
+  }
 
  private:
   bool exact_line_ends_;
@@ -33,7 +36,7 @@ std::size_t forgiven_bom(const Content& expected, const Content& actual, const T
 // Lines that own their text.
 class Lines {
  public:
-  explicit Lines(std::string text);
+  explicit Lines(std::string text, std::size_t most = SIZE_MAX);
   Lines(const Lines&) = delete;
   Lines& operator=(const Lines&) = delete;
 
@@ -41,6 +44,8 @@ class Lines {
   void transform(const std::function<std::string_view(std::string_view, std::string&)>& change);
   void normalise(const Normaliser& normaliser);
 
+  // Of the text that the lines were made from.
+  std::size_t bytes() const { return text_.size(); }
   const std::vector<std::string_view>& all() const { return lines_; }
 
  private:

@@ -23,7 +23,6 @@ struct DiffRow {
 
 struct TextDifference {
   std::string expected_name;
-  std::string actual_name;
   std::vector<DiffRow> rows;  // the first rows only
   std::uint64_t removed = 0;
   std::uint64_t added = 0;

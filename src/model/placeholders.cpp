@@ -43,6 +43,8 @@ char open_quote(std::string_view script) {
       if (c == '\'') open.pop_back();
     } else if (c == '\\') {
       ++i;
+    } else if (c == '#' && inside != '"' && (i == 0 || is_space(script[i - 1]))) {
+      i = std::min(script.find('\n', i), script.size());
     } else if (c == (inside == '(' ? ')' : inside) && inside != ' ') {
       open.pop_back();
     } else if (inside == '"' ? c == '`' || (c == '(' && script[i - 1] == '$')
@@ -62,7 +64,24 @@ std::string with_backslashes(std::string_view text, std::string_view special) {
   return result;
 }
 
+// Whether the word that follows this much of a script names the program to run.
+bool awaits_program(std::string_view script) {
+  if (script.ends_with('"') || script.ends_with('\'')) script.remove_suffix(1);
+  if (contains("'\"", open_quote(script))) return false;
+  script.remove_prefix(script.find_last_of(";&|(`\n") + 1);
+  if (!script.empty() && !is_space(script.back())) return false;
+  return std::ranges::all_of(split_words(script), [](std::string_view word) {
+    static constexpr std::array<std::string_view, 9> leads{"!",  "{",    "do",   "else", "env",
+                                                           "if", "exec", "then", "time"};
+    return contains(word, '=') || std::ranges::count(leads, word) != 0;
+  });
+}
+
 }  // namespace
+
+std::string as_program(std::string path) {
+  return contains(path, '/') ? std::move(path) : "./" + path;
+}
 
 std::string expand(std::string_view text, const PlaceholderValue& value) {
   return substitute(text, [&](std::string_view name, std::string_view) { return value(name); });
@@ -70,7 +89,8 @@ std::string expand(std::string_view text, const PlaceholderValue& value) {
 
 std::string expand_for_shell(std::string_view script, const PlaceholderValue& value) {
   return substitute(script, [&](std::string_view name, std::string_view before) {
-    const std::string text = value(name);
+    std::string text = value(name);
+    if ((name == "test" || name == "name") && awaits_program(before)) text = as_program(text);
     switch (open_quote(before)) {
       case '"': return with_backslashes(text, "\\\"$`");
       case '\'': return "'" + shell_quote(text) + "'";

@@ -13,9 +13,13 @@ inline constexpr std::array<std::string_view, 8> placeholder_names = {
 
 using PlaceholderValue = std::function<std::string(std::string_view name)>;
 
+// "./x" for "x": a bare file name in the program's place would be looked up on PATH.
+std::string as_program(std::string path);
+
 std::string expand(std::string_view text, const PlaceholderValue& value);
 
-// The same for a script: each value is quoted to suit its place, inside or outside quotes.
+// The same for a script: each value is quoted to suit its place, inside or outside quotes, and the
+// test is made as_program() where it starts a command.
 std::string expand_for_shell(std::string_view script, const PlaceholderValue& value);
 
 }  // namespace assay

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <numeric>
 
 namespace assay {
@@ -33,14 +32,6 @@ bool consume_nocase(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
-std::optional<std::uint64_t> consume_number(std::string_view& text) {
-  std::uint64_t value = UINT64_MAX;  // from_chars leaves it alone on overflow
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error == std::errc::invalid_argument) return std::nullopt;
-  text.remove_prefix(end - text.data());
-  return value;
-}
-
 std::string lower(std::string_view text) {
   std::string result(text);
   std::ranges::transform(result, result.begin(), lower_letter);
@@ -56,9 +47,10 @@ bool ends_with_nocase(std::string_view text, std::string_view suffix) {
          equal_nocase(text.substr(text.size() - suffix.size()), suffix);
 }
 
-std::vector<std::string_view> split_lines(std::string_view text) {
+std::vector<std::string_view> split_lines(std::string_view text, std::size_t most) {
   std::vector<std::string_view> lines;
-  while (!text.empty()) {
+  lines.reserve(std::min(text.size() / 16, most));  // pages that stay untouched cost nothing
+  while (!text.empty() && lines.size() < most) {
     const std::size_t length = std::min(text.find('\n'), text.size() - 1) + 1;
     lines.push_back(text.substr(0, length));
     text.remove_prefix(length);

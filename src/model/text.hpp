@@ -1,6 +1,7 @@
 // Small pure operations on text that every layer needs.
 #pragma once
 
+#include <charconv>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -56,7 +57,13 @@ constexpr bool consume(std::string_view& text, std::string_view prefix) {
 bool consume_nocase(std::string_view& text, std::string_view prefix);
 
 // Removes leading digits and gives their value, which stops at the largest one.
-std::optional<std::uint64_t> consume_number(std::string_view& text);
+inline std::optional<std::uint64_t> consume_number(std::string_view& text) {
+  std::uint64_t value = UINT64_MAX;  // from_chars leaves it alone on overflow
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error == std::errc::invalid_argument) return std::nullopt;
+  text.remove_prefix(end - text.data());
+  return value;
+}
 
 // A line without its LF or CRLF.
 constexpr std::string_view chomp(std::string_view line) {
@@ -74,7 +81,7 @@ bool equal_nocase(std::string_view a, std::string_view b);
 bool ends_with_nocase(std::string_view text, std::string_view suffix);
 
 // Each line keeps its line end. The last may have none.
-std::vector<std::string_view> split_lines(std::string_view text);
+std::vector<std::string_view> split_lines(std::string_view text, std::size_t most = SIZE_MAX);
 
 // The non-empty runs between any of `separators`.
 std::vector<std::string_view> split_words(std::string_view text,

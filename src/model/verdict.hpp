@@ -53,6 +53,7 @@ struct Recording {
   // The rest is filled in only if the comparison failed.
   std::string output;
   std::uint64_t output_size = 0;
+  bool cut_short = false;
   std::map<std::string, std::string> fingerprints;  // of each file that the verdict rests on
 };
 

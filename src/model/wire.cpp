@@ -25,14 +25,14 @@ ASSAY_FIELDS(Settings, root, suite, format, command, shell, reference, input, cw
              first_on_path, timeout, max_output, tags, variants, text, merge, serial, locks)
 ASSAY_FIELDS(Diagnostic, file, line, column, length, source, message)
 ASSAY_FIELDS(DiffRow, expected_line, actual_line, expected, actual, changed, starts_hunk)
-ASSAY_FIELDS(TextDifference, expected_name, actual_name, rows, removed, added, partial, diff_file)
+ASSAY_FIELDS(TextDifference, expected_name, rows, removed, added, partial, diff_file)
 ASSAY_FIELDS(ByteDifference, expected_name, offset, expected_size, actual_size, expected, actual)
 ASSAY_FIELDS(FailedCheck, depth, line, details)
 ASSAY_FIELDS(CheckDifference, checks, omitted)
 ASSAY_FIELDS(Excerpt, name, text, size, file)
 ASSAY_FIELDS(Checks, total, failed, skipped, todo, todo_passed)
 ASSAY_FIELDS(Outcome, status, cause, message, seconds, checks)
-ASSAY_FIELDS(Recording, reference, output, output_size, fingerprints)
+ASSAY_FIELDS(Recording, reference, output, output_size, cut_short, fingerprints)
 #undef ASSAY_FIELDS
 
 namespace {

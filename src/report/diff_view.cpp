@@ -31,9 +31,10 @@ Cell cell_of(std::string_view line, Reveal reveal, bool note_line_end) {
   return cell;
 }
 
-std::string text_of(const Cell& cell, std::size_t begin, std::size_t end) {
+std::string text_of(const Cell& cell, std::size_t begin = 0, std::size_t end = SIZE_MAX) {
   std::string text;
-  for (std::size_t i = begin; i < end; ++i) text += cell.glyphs[i].text;
+  for (std::size_t i = begin; i < std::min(end, cell.glyphs.size()); ++i)
+    text += cell.glyphs[i].text;
   return text;
 }
 
@@ -59,7 +60,7 @@ bool may_look_alike(const Cell& left, const Cell& right) {
   const auto marked = [](const Cell& cell) {
     return text_of(cell, cell.mark_begin, cell.mark_end);
   };
-  if (text_of(left, 0, left.glyphs.size()) == text_of(right, 0, right.glyphs.size())) return true;
+  if (text_of(left) == text_of(right)) return true;
   const auto foreign = [](std::string_view text) {
     return (text.front() & 0x80) != 0 && text != "→" && text != "·";
   };
@@ -136,13 +137,16 @@ class DiffView {
   void side_by_side() {
     const std::string title = printable(fmt::format("expected ({})", difference_.expected_name));
     std::vector<std::pair<Cell, Cell>> cells;
-    std::size_t widest = width_of(title);
+    // Each side needs two columns more than its widest line: one to spare, and one for a "…".
+    std::size_t left_needs = width_of(title) + 2;
+    std::size_t right_needs = 8;
     for (const DiffRow& row : rows_) {
-      const Cell& left = cells.emplace_back(cells_of(row)).first;
-      widest = std::max(widest, width_of(text_of(left, 0, left.glyphs.size())));
+      const auto& [left, right] = cells.emplace_back(cells_of(row));
+      left_needs = std::max(left_needs, width_of(text_of(left)) + 2);
+      right_needs = std::max(right_needs, width_of(text_of(right)) + 2);
     }
     const std::size_t room = page_.screen().width - gutter_ - 5;
-    const std::size_t left_width = std::min(widest + 2, room / 2);
+    const std::size_t left_width = std::min(left_needs, room - std::min(right_needs, room / 2));
     put_number(0);
     page_.line(pad_to_width(cut_to_width(title, left_width), left_width) + " | actual", Ink::bold);
     for (std::size_t i = 0; i < rows_.size(); ++i) {

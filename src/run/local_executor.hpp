@@ -1,8 +1,11 @@
 // Runs each test on this machine, through its format.
 #pragma once
 
+#include <mutex>
+#include <set>
+
 #include "run/dispatcher.hpp"
-#include "run/displays.hpp"
+#include "run/display.hpp"
 
 namespace assay {
 
@@ -16,16 +19,19 @@ struct ExecutionOptions {
 
 class LocalExecutor final : public Executor {
  public:
-  LocalExecutor(std::span<const Test> tests, ExecutionOptions options)
-      : tests_(tests), options_(std::move(options)), displays_(options_.run_folder) {}
+  LocalExecutor(std::span<const Test> tests, ExecutionOptions options);
 
   Needs needs(std::size_t index) const override;
   Verdict execute(std::size_t index, const std::stop_token& stop) override;
 
  private:
+  EnvChanges display_for(const Test& test);
+
   std::span<const Test> tests_;
   ExecutionOptions options_;
-  Displays displays_;
+  std::set<std::string> gui_suites_;
+  std::mutex display_mutex_;
+  std::optional<Display> display_;  // started when first needed
 };
 
 }  // namespace assay

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "model/wire.hpp"
 #include "sys/content.hpp"
 #include "sys/path.hpp"
@@ -40,7 +42,7 @@ std::vector<Result> read_journal(const std::string& path) {
     if (!rest.empty() && !consume(rest, journal_header)) {
       throw Error("another version of assay wrote it");
     }
-    while (contains(rest, '\n')) {
+    while (!std::ranges::all_of(rest, is_digit)) {
       const auto length = consume_number(rest);
       if (!length || !consume(rest, "\n")) throw Error("a record has no length");
       if (*length > rest.size()) break;

@@ -80,6 +80,10 @@ class Discovery {
   void add_folder(const Target& target) {
     const std::size_t before = found_.size();
     Walker(selection_.state_folder).walk(target.path, [&](const Sighting& file) {
+      if (file.name == project_file && file.folder != project_.root && selection_.warn) {
+        selection_.warn(fmt::format("{0}/{1} is not read from here; to use it, run assay in {0}",
+                                    shown_path(file.folder), project_file));
+      }
       const Format* format = format_claiming(file);
       if (format == nullptr) return;
       std::string path = join(file.folder, file.name);

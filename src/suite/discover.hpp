@@ -14,6 +14,7 @@ struct Selection {
   std::vector<std::string> variants;  // each test once for each
   Layer flags;                        // the strongest settings
   std::string state_folder;           // never searched
+  std::function<void(std::string_view)> warn;
 };
 
 // By path, then by suite, then by variant. Throws Error if a path or a suite's glob yields none.

@@ -10,8 +10,6 @@
 namespace assay {
 namespace {
 
-constexpr std::string_view project_file = "assay.toml";
-
 bool any_covers(const std::vector<PlacedPattern>& patterns, std::string_view path) {
   return std::ranges::any_of(patterns,
                              [&](const PlacedPattern& each) { return each.pattern.covers(path); });

@@ -5,6 +5,8 @@
 
 namespace assay {
 
+inline constexpr std::string_view project_file = "assay.toml";
+
 // Some keys with their values, to be laid over weaker settings.
 using Layer = std::vector<std::function<void(Settings&)>>;
 

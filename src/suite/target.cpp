@@ -14,7 +14,7 @@ std::string_view suite_in_id(const Test& test) {
   const std::size_t colon = test.id.find(':');
   if (colon == std::string::npos) return {};
   // A file's own name may hold a colon too.
-  std::string_view path = std::string_view(test.id);
+  std::string_view path = test.id;
   while (consume(path, "../")) {
   }
   if (test.path.ends_with(fmt::format("/{}", path))) return {};

@@ -1,6 +1,7 @@
 #include "sys/content.hpp"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -33,6 +34,12 @@ std::optional<Content> Content::if_present(const std::string& path) {
   return Content(std::move(file), path);
 }
 
+Content Content::first(std::uint64_t size) && {
+  if (size > size_) throw Error(fmt::format("{} has been cut short", shown_path(text_)));
+  size_ = size;
+  return std::move(*this);
+}
+
 std::string_view Content::read(std::uint64_t offset, std::span<char> buffer) const {
   const std::size_t wanted = std::min(buffer.size(), size_ - std::min(offset, size_));
   if (wanted == 0) return {};
@@ -48,7 +55,15 @@ std::string_view Content::read(std::uint64_t offset, std::span<char> buffer) con
 }
 
 std::string Content::read(std::uint64_t offset, std::uint64_t length) const {
-  std::string text(std::min(length, size_ - std::min(offset, size_)), '\0');
+  length = std::min(length, size_ - std::min(offset, size_));
+  std::string text;
+  text.reserve(length);
+  if (length >= mebibyte) {
+    // Faulting in a large buffer page by page takes longer than reading and diffing it.
+    const std::size_t lead = reinterpret_cast<std::uintptr_t>(text.data()) % getpagesize();
+    madvise(text.data() - lead, lead + length, MADV_POPULATE_WRITE);
+  }
+  text.resize(length);
   read(offset, text);
   return text;
 }

@@ -19,6 +19,9 @@ class Content {
   static Content of_file(const std::string& path);
   static std::optional<Content> if_present(const std::string& path);
 
+  // Throws Error if there are fewer bytes.
+  Content first(std::uint64_t size) &&;
+
   std::uint64_t size() const { return size_; }
 
   // Fills as much of `buffer` as there are bytes from `offset` on.

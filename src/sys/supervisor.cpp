@@ -10,7 +10,6 @@
 
 #include "sys/child.hpp"
 #include "sys/clock.hpp"
-#include "sys/roster.hpp"
 
 namespace assay {
 namespace {
@@ -84,7 +83,7 @@ void Supervisor::interrupt(int signal) {
     stop_.request_stop();
     return;
   }
-  const std::unique_lock lock(Roster::instance().mutex());
+  const std::unique_lock lock(roster_.mutex());
   signal_everything(SIGKILL);
   if (interruptions_ > 2) _exit(128 + signal);
 }
@@ -92,18 +91,17 @@ void Supervisor::interrupt(int signal) {
 // Does init's job for the processes that assay adopted: a test that waits for its daemon to be gone
 // would wait for ever on a zombie. Returns those still alive.
 std::vector<pid_t> Supervisor::reap_orphans() {
-  Roster& roster = Roster::instance();
   const auto is_known = [&](pid_t pid) {
-    return roster.owns(pid) || std::ranges::count(strangers_, pid) != 0;
+    return roster_.owns(pid) || std::ranges::count(strangers_, pid) != 0;
   };
   std::vector<pid_t> orphans = children_of(getpid());
   std::erase_if(orphans, is_known);
   // A test that is just starting is not on the roster yet: ask again once none can be.
-  std::unique_lock lock(roster.mutex(), std::defer_lock);
+  std::unique_lock lock(roster_.mutex(), std::defer_lock);
   if (!orphans.empty()) lock.lock();
   std::erase_if(orphans,
                 [&](pid_t pid) { return is_known(pid) || waitpid(pid, nullptr, WNOHANG) != 0; });
-  roster.set_orphans(orphans);
+  roster_.set_orphans(orphans);
   return orphans;
 }
 

@@ -6,6 +6,7 @@
 #include <thread>
 #include <vector>
 
+#include "sys/roster.hpp"
 #include "sys/warden.hpp"
 
 namespace assay {
@@ -31,6 +32,7 @@ class Supervisor {
   void end_orphans();
 
   Leftovers leftovers_;
+  Roster& roster_ = Roster::instance();
   Warden warden_;
   std::vector<pid_t> strangers_;  // children that are no tests: a shell's, from before its exec
   std::stop_source stop_;

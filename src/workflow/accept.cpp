@@ -21,9 +21,10 @@ Acceptance plan_for(const Result& result, AcceptAs as) {
                 result.verdict.outcome.message);
   }
   const Recording& recording = *result.verdict.recording;
-  if (!is_file(recording.output) ||
-      Content::of_file(recording.output).size() != recording.output_size) {
-    throw Error("its saved output has changed since the test ended; run it again");
+  if (recording.cut_short) {
+    throw Error(
+        "its output may be cut short, since a child process still held it open; have the test wait "
+        "for the child, or redirect the child's output");
   }
   Acceptance plan = format_named(result.test.format).accept(result, as);
   if (plan.changes.empty()) return plan;

@@ -30,8 +30,8 @@ std::string instability(const Result& first, const Verdict& second, Page& page) 
     return fmt::format("a second run ended differently, as {}{}{}", name_of(outcome.status),
                        outcome.message.empty() ? "" : ": ", outcome.message);
   }
-  const Content before = Content::of_file(first.verdict.recording->output);
-  const Content after = Content::of_file(second.recording->output);
+  const Content before = output_of(*first.verdict.recording);
+  const Content after = output_of(*second.recording);
   const TextRules& rules = first.test.settings->text;
   const Comparison comparison = compare(before, after, rules);
   if (comparison.matches) return {};

@@ -46,10 +46,12 @@ void set_interpreter(Command& command, const std::string& path, const std::strin
   std::vector<std::string> libraries = options.libraries;
   const std::string inherited = env_value(command, "PERL5LIB").value_or("");
   for (const std::string_view folder : split_words(inherited, ":")) libraries.emplace_back(folder);
-  if (!head.binary && !options.libraries.empty()) {
+  const auto export_libraries = [&] {
+    if (options.libraries.empty()) return;
     command.env["PERL5LIB"] = fmt::to_string(fmt::join(libraries, ":"));
-  }
+  };
   if (head.binary || (!head.interpreter.empty() && !own_switches)) {
+    if (!head.binary) export_libraries();
     command.argv = command_for(head, argument);
     return;
   }
@@ -65,6 +67,8 @@ void set_interpreter(Command& command, const std::string& path, const std::strin
     for (const std::string& folder : libraries) argv.push_back("-I" + folder);
     const std::string more = env_value(command, "PERL5OPT").value_or("");
     for (const std::string_view word : split_words(more)) argv.emplace_back(word);
+  } else {
+    export_libraries();
   }
   argv.push_back(argument);
 }

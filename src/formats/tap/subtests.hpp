@@ -42,7 +42,7 @@ class Subtests {
 
   Document& open(std::size_t depth);
   Level close_below(std::size_t depth, Dialect dialect);
-  void check_name(Level& level, const Line& line);
+  static void check_name(Level& level, const Line& line);
 
   const std::uint64_t& line_number_;
   std::vector<Level> levels_;

@@ -47,15 +47,15 @@ void split_description(std::string_view text, Dialect dialect, Line& line) {
 }
 
 Line read_point(std::string_view rest, bool ok, Dialect dialect) {
-  if (dialect == Dialect::v14 ? !at_space_or_end(rest) : !at_word_end(rest)) return {};
-  Line line{.kind = Kind::point, .ok = ok};
+  Line line{.ok = ok};
+  if (dialect == Dialect::v14 ? !at_space_or_end(rest) : !at_word_end(rest)) return line;
+  line.kind = Kind::point;
   rest = trim_left(rest);
   std::string_view after_number = rest;
-  line.number = consume_number(after_number);
-  if (dialect != Dialect::v14 || at_space_or_end(after_number)) {
+  const auto number = consume_number(after_number);
+  if (number && (dialect != Dialect::v14 || at_space_or_end(after_number))) {
+    line.number = *number;
     rest = after_number;
-  } else {
-    line.number.reset();
   }
   split_description(trim_left(rest), dialect, line);
   return line;

@@ -27,7 +27,7 @@ class State {
   using Record = std::map<std::string, double>;
 
   void load();
-  std::vector<std::string> answer(std::string_view query) const;
+  std::vector<std::string> answer(std::string_view text) const;
 
   std::string file_;
   std::vector<std::string> queries_;

@@ -1,4 +1,4 @@
-#include "run/displays.hpp"
+#include "run/display.hpp"
 
 #include <fmt/core.h>
 #include <sys/random.h>
@@ -76,24 +76,6 @@ bool Display::alive() const { return !becomes_readable(server_->fd(), 0); }
 
 EnvChanges Display::environment() const {
   return {{"DISPLAY", name_}, {"XAUTHORITY", cookie_file_}, {"WAYLAND_DISPLAY", std::nullopt}};
-}
-
-std::shared_ptr<const Display> Displays::borrow() {
-  std::unique_lock lock(mutex_);
-  std::erase_if(free_, [](const auto& display) { return !display->alive(); });
-  std::shared_ptr<const Display> display;
-  if (free_.empty()) {
-    // Still under the lock: two servers that start together can pick the same number.
-    display = std::make_shared<const Display>(join(folder_, fmt::format("xvfb-{}", ++started_)));
-  } else {
-    display = std::move(free_.back());
-    free_.pop_back();
-  }
-  lock.unlock();
-  return {display.get(), [this, display](const Display* /*same*/) {
-            const std::scoped_lock relock(mutex_);
-            free_.push_back(display);
-          }};
 }
 
 }  // namespace assay

@@ -1,8 +1,5 @@
-// Private X servers for tests that open windows.
+// A private X server for tests that open windows.
 #pragma once
-
-#include <memory>
-#include <mutex>
 
 #include "model/settings.hpp"
 #include "sys/child.hpp"
@@ -25,21 +22,6 @@ class Display {
   std::string cookie_file_;
   std::optional<Child> server_;
   std::string name_;
-};
-
-// Tests that run at the same time each get their own, so that no window covers another's.
-class Displays {
- public:
-  explicit Displays(std::string folder) : folder_(std::move(folder)) {}
-
-  // Back in the pool once the last copy is gone.
-  std::shared_ptr<const Display> borrow();
-
- private:
-  std::string folder_;
-  std::mutex mutex_;
-  std::size_t started_ = 0;
-  std::vector<std::shared_ptr<const Display>> free_;
 };
 
 }  // namespace assay
