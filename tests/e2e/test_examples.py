@@ -1,0 +1,45 @@
+"""The examples pass, and fail when something that matters changes."""
+
+import shutil
+
+import pytest
+from project import ASSAY, REPOSITORY
+
+
+@pytest.fixture
+def examples(project):
+    shutil.copytree(REPOSITORY / "examples", project / "examples")
+    shutil.copy(REPOSITORY / "assay.toml", project.root)
+    return project
+
+
+def test_they_pass(examples):
+    run = examples.run("examples")
+    assert run.code == 0 and run.report["summary"]["known_bugs"] == 1, run.out
+
+
+@pytest.mark.parametrize(
+    "file, old, new, test",
+    [
+        ("tap/sort.t", "'2 9 10' -n", "'2 9 10' -r", "tap/sort.t"),
+        ("tap/paths.t", "'../lib'", "'lib'", "tap/paths.t"),
+        ("golden/bin/slug", "\\L", "\\U", "golden/titles.test"),
+        ("golden/bin/slug", "A-Za-z0-9", "a-z", "golden/accents.test"),
+        ("golden/bin/slug", "exit 2", "exit 0", "golden/usage.test"),
+        ("filters/join-lines.in", "-g", "-s", "filters/join-lines.sed"),
+        ("samples/console.c", "&rest, 0", "&rest, 10", "samples/console.c"),
+        ("samples/window.c", "1, 1, 4, 3", "1, 1, 4, 2", "samples/window.c"),
+    ],
+)
+def test_each_notices_a_change(examples, file, old, new, test):
+    examples.write(f"examples/{file}", examples.read(f"examples/{file}").replace(old, new))
+    assert examples.run(f"examples/{test}").only["cause"] in ("check", "mismatch", "exit-code")
+
+
+@pytest.mark.parametrize(
+    "target, expected", [("cui-tests", ["console.c"]), ("gui-tests", ["window.c"]), ("tests", ["console.c", "window.c"])]
+)
+def test_the_samples_makefile(examples, target, expected):
+    made = examples.command("make", "-s", target, f"ASSAY={ASSAY}", cwd="examples/samples")
+    passed = [line.split()[1] for line in made.stdout.decode().splitlines() if line.startswith("PASS")]
+    assert made.returncode == 0 and passed == [f"examples/samples/{name}" for name in expected]
