@@ -1,6 +1,7 @@
 #include "match/explain.hpp"
 
 #include <algorithm>
+#include <future>
 
 #include "match/normaliser.hpp"
 #include "match/unified.hpp"
@@ -14,11 +15,15 @@ constexpr std::size_t diffed_lines = 1'000'000;
 constexpr std::size_t kept_rows = 400;
 constexpr std::size_t kept_line_bytes = 1000;
 
-// The whole lines from `offset` on that fit in `diffed_bytes`.
-std::string window_of(const Content& content, std::uint64_t offset) {
+// The whole lines from `offset` on that fit the limits, normalised. Null if they are no text.
+std::unique_ptr<Lines> window_of(const Content& content, std::uint64_t offset,
+                                 const Normaliser& normaliser) {
   std::string text = content.read(offset, diffed_bytes);
   if (offset + text.size() < content.size()) text.resize(text.rfind('\n') + 1);
-  return text;
+  if (contains(text, '\0')) return nullptr;
+  auto lines = std::make_unique<Lines>(std::move(text), diffed_lines);
+  lines->normalise(normaliser);
+  return lines;
 }
 
 // A long line loses all but the part from `start` on, which keeps its line end.
@@ -107,19 +112,20 @@ bool save_diff(const Mismatch& mismatch, LineSpan expected, LineSpan actual,
 Difference explain(const Mismatch& mismatch, const Comparison& comparison, const TextRules& rules) {
   if (comparison.binary) return byte_difference(mismatch, comparison.first_byte);
   const LinePlace& from = comparison.context;
-  std::string expected_text = window_of(mismatch.expected, from.expected_offset);
-  std::string actual_text = window_of(mismatch.actual, from.actual_offset);
-  if (contains(expected_text, '\0') || contains(actual_text, '\0')) {
-    return byte_difference(mismatch, comparison.first_byte);
-  }
+  const Normaliser normaliser(rules);
+  // Reading and splitting large texts takes longer than diffing them, so the sides go in parallel.
+  const auto policy = std::launch::deferred |
+                      (mismatch.actual.size() >= mebibyte ? std::launch::async : std::launch{});
+  auto reading = std::async(
+      policy, [&] { return window_of(mismatch.actual, from.actual_offset, normaliser); });
+  const auto expected_window = window_of(mismatch.expected, from.expected_offset, normaliser);
+  const auto actual_window = reading.get();
+  if (!expected_window || !actual_window) return byte_difference(mismatch, comparison.first_byte);
+  const Lines& expected = *expected_window;
+  const Lines& actual = *actual_window;
   TextDifference difference{.expected_name = mismatch.expected_name};
-  Lines expected(std::move(expected_text), diffed_lines);
-  Lines actual(std::move(actual_text), diffed_lines);
   difference.partial = from.expected_offset + expected.bytes() < mismatch.expected.size() ||
                        from.actual_offset + actual.bytes() < mismatch.actual.size();
-  const Normaliser normaliser(rules);
-  expected.normalise(normaliser);
-  actual.normalise(normaliser);
   std::vector<Edit> edits = diff_lines(expected.all(), actual.all());
   // The two windows seldom end at the same line, which is no change in the texts.
   if (difference.partial && edits.size() > 1 && edits.back().old_end == expected.all().size()) {

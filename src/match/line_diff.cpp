@@ -1,9 +1,10 @@
-// The method is Myers's "An O(ND) Difference Algorithm and Its Variations", in linear space.
+// The method is Myers's "An O(ND) Difference Algorithm and Its Variations".
 #include "match/line_diff.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <optional>
 
 namespace assay {
 namespace {
@@ -102,13 +103,15 @@ class Frontier {
   // How far along `a` diagonal k has come, counted from this corner; -1 if it was not reached.
   int at(int k) const { return std::abs(k) < centre_ ? furthest_[centre_ + k] : -1; }
 
+  // Where on diagonal k one more edit of each kind leads; -1 if it cannot be made.
+  int after_removal(int k) const {
+    return at(k - 1) >= 0 && at(k - 1) < width_ ? at(k - 1) + 1 : -1;
+  }
+  int after_insertion(int k) const { return at(k + 1) - k <= height_ ? at(k + 1) : -1; }
+
   // Allows diagonal k one more edit.
   int advance(int k, int edits) {
-    const int from_left = at(k - 1);
-    const int from_above = at(k + 1);
-    int x = edits == 0 ? 0 : at(k);
-    if (from_left >= 0 && from_left < width_) x = std::max(x, from_left + 1);
-    if (from_above >= 0 && from_above - k <= height_) x = std::max(x, from_above);
+    int x = std::max({edits == 0 ? 0 : at(k), after_removal(k), after_insertion(k)});
     if (x < 0) return x;
     while (x < width_ && x - k < height_ && same(x, x - k)) ++x;
     return furthest_[centre_ + k] = x;
@@ -127,17 +130,54 @@ class Frontier {
   std::vector<int> furthest_;
 };
 
+using Forward = Frontier<LineSpan, false>;
+
+// Walks back from diagonal k. `trail` holds the frontier before each edit.
+std::vector<Edit> edits_along(std::span<const Forward> trail, int k) {
+  std::vector<Edit> edits;
+  for (auto before = trail.rbegin(); before != trail.rend(); ++before) {
+    const bool removes = before->after_removal(k) > before->after_insertion(k);
+    const int x = std::max(before->after_removal(k), before->after_insertion(k));
+    const auto old_end = static_cast<std::size_t>(x);
+    const auto new_end = static_cast<std::size_t>(x - k);
+    if (edits.empty() || edits.back().old_begin != old_end) {
+      edits.push_back({old_end, old_end, new_end, new_end});
+    }
+    --(removes ? edits.back().old_begin : edits.back().new_begin);
+    k += removes ? -1 : 1;
+  }
+  std::ranges::reverse(edits);
+  return edits;
+}
+
+// One pass over the lines themselves, which finds a few changes sooner than numbering them would.
+std::optional<std::vector<Edit>> few_edits(LineSpan old_lines, LineSpan new_lines) {
+  constexpr int most_edits = 64;
+  const int width = static_cast<int>(old_lines.size());
+  const int last_diagonal = width - static_cast<int>(new_lines.size());
+  Forward forward(old_lines, new_lines, most_edits);
+  std::vector<Forward> trail;
+  for (int edits = 0; edits <= most_edits; ++edits) {
+    for (int k = -edits; k <= edits; k += 2) forward.advance(k, edits);
+    if (forward.at(last_diagonal) == width) return edits_along(trail, last_diagonal);
+    trail.push_back(forward);
+  }
+  return std::nullopt;
+}
+
+using Ids = std::span<const std::uint32_t>;
+
 struct Midpoint {
   int x = 0;
   int y = 0;
-  bool shortest = false;  // it is on a shortest path, and not just the furthest that was reached
 };
 
-// For two texts that differ at both ends. The search stops at `most_edits` from each corner.
-template <typename Items>
-Midpoint midpoint(Items a, Items b, int most_edits) {
-  Frontier<Items, false> forward(a, b, most_edits);
-  Frontier<Items, true> backward(a, b, most_edits);
+// For two texts that differ at both ends: a point on a shortest path, or the furthest that a
+// bounded search reached.
+Midpoint midpoint(Ids a, Ids b) {
+  constexpr int most_edits = 1024;
+  Frontier<Ids, false> forward(a, b, most_edits);
+  Frontier<Ids, true> backward(a, b, most_edits);
   const int width = static_cast<int>(a.size());
   const int height = static_cast<int>(b.size());
   const int delta = width - height;
@@ -147,27 +187,21 @@ Midpoint midpoint(Items a, Items b, int most_edits) {
       const int x = forward.advance(k, edits);
       if (x < 0) continue;
       const int other = backward.at(delta - k);
-      if (other >= 0 && x + other >= width) return {x, x - k, true};
+      if (other >= 0 && x + other >= width) return {x, x - k};
       if (2 * x - k > best.x + best.y) best = {x, x - k};
     }
     for (int k = -edits; k <= edits; k += 2) {
       const int x = backward.advance(k, edits);
       const int other = forward.at(delta - k);
-      if (x >= 0 && other >= 0 && x + other >= width) return {width - x, height - (x - k), true};
+      if (x >= 0 && other >= 0 && x + other >= width) return {width - x, height - (x - k)};
     }
   }
   return best;
 }
 
-struct Effort {
-  int most_edits;
-  bool settle_for_less;
-};
-
-// Calls `keep(i, j)`, in no order, for each pair of a longest common subsequence. Returns false if
-// it gave up.
-template <typename Items, typename Keep>
-bool match_lines(Items a, Items b, Effort effort, Keep keep) {
+// Calls `keep(i, j)`, in no order, for each pair of a longest common subsequence.
+template <typename Keep>
+void match_lines(Ids a, Ids b, Keep keep) {
   std::vector<Edit> boxes{{0, a.size(), 0, b.size()}};
   while (!boxes.empty()) {
     auto [left, right, top, bottom] = boxes.back();
@@ -175,13 +209,10 @@ bool match_lines(Items a, Items b, Effort effort, Keep keep) {
     while (left < right && top < bottom && a[left] == b[top]) keep(left++, top++);
     while (left < right && top < bottom && a[right - 1] == b[bottom - 1]) keep(--right, --bottom);
     if (left == right || top == bottom) continue;
-    const auto [x, y, shortest] =
-        midpoint(a.subspan(left, right - left), b.subspan(top, bottom - top), effort.most_edits);
-    if (!shortest && !effort.settle_for_less) return false;
+    const auto [x, y] = midpoint(a.subspan(left, right - left), b.subspan(top, bottom - top));
     boxes.push_back({left, left + x, top, top + y});
     boxes.push_back({left + x, right, top + y, bottom});
   }
-  return true;
 }
 
 std::vector<Edit> edits_between(const std::vector<bool>& old_kept,
@@ -196,6 +227,16 @@ std::vector<Edit> edits_between(const std::vector<bool>& old_kept,
     if (i != edit.old_begin || j != edit.new_begin) edits.push_back(edit);
   }
   return edits;
+}
+
+std::vector<Edit> many_edits(LineSpan old_lines, LineSpan new_lines) {
+  std::vector<bool> old_kept(old_lines.size());
+  std::vector<bool> new_kept(new_lines.size());
+  const auto shared = shared_lines(old_lines, new_lines);
+  match_lines(shared.first.ids, shared.second.ids, [&](std::size_t i, std::size_t j) {
+    old_kept[shared.first.places[i]] = new_kept[shared.second.places[j]] = true;
+  });
+  return edits_between(old_kept, new_kept);
 }
 
 // Among repeated lines, an insertion or a removal could stand in several places. This joins it to
@@ -230,20 +271,8 @@ std::vector<Edit> join_neighbours(const std::vector<Edit>& edits, LineSpan old_l
 }  // namespace
 
 std::vector<Edit> diff_lines(LineSpan old_lines, LineSpan new_lines) {
-  std::vector<bool> old_kept(old_lines.size());
-  std::vector<bool> new_kept(new_lines.size());
-  const auto keep = [&](std::size_t i, std::size_t j) { old_kept[i] = new_kept[j] = true; };
-  // A few changes are found sooner by comparing the lines themselves than by numbering them first.
-  if (!match_lines(old_lines, new_lines, {.most_edits = 32, .settle_for_less = false}, keep)) {
-    old_kept.assign(old_kept.size(), false);
-    new_kept.assign(new_kept.size(), false);
-    const auto shared = shared_lines(old_lines, new_lines);
-    match_lines(std::span(shared.first.ids), std::span(shared.second.ids),
-                {.most_edits = 1024, .settle_for_less = true}, [&](std::size_t i, std::size_t j) {
-                  keep(shared.first.places[i], shared.second.places[j]);
-                });
-  }
-  return join_neighbours(edits_between(old_kept, new_kept), old_lines, new_lines);
+  const auto few = few_edits(old_lines, new_lines);
+  return join_neighbours(few ? *few : many_edits(old_lines, new_lines), old_lines, new_lines);
 }
 
 std::vector<Hunk> group_hunks(std::span<const Edit> edits, std::size_t old_size,

@@ -56,6 +56,7 @@ RunFolder::RunFolder(const std::string& state_folder) {
 }
 
 RunFolder::~RunFolder() {
+  if (pruning_.valid()) pruning_.wait();
   if (temporary_) remove_tree(path_);
 }
 
@@ -67,9 +68,11 @@ void RunFolder::create_in(const std::string& state_folder) {
   }
   make_folders(join(state_folder, "runs"));
   const std::vector<std::uint64_t> numbers = run_numbers(state_folder);
-  for (std::size_t i = kept_runs - 1; i < numbers.size(); ++i) {
-    remove_if_ended(run_path(state_folder, numbers[i]));
-  }
+  pruning_ = std::async([state_folder, numbers] {
+    for (std::size_t i = kept_runs - 1; i < numbers.size(); ++i) {
+      remove_if_ended(run_path(state_folder, numbers[i]));
+    }
+  });
   for (std::uint64_t number = numbers.empty() ? 1 : numbers.front() + 1;; ++number) {
     path_ = run_path(state_folder, number);
     if (mkdir(path_.c_str(), 0777) == 0) break;

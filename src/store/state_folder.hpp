@@ -1,6 +1,7 @@
 // The state folder: a numbered folder for each recent run, with its results and outputs.
 #pragma once
 
+#include <future>
 #include <string>
 #include <vector>
 
@@ -32,7 +33,8 @@ class RunFolder {
 
   std::string path_;
   std::string warning_;
-  Fd results_;  // locked while the run lasts
+  Fd results_;                 // locked while the run lasts
+  std::future<void> pruning_;  // no test need wait for large outputs to be removed
   bool temporary_ = false;
 };
 

@@ -77,10 +77,10 @@ void Fingerprint::add(std::string_view bytes) {
   size_ += bytes.size();
   while (!bytes.empty()) {
     const std::string_view piece = bytes.substr(0, content_block - pending_.size());
-    pending_ += piece;
     bytes.remove_prefix(piece.size());
-    if (pending_.size() == content_block) {
-      hash_ = mixed(hash_, pending_);
+    const std::string_view block = piece.size() == content_block ? piece : pending_ += piece;
+    if (block.size() == content_block) {
+      hash_ = mixed(hash_, block);
       pending_.clear();
     }
   }
