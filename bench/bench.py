@@ -30,7 +30,9 @@ def trivial_tests(folder: Path, extension: str) -> tuple[list[str], Contender]:
         os.link(program, folder / test)
     loop = compiled("spawn_loop", folder, "-pthread")
     # To /dev/null, since a shared file would make the tests wait for each other.
-    return tests, Contender("spawn loop", ["sh", "-c", '"$@" >/dev/null', "sh", str(loop), JOBS, *tests])
+    return tests, Contender(
+        "spawn loop", ["sh", "-c", '"$@" >/dev/null', "sh", str(loop), JOBS, *tests]
+    )
 
 
 def script(path: Path, body: str) -> None:
@@ -42,7 +44,8 @@ def many_tap(assay: str, folder: Path) -> list[bool]:
     """2,000 trivial TAP programs"""
     tests, loop = trivial_tests(folder, ".t")
     (folder / "build.ninja").write_text(
-        "rule run\n  command = ./$in\n" + "".join(f"build {test}.run: run {test}\n" for test in tests)
+        "rule run\n  command = ./$in\n"
+        + "".join(f"build {test}.run: run {test}\n" for test in tests)
     )
     (folder / "CTestTestfile.cmake").write_text(
         "".join(f'add_test({test} "{folder / test}")\n' for test in tests)
@@ -97,7 +100,15 @@ def large_golden(assay: str, folder: Path) -> list[bool]:
             reference.write(f"{block:<99}\n" * 10_000)
     script(folder / "large.test", "exec cat large.test.ref")
     own = Contender("assay", [assay, "run", "large.test"], 3, proof="1 passed")
-    race(folder, Contender("test, then cmp", ["sh", "-c", "./large.test >out && cmp out large.test.ref && rm out"], 3), own)
+    race(
+        folder,
+        Contender(
+            "test, then cmp",
+            ["sh", "-c", "./large.test >out && cmp out large.test.ref && rm out"],
+            3,
+        ),
+        own,
+    )
     return [target("assay's memory, MB", peak_megabytes(own, folder), at_most=50)]
 
 
@@ -111,8 +122,16 @@ def failing_golden(assay: str, folder: Path, changes_every: int) -> list[bool]:
     times = race(
         folder,
         Contender("diff -u alone", ["diff", "-u", "big.test.ref", "output"], 31, 1, "@@"),
-        Contender("test, then diff -u", ["sh", "-c", "./big.test >out; diff -u big.test.ref out"], 31, 1, "@@"),
-        Contender("assay", [assay, "run", "big.test"], 31, 1, f"{100_000 // changes_every} lines removed"),
+        Contender(
+            "test, then diff -u",
+            ["sh", "-c", "./big.test >out; diff -u big.test.ref out"],
+            31,
+            1,
+            "@@",
+        ),
+        Contender(
+            "assay", [assay, "run", "big.test"], 31, 1, f"{100_000 // changes_every} lines removed"
+        ),
     )
     return [target("assay / diff -u alone", times["assay"] / times["diff -u alone"], at_most=1)]
 

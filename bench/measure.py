@@ -33,7 +33,9 @@ def run_once(contender: Contender, folder: Path, prefix: tuple[str, ...] = ()) -
         output.seek(0)
         text = output.read().decode(errors="replace")
     if code != contender.exit_code or contender.proof not in text:
-        raise SystemExit(f"{contender.name} did not do its work (exit code {code}):\n{text[-2000:]}")
+        raise SystemExit(
+            f"{contender.name} did not do its work (exit code {code}):\n{text[-2000:]}"
+        )
     return seconds
 
 

@@ -21,7 +21,9 @@ def test_it_creates_and_updates_references_and_says_so(project):
     project.script("old.test", "echo changed", "old\n")
     project.script("same.test", "echo same", "same\n")
     before = project.files()
-    assert accept(project, "--dry-run").out == "would create new.test.ref\nwould update old.test.ref\n"
+    assert (
+        accept(project, "--dry-run").out == "would create new.test.ref\nwould update old.test.ref\n"
+    )
     assert project.files() == before
     assert project.assay("accept").out == "created new.test.ref\nupdated old.test.ref\n"
     assert project.files() == {**before, "new.test.ref": b"new\n", "old.test.ref": b"changed\n"}
@@ -49,15 +51,22 @@ def test_it_keeps_line_ends_mark_mode_and_links(project):
     target.chmod(0o640)
     (project / "a.test.ref").symlink_to(target)
     accept(project)
-    assert project.read("truth/a") == "\ufeffone\r\ntwo\r\n" and target.stat().st_mode & 0o777 == 0o640
+    assert (
+        project.read("truth/a") == "\ufeffone\r\ntwo\r\n" and target.stat().st_mode & 0o777 == 0o640
+    )
 
 
 def test_it_stores_scrubbed_text_and_bytes_as_they_are(project):
     project.script("a.test", "echo pid $$")
     project.printer("b.test", b"1\0\r\n\xff")
-    project.suite("tests = ['*.test']\nreference = 'expected/{stem}'\nscrub = [{ pattern = '\\d+', with = 'N' }]")
+    project.suite(
+        "tests = ['*.test']\nreference = 'expected/{stem}'\nscrub = [{ pattern = '\\d+', with = 'N' }]"
+    )
     accept(project)
-    assert project.read("expected/a") == "pid N\n" and (project / "expected/b").read_bytes() == b"1\0\r\n\xff"
+    assert (
+        project.read("expected/a") == "pid N\n"
+        and (project / "expected/b").read_bytes() == b"1\0\r\n\xff"
+    )
     assert project.run().code == 0
 
 
@@ -68,7 +77,12 @@ def test_it_warns_of_empty_output(project):
 
 @pytest.mark.parametrize(
     "ending, reason",
-    [("exit 1", "exit code 1"), ("kill -SEGV $$", "SIGSEGV"), ("sleep 600", "timeout"), ("sleep 600 &", "cut short")],
+    [
+        ("exit 1", "exit code 1"),
+        ("kill -SEGV $$", "SIGSEGV"),
+        ("sleep 600", "timeout"),
+        ("sleep 600 &", "cut short"),
+    ],
 )
 def test_it_refuses_a_test_that_did_not_end_well(project, ending, reason):
     project.script("a.test", f"echo new; {ending}", "old\n")
@@ -152,12 +166,20 @@ def test_a_variant_writes_only_its_own_files(project):
     project.write("a.test.ref.diff", "@@ -1 +1 @@\n-right\n+bug\n")
     before = project.files()
     variants = ["--variant", "bug,new,odd,right"]
-    assert accept(project, "--variant", "odd", "--known-bug", run=variants).out == "created a.test.odd.diff\n"
+    assert (
+        accept(project, "--variant", "odd", "--known-bug", run=variants).out
+        == "created a.test.odd.diff\n"
+    )
     project.assay("accept")
     after = project.files()
     assert set(after) - set(before) == {"a.test.new", "a.test.odd.diff", "a.test.right.diff"}
     assert before.items() <= after.items()
-    assert list(project.run(*variants).statuses.values()) == ["known-bug", "pass", "known-bug", "pass"]
+    assert list(project.run(*variants).statuses.values()) == [
+        "known-bug",
+        "pass",
+        "known-bug",
+        "pass",
+    ]
 
 
 def test_a_plain_run_can_be_recorded_as_a_variant(project):
@@ -203,7 +225,13 @@ def test_review_asks_about_each_difference(differences):
         terminal.expect("[q]uit? ")
         terminal.type(keys)
     assert terminal.finish() == 0 and "1 accepted, 1 known bug, 2 left" in terminal.text
-    assert list(differences.run().statuses.values()) == ["pass", "known-bug", "fail", "fail", "fail"]
+    assert list(differences.run().statuses.values()) == [
+        "pass",
+        "known-bug",
+        "fail",
+        "fail",
+        "fail",
+    ]
 
 
 def test_review_resumes_and_puts_the_terminal_back_after_ctrl_c(differences):

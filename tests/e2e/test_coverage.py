@@ -7,14 +7,18 @@ from project import PASSING_TAP
 
 
 def block(*names):
-    return "".join(f"# {line}\n" for line in ["@START_TEST_COVERAGE@", *names, "@END_TEST_COVERAGE@"])
+    return "".join(
+        f"# {line}\n" for line in ["@START_TEST_COVERAGE@", *names, "@END_TEST_COVERAGE@"]
+    )
 
 
 @pytest.fixture
 def tree(project):
     project.script("dlls/box/tests/open.test", block("Open", "gdi.Draw") + "echo Test Ok")
     project.script("dlls/box/tests/built.test", "echo Test Ok")
-    project.write("dlls/box/tests/built.c", "/*\n" + block("BOX.Open", "Shutt").replace("#", " *") + " */")
+    project.write(
+        "dlls/box/tests/built.c", "/*\n" + block("BOX.Open", "Shutt").replace("#", " *") + " */"
+    )
     project.script("gdi/draw.t", block("Draw") + PASSING_TAP)
     project.script("gdi/silent.t", PASSING_TAP)
     return project
@@ -22,7 +26,8 @@ def tree(project):
 
 def test_api_lists_the_tests_that_cover_it(tree):
     assert tree.assay("coverage", "--api", "box.Open").out.split() == [
-        "dlls/box/tests/built.test", "dlls/box/tests/open.test",
+        "dlls/box/tests/built.test",
+        "dlls/box/tests/open.test",
     ]
     assert tree.assay("coverage", "--api", "Draw", "gdi").out == "gdi/draw.t\n"
     run = tree.assay("coverage", "--api", "gdi.Open")
@@ -30,20 +35,29 @@ def test_api_lists_the_tests_that_cover_it(tree):
 
 
 def test_covering_runs_just_those_tests(tree):
-    assert list(tree.run("--covering", "gdi.Draw").statuses) == ["dlls/box/tests/open.test", "gdi/draw.t"]
+    assert list(tree.run("--covering", "gdi.Draw").statuses) == [
+        "dlls/box/tests/open.test",
+        "gdi/draw.t",
+    ]
     assert tree.run("--covering", "gdi.Erase").code == 2
 
 
 def shared_library(project, name):
-    project.write("box.c", "#include <stdio.h>\nstatic int own; int Count;\n"
-                  'int Open(void) { return puts("") + own; } int Shut(void) { return 0; }')
+    project.write(
+        "box.c",
+        "#include <stdio.h>\nstatic int own; int Count;\n"
+        'int Open(void) { return puts("") + own; } int Shut(void) { return 0; }',
+    )
     project.command("cc", "-shared", "-fPIC", "box.c", "-o", name)
 
 
 @pytest.mark.parametrize(
     "name, text",
     [
-        ("box.spec", "@ stdcall Open(str)\n@ stdcall -arch=win64 Open(ptr)\n@ cdecl Shut()\n@ extern Count\n"),
+        (
+            "box.spec",
+            "@ stdcall Open(str)\n@ stdcall -arch=win64 Open(ptr)\n@ cdecl Shut()\n@ extern Count\n",
+        ),
         ("any.DEF", "LIBRARY box\r\nEXPORTS\r\nOpen\r\nShut\r\nCount DATA\r\n"),
         ("box.txt", "Open\nShut\nCount\n"),
         ("libbox.so.1", None),
@@ -55,7 +69,9 @@ def test_untested_lists_the_exports_that_no_test_covers(tree, name, text):
     names, table = run.out.split("\n\n")
     assert [line.split(".")[1] for line in names.splitlines()] == ["Count", "Shut"]
     assert table.splitlines()[1].split()[1:] == ["2", "1", "2", "3", "33%"]
-    assert "built.c:4: " in run.err and "Shutt is claimed, but is not exported; is it Shut?" in run.err
+    assert (
+        "built.c:4: " in run.err and "Shutt is claimed, but is not exported; is it Shut?" in run.err
+    )
 
 
 def test_a_module_can_be_given_its_name(tree):
@@ -69,9 +85,17 @@ def test_json(tree):
     report = json.loads(tree.assay("coverage", "gdi", "--exports", "gdi.spec", "--json", "-").out)
     assert report == {
         "schema": 1,
-        "modules": [{"name": "gdi", "tests": 1, "tested": 1, "untested": 1, "exported": 2, "stubs": 1}],
+        "modules": [
+            {"name": "gdi", "tests": 1, "tested": 1, "untested": 1, "exported": 2, "stubs": 1}
+        ],
         "apis": [
-            {"module": "gdi", "name": "Draw", "exported": True, "stub": False, "tests": ["gdi/draw.t"]},
+            {
+                "module": "gdi",
+                "name": "Draw",
+                "exported": True,
+                "stub": False,
+                "tests": ["gdi/draw.t"],
+            },
             {"module": "gdi", "name": "Erase", "exported": True, "stub": True, "tests": []},
         ],
         "warnings": [],

@@ -30,7 +30,9 @@ def test_finds_a_file_once_despite_links_and_overlapping_paths(project):
     assert project.listed("real", "./real/a.t", ".", project / "real") == ["real/a.t"]
 
 
-@pytest.mark.parametrize("name", ["sp ace/é.t", "-dash.t", "it's $x.test", "a:b.test", "{dir}.test"])
+@pytest.mark.parametrize(
+    "name", ["sp ace/é.t", "-dash.t", "it's $x.test", "a:b.test", "{dir}.test"]
+)
 def test_runs_odd_names_and_suggests_a_command_that_works(project, name):
     project.script(name, "echo 1..1; echo not ok")
     run = project.run()
@@ -114,7 +116,9 @@ def test_a_file_in_two_suites_is_two_tests(project):
     run = project.run()
     assert run.statuses == {"first:a.test": "pass", "second:a.test": "fail"}
     assert "rerun: assay run second:a.test" in run.out
-    assert project.listed("second:a.test") == project.listed("--suite", "second") == ["second:a.test"]
+    assert (
+        project.listed("second:a.test") == project.listed("--suite", "second") == ["second:a.test"]
+    )
 
 
 def test_tags_and_filter_select(project):
@@ -145,14 +149,29 @@ def test_warns_of_settings_below_that_are_not_read(project):
 
 def test_orphans_are_references_without_a_test(project):
     project.script("kept.test", "true", "")
-    orphans = ["gone.ref", "old.test.ref", "old.test.ref.diff", "old.test.wine.diff", "old.test.win98"]
+    orphans = [
+        "gone.ref",
+        "old.test.ref",
+        "old.test.ref.diff",
+        "old.test.wine.diff",
+        "old.test.win98",
+    ]
     for name in [*orphans, "kept.test.win98", "app.test.js", "change.diff"]:
         project.write(name, "")
     assert project.listed("--orphans") == sorted(orphans)
 
 
 def test_orphans_follow_a_suites_reference_setting(project):
-    for name in ["a.c", "a.ref", "a.ref.diff", "skipped.c", "skipped.ref", "b.awk", "ok/b.out", "ok/gone.out"]:
+    for name in [
+        "a.c",
+        "a.ref",
+        "a.ref.diff",
+        "skipped.c",
+        "skipped.ref",
+        "b.awk",
+        "ok/b.out",
+        "ok/gone.out",
+    ]:
         project.write(name, "")
     project.suite('tests = ["*.c"]\nexclude = ["skipped.c"]\nreference = "{stem}.ref"', "c")
     project.suite('tests = ["*.awk"]\nreference = "ok/{stem}.out"', "awk")

@@ -37,9 +37,16 @@ def test_each_notices_a_change(examples, file, old, new, test):
 
 
 @pytest.mark.parametrize(
-    "target, expected", [("cui-tests", ["console.c"]), ("gui-tests", ["window.c"]), ("tests", ["console.c", "window.c"])]
+    "target, expected",
+    [
+        ("cui-tests", ["console.c"]),
+        ("gui-tests", ["window.c"]),
+        ("tests", ["console.c", "window.c"]),
+    ],
 )
 def test_the_samples_makefile(examples, target, expected):
     made = examples.command("make", "-s", target, f"ASSAY={ASSAY}", cwd="examples/samples")
-    passed = [line.split()[1] for line in made.stdout.decode().splitlines() if line.startswith("PASS")]
+    passed = [
+        line.split()[1] for line in made.stdout.decode().splitlines() if line.startswith("PASS")
+    ]
     assert made.returncode == 0 and passed == [f"examples/samples/{name}" for name in expected]

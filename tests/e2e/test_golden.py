@@ -125,10 +125,14 @@ RIGHT = "".join(f"line {n}\n" for n in range(1, 21))
 BUGGY = RIGHT.replace("line 2\n", "known\n")
 
 
-@pytest.fixture(params=[["diff", "-u"], ["diff", "-U0"], ["git", "diff", "--no-index"]], ids=" ".join)
+@pytest.fixture(
+    params=[["diff", "-u"], ["diff", "-U0"], ["git", "diff", "--no-index"]], ids=" ".join
+)
 def known_bug(project, request):
     project.printer("a.test", BUGGY, RIGHT)
-    project.write("a.test.ref.diff", project.command(*request.param, "a.test.ref", "a.test.data").stdout)
+    project.write(
+        "a.test.ref.diff", project.command(*request.param, "a.test.ref", "a.test.data").stdout
+    )
     return project
 
 
@@ -200,7 +204,9 @@ def test_known_bugs_are_exchanged_with_gnu_diff_and_patch(project):
     assert project.run().report["summary"]["failed"] == len(pairs)
     assert project.assay("accept", "--known-bug").code == 0
     for name, (_, output) in pairs.items():
-        patched = project.command("patch", "-s", "-F0", "-o", "-", f"{name}.ref", f"{name}.ref.diff")
+        patched = project.command(
+            "patch", "-s", "-F0", "-o", "-", f"{name}.ref", f"{name}.ref.diff"
+        )
         assert (patched.returncode, patched.stdout.decode()) == (0, output)
         theirs = project.command("diff", "-u", f"{name}.ref", f"{name}.data").stdout
         project.write(f"{name}.ref.diff", theirs)

@@ -23,12 +23,18 @@ def same_as_prove(project, *arguments, **options):
 @pytest.fixture
 def suite(project):
     project.write("lib/Mine.pm", "package Mine; 1;")
-    project.write("t/perl.t", "use Test::More; ok eval { require Mine }, 'lib'; note \"@ARGV\"; done_testing;")
+    project.write(
+        "t/perl.t", "use Test::More; ok eval { require Mine }, 'lib'; note \"@ARGV\"; done_testing;"
+    )
     project.script("t/exit.t", f"{PASSING_TAP}; echo ok >&2; exit 3")
     project.script("t/signal.t", "echo 1..2; echo ok; kill -TERM $$")
     project.script("t/skip.t", "echo '1..0 # SKIP because'")
-    project.script("t/todo.t", "echo 1..3; echo 'ok # TODO a'; echo 'not ok # TODO b'; echo 'ok # skip'")
-    project.script("t/many.t", "echo 1..60; for i in $(seq 20); do echo not ok; echo not ok; echo ok 1; done")
+    project.script(
+        "t/todo.t", "echo 1..3; echo 'ok # TODO a'; echo 'not ok # TODO b'; echo 'ok # skip'"
+    )
+    project.script(
+        "t/many.t", "echo 1..60; for i in $(seq 20); do echo not ok; echo not ok; echo ok 1; done"
+    )
     project.script("t/deep/er.t", PASSING_TAP)
     project.script("t/other.sh", PASSING_TAP)
     project.write("t/stored.tap", "1..1\nok\n")
@@ -38,10 +44,31 @@ def suite(project):
 @pytest.mark.parametrize(
     "arguments",
     [
-        "", "-v", "-q", "-Q", "-lr t", "-r", "-f", "-o", "-m", "-p", "--directives", "--timer",
-        "--reverse", "--ignore-exit", "--ext .sh --ext=.tap", "-Dr ./t/", "--dry ./t", "-c t/todo.t",
-        "--nocolor --lib --verbose t/perl.t :: one -x", "-I lib -wT t/perl.t", "-e cat t/stored.tap",
-        "t/todo.t t/skip.t t/todo.t", "t/skip.t", "--exec= t/deep/er.t", "-j1 --rules=par=t/s* --rules=seq=t/e*",
+        "",
+        "-v",
+        "-q",
+        "-Q",
+        "-lr t",
+        "-r",
+        "-f",
+        "-o",
+        "-m",
+        "-p",
+        "--directives",
+        "--timer",
+        "--reverse",
+        "--ignore-exit",
+        "--ext .sh --ext=.tap",
+        "-Dr ./t/",
+        "--dry ./t",
+        "-c t/todo.t",
+        "--nocolor --lib --verbose t/perl.t :: one -x",
+        "-I lib -wT t/perl.t",
+        "-e cat t/stored.tap",
+        "t/todo.t t/skip.t t/todo.t",
+        "t/skip.t",
+        "--exec= t/deep/er.t",
+        "-j1 --rules=par=t/s* --rules=seq=t/e*",
     ],
 )
 def test_flags(suite, arguments):
@@ -61,8 +88,11 @@ def test_rc_files(suite):
 
 @pytest.mark.parametrize("flags", ["-v", "-vlb", "-vl -T", "-v -W -Iextra"])
 def test_tests_get_the_same_environment(project, flags):
-    project.write("t/perl.t", 'print "# $_=$ENV{$_}\\n" for sort keys %ENV; print "# @INC $^W ${^TAINT}\\n1..1\\nok\\n";')
-    project.script("t/shell.t", f"echo \"# $HARNESS_ACTIVE $TEST_VERBOSE $0\"; {PASSING_TAP}")
+    project.write(
+        "t/perl.t",
+        'print "# $_=$ENV{$_}\\n" for sort keys %ENV; print "# @INC $^W ${^TAINT}\\n1..1\\nok\\n";',
+    )
+    project.script("t/shell.t", f'echo "# $HARNESS_ACTIVE $TEST_VERBOSE $0"; {PASSING_TAP}')
     # prove hands these switches to sh too, which then fails.
     only = ["t/perl.t"] if "-T" in flags or "-W" in flags else []
     same_as_prove(project, *flags.split(), *only, env={"PERL5LIB": "/inherited"})
@@ -104,7 +134,18 @@ def test_a_bail_out_is_never_a_pass(project):
 
 
 @pytest.mark.parametrize(
-    "flag", ["-P", "-M", "--formatter", "--harness", "--source", "--archive", "--normalize", "--nope", "-Z"]
+    "flag",
+    [
+        "-P",
+        "-M",
+        "--formatter",
+        "--harness",
+        "--source",
+        "--archive",
+        "--normalize",
+        "--nope",
+        "-Z",
+    ],
 )
 def test_a_flag_that_it_lacks_is_refused_by_name(suite, flag):
     run = suite.assay("prove", flag, "X")
@@ -132,7 +173,17 @@ def test_it_answers_to_the_name_prove_in_a_makefile(project):
 def random_stream(rng):
     """Mostly well-formed, so that one oddity decides the verdict."""
     count = rng.randrange(5)
-    endings = ["", "", " - name", " # TODO", " # skip x", " \\# TODO", "# todos", " a # b # TODO", "\r"]
+    endings = [
+        "",
+        "",
+        " - name",
+        " # TODO",
+        " # skip x",
+        " \\# TODO",
+        "# todos",
+        " a # b # TODO",
+        "\r",
+    ]
     lines = [
         rng.choice(["ok"] * 6 + ["not ok"]) + rng.choice([f" {n + 1}", ""]) + rng.choice(endings)
         for n in range(count)
@@ -140,8 +191,19 @@ def random_stream(rng):
     plan = f"1..{count}" + rng.choice(["", "", "", " ", " # SKIP why", " # remark", " todo 1 2"])
     lines.insert(rng.choice([0, count]), plan)
     oddities = [
-        "# remark", "noise", "okay", "ok", "ok 9", "1..1", "TAP version 13", "pragma +strict", "not ",
-        "    not ok 1", "  ---\n  a: b: c\n  l:\n  - 1\n  ...", "  ---\n  a: 'open\n  ...", "  ---\n  a: 1",
+        "# remark",
+        "noise",
+        "okay",
+        "ok",
+        "ok 9",
+        "1..1",
+        "TAP version 13",
+        "pragma +strict",
+        "not ",
+        "    not ok 1",
+        "  ---\n  a: b: c\n  l:\n  - 1\n  ...",
+        "  ---\n  a: 'open\n  ...",
+        "  ---\n  a: 1",
     ]
     for _ in range(rng.randrange(3)):
         lines.insert(rng.randrange(len(lines) + 1), rng.choice(oddities))
@@ -167,12 +229,20 @@ def test_generated_streams_get_proves_verdict(project):
 
 
 STREAMS = REPOSITORY.parent / "shared/tap-streams"
-VERSION_14_PASSES = {"todo", "version-14", *(f"ex{n:02}" for n in [9, 14, 23, 26, 27, 30, 33, 34, 37, 38, 39, 40])}
+VERSION_14_PASSES = {
+    "todo",
+    "version-14",
+    *(f"ex{n:02}" for n in [9, 14, 23, 26, 27, 30, 33, 34, 37, 38, 39, 40]),
+}
 
 
-@pytest.mark.skipif(not STREAMS.is_dir(), reason="the optional folder ../shared/tap-streams is absent")
+@pytest.mark.skipif(
+    not STREAMS.is_dir(), reason="the optional folder ../shared/tap-streams is absent"
+)
 def test_public_streams_differ_from_prove_only_as_documented(project):
-    rows = [line.split("\t") for line in (STREAMS / "prove-exit-codes.tsv").read_text().splitlines()[1:]]
+    rows = [
+        line.split("\t") for line in (STREAMS / "prove-exit-codes.tsv").read_text().splitlines()[1:]
+    ]
     assert rows
     for name, code in rows:
         path = STREAMS / name

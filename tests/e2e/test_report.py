@@ -19,24 +19,39 @@ def test_json_follows_the_contract(project):
     report = json.loads(run.out)
     assert report["schema"] == 1 and run.code == 1
     assert report["summary"] == {
-        "total": 4, "passed": 1, "failed": 1, "known_bugs": 1,
-        "skipped": 1, "ignored": 0, "flaky": 0, "not_run": 0,
+        "total": 4,
+        "passed": 1,
+        "failed": 1,
+        "known_bugs": 1,
+        "skipped": 1,
+        "ignored": 0,
+        "flaky": 0,
+        "not_run": 0,
     }
     assert report["tests"][1].pop("seconds") > 0
     assert report["tests"][1] == {
-        "id": "b.t", "format": "tap", "variant": None, "status": "fail", "cause": "check",
+        "id": "b.t",
+        "format": "tap",
+        "variant": None,
+        "status": "fail",
+        "cause": "check",
         "message": "1 of 3 checks failed",
         "checks": {"total": 3, "failed": 1, "skipped": 1, "todo": 0, "todo_passed": 0},
     }
     last_line = run.err.splitlines()[-1]
-    assert re.fullmatch(r"1 passed, 1 failed, 1 known bug, 1 skipped, 4 total in [\d.]+s", last_line)
+    assert re.fullmatch(
+        r"1 passed, 1 failed, 1 known bug, 1 skipped, 4 total in [\d.]+s", last_line
+    )
 
 
 def test_a_pipe_gets_a_plain_line_for_each_test(project):
     mixed_suite(project)
     out = project.run("-j1").out
     assert re.findall(r"^([A-Z]+) +(\S+)", out, re.M) == [
-        ("PASS", "a.t"), ("FAIL", "b.t"), ("KNOWN", "c.t"), ("SKIP", "d.t"),
+        ("PASS", "a.t"),
+        ("FAIL", "b.t"),
+        ("KNOWN", "c.t"),
+        ("SKIP", "d.t"),
     ]
     assert "no network" in out and "\x1b" not in out and "\r" not in out
 
@@ -83,7 +98,9 @@ def test_ctrl_c_on_a_terminal_still_reports(project):
 
 def test_output_of_parallel_tests_never_interleaves(project):
     for name in "abcd":
-        project.script(f"{name}.t", f"for i in 1 2 3 4 5; do echo from-{name} >&2; sleep 0.01; done")
+        project.script(
+            f"{name}.t", f"for i in 1 2 3 4 5; do echo from-{name} >&2; sleep 0.01; done"
+        )
     lines = "".join(re.findall(r"from-(.)", project.run("-j4").out))
     assert len(lines) == 20 and all(name * 5 in lines for name in "abcd")
 

@@ -36,7 +36,9 @@ def test_a_serial_suite_runs_in_order_beside_other_suites(project):
 def test_tests_that_share_a_lock_never_overlap(project):
     for name in ["a", "b"]:
         for n in range(3):
-            project.script(f"{name}/{n}.t", f"mkdir held || exit; sleep 0.03; rmdir held; {PASSING_TAP}")
+            project.script(
+                f"{name}/{n}.t", f"mkdir held || exit; sleep 0.03; rmdir held; {PASSING_TAP}"
+            )
         project.suite(f'tests = ["{name}/*.t"]\nlocks = ["db", "{name}"]', name)
     assert project.run("-j8").report["summary"]["passed"] == 6
 
@@ -70,7 +72,9 @@ def test_a_timeout_gives_a_test_the_chance_to_tidy_up(project):
 
 def test_a_flag_wins_over_an_override_and_that_over_its_suite(project):
     project.script("a.t", f"sleep 0.3; {PASSING_TAP}")
-    project.suite('tests = ["*.t"]\ntimeout = 60\n[[suite.override]]\ntests = ["a.t"]\ntimeout = 0.05')
+    project.suite(
+        'tests = ["*.t"]\ntimeout = 60\n[[suite.override]]\ntests = ["a.t"]\ntimeout = 0.05'
+    )
     assert project.run().verdict == ("fail", "timeout")
     assert project.run("--timeout", "60").verdict == ("pass", None)
 
@@ -118,7 +122,9 @@ def test_a_daemon_serves_later_tests_and_ends_with_the_run(project):
 
 
 def test_a_test_can_wait_for_its_own_orphan_to_be_gone(project):
-    project.script("a.t", f"pid=$(true & echo $!); while [ -e /proc/$pid ]; do sleep 0.01; done; {PASSING_TAP}")
+    project.script(
+        "a.t", f"pid=$(true & echo $!); while [ -e /proc/$pid ]; do sleep 0.01; done; {PASSING_TAP}"
+    )
     assert project.run("--timeout", "30").code == 0
 
 
@@ -163,7 +169,8 @@ def test_memory_does_not_grow_with_the_output(project, name, body, status):
     project.script(name, body)
     # AddressSanitizer would otherwise hold on to all that is freed.
     run = project.run(
-        under=("/usr/bin/time", "-qf", "%M", "-o", "peak"), env={"ASAN_OPTIONS": "quarantine_size_mb=1"}
+        under=("/usr/bin/time", "-qf", "%M", "-o", "peak"),
+        env={"ASAN_OPTIONS": "quarantine_size_mb=1"},
     )
     assert run.only["status"] == status and len(run.out) < 5000
     assert int(project.read("peak")) < 150_000
@@ -181,7 +188,9 @@ def test_path_comes_first_for_the_test_and_for_its_command(project):
     project.script("bin/sed", "echo Test Ok")
     project.script("a.test", "sed")
     project.write("b.case", "")
-    project.suite('tests = ["a.test", "b.case"]\n[[suite.override]]\ntests = ["b.case"]\ncommand = ["sed"]')
+    project.suite(
+        'tests = ["a.test", "b.case"]\n[[suite.override]]\ntests = ["b.case"]\ncommand = ["sed"]'
+    )
     assert project.run("--path", "bin").code == 0
     assert project.run().report["summary"]["failed"] == 2
 
@@ -209,7 +218,9 @@ def test_the_tests_end_when_assay_is_killed(project):
 
 
 def test_time_spent_suspended_does_not_count(project):
-    project.script("a.t", f"echo $$ >pid; until [ -e go ]; do sleep 0.01; done; sleep 0.2; {PASSING_TAP}")
+    project.script(
+        "a.t", f"echo $$ >pid; until [ -e go ]; do sleep 0.01; done; sleep 0.2; {PASSING_TAP}"
+    )
     assay = project.start("--timeout", "3")
     test = project.pid_in("pid")
     assay.send_signal(signal.SIGTSTP)

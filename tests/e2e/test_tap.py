@@ -78,8 +78,12 @@ def test_a_test_short_of_its_plan_waits_for_its_child(project):
 def test_the_first_line_picks_the_language(project):
     project.write("shell.t", f"#! /usr/bin/env sh\n{PASSING_TAP}\n")
     project.write("plain.t", 'print "1..1\\nok\\n";')
-    project.write("taint.t", '#!/no/such/perl -wT\r\nprint "1..1\\n", ${^TAINT} && $^W ? "ok\\n" : "";\r\n')
-    project.write("binary.c", '#include <stdio.h>\nint main(void) { return puts("1..1\\nok") < 0; }')
+    project.write(
+        "taint.t", '#!/no/such/perl -wT\r\nprint "1..1\\n", ${^TAINT} && $^W ? "ok\\n" : "";\r\n'
+    )
+    project.write(
+        "binary.c", '#include <stdio.h>\nint main(void) { return puts("1..1\\nok") < 0; }'
+    )
     project.command("cc", "binary.c", "-o", "binary.t")
     assert project.run().report["summary"]["passed"] == 4
 
@@ -95,5 +99,7 @@ def test_a_shell_script_with_crlf_gets_a_note_that_says_so(project):
 
 
 def test_it_runs_where_assay_started_and_knows_of_the_harness(project):
-    project.script("t/a.t", f'[ -d t ] && [ "$HARNESS_ACTIVE$TAP_VERSION" = 113 ] && {{ {PASSING_TAP}; }}')
+    project.script(
+        "t/a.t", f'[ -d t ] && [ "$HARNESS_ACTIVE$TAP_VERSION" = 113 ] && {{ {PASSING_TAP}; }}'
+    )
     assert project.run().code == 0

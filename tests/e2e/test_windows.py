@@ -25,7 +25,9 @@ def test_gui_tests_take_turns_on_a_private_display_that_ends_with_the_run(window
         )
     run = windows.run("-j4", env=USERS_DISPLAY)
     assert run.report["summary"]["passed"] == 3, run.out
-    servers = windows.command("sh", "-c", f"grep -ls '{windows.root}/[.]assay' /proc/[0-9]*/cmdline")
+    servers = windows.command(
+        "sh", "-c", f"grep -ls '{windows.root}/[.]assay' /proc/[0-9]*/cmdline"
+    )
     assert servers.stdout == b""
 
 

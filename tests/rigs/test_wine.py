@@ -21,9 +21,17 @@ def build(project, compiler, program, *sources):
 def prefix(tmp_path_factory):
     """One prefix for all the tests, since it takes 700 MB."""
     project = Project(tmp_path_factory.mktemp("wine"))
-    env = {"WINEPREFIX": str(project / "prefix"), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree=d;mshtml=d"}
+    env = {
+        "WINEPREFIX": str(project / "prefix"),
+        "WINEDEBUG": "-all",
+        "WINEDLLOVERRIDES": "mscoree=d;mshtml=d",
+    }
     # No pipes: wineserver would hold them open.
-    quiet = {"env": {**project.env, **env}, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    quiet = {
+        "env": {**project.env, **env},
+        "stdout": subprocess.DEVNULL,
+        "stderr": subprocess.DEVNULL,
+    }
     subprocess.run(["wine", "wineboot", "--init"], check=True, timeout=600, **quiet)
     subprocess.run(["wineserver", "--wait"], check=True, timeout=600, **quiet)
     yield env["WINEPREFIX"]
@@ -42,28 +50,47 @@ def wine(project, prefix):
 
 def test_the_suite_passes_in_both_versions_with_one_known_bug(wine):
     run = wine.run()
-    expected = {"attributes.exe": "known-bug", "child.exe": "pass", "version.exe": "pass", "window.exe": "pass"}
+    expected = {
+        "attributes.exe": "known-bug",
+        "child.exe": "pass",
+        "version.exe": "pass",
+        "window.exe": "pass",
+    }
     assert run.statuses == {
-        (name, variant): status for name, status in expected.items() for variant in ["win7", "win10"]
+        (name, variant): status
+        for name, status in expected.items()
+        for variant in ["win7", "win10"]
     }, run.out
     assert "attributes.exe  known-bug  known-bug" in run.out
     assert wine.command("wineserver", "-k0").returncode != 0  # it ended with the run
 
 
 def test_the_window_test_needs_the_private_display(wine):
-    assert wine.run("--variant", "win7", "--show-windows", "window.exe").verdict == ("fail", "exit-code")
+    assert wine.run("--variant", "win7", "--show-windows", "window.exe").verdict == (
+        "fail",
+        "exit-code",
+    )
 
 
 def test_the_known_bug_can_be_recorded_again(wine):
     (wine / "attributes.exe.ref.diff").unlink()
     assert wine.run("--variant", "win7", "attributes.exe").verdict == ("fail", "mismatch")
     assert wine.assay("accept", "--known-bug").code == 0
-    assert wine.read("attributes.exe.win7.diff") == (SUITE / "attributes.exe.ref.diff").read_bytes().decode()
+    assert (
+        wine.read("attributes.exe.win7.diff")
+        == (SUITE / "attributes.exe.ref.diff").read_bytes().decode()
+    )
 
 
 def test_a_crash_and_a_failure_from_another_cxx_file_both_fail(wine):
-    wine.write("crash.c", '#include <stdio.h>\nint main(void) { puts("Test Ok"); fflush(stdout); __builtin_trap(); }')
-    wine.write("one.cpp", "#include <assay/test.h>\nvoid two();\nint main() { two(); return test_result(); }")
+    wine.write(
+        "crash.c",
+        '#include <stdio.h>\nint main(void) { puts("Test Ok"); fflush(stdout); __builtin_trap(); }',
+    )
+    wine.write(
+        "one.cpp",
+        "#include <assay/test.h>\nvoid two();\nint main() { two(); return test_result(); }",
+    )
     wine.write("two.cpp", '#include <assay/test.h>\nvoid two() { test_failed("Test Ok"); }')
     build(wine, "gcc", "crash.exe", "crash.c")
     build(wine, "g++", "helper.exe", "-static", "one.cpp", "two.cpp")
