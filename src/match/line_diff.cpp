@@ -135,9 +135,10 @@ using Forward = Frontier<LineSpan, false>;
 // Walks back from diagonal k. `trail` holds the frontier before each edit.
 std::vector<Edit> edits_along(std::span<const Forward> trail, int k) {
   std::vector<Edit> edits;
-  for (auto before = trail.rbegin(); before != trail.rend(); ++before) {
-    const bool removes = before->after_removal(k) > before->after_insertion(k);
-    const int x = std::max(before->after_removal(k), before->after_insertion(k));
+  for (; !trail.empty(); trail = trail.first(trail.size() - 1)) {
+    const Forward& before = trail.back();
+    const bool removes = before.after_removal(k) > before.after_insertion(k);
+    const int x = std::max(before.after_removal(k), before.after_insertion(k));
     const auto old_end = static_cast<std::size_t>(x);
     const auto new_end = static_cast<std::size_t>(x - k);
     if (edits.empty() || edits.back().old_begin != old_end) {
