@@ -46,7 +46,7 @@ RC_GTEST_PROP(LineDiff, IsAShortestWayFromOneTextToTheOther, ()) {
   std::size_t removed = 0;
   for (std::size_t i = 0; i < edits.size(); ++i) {
     removed += edits[i].old_end - edits[i].old_begin;
-    RC_ASSERT(i == 0U || edits[i].old_begin > edits[i - 1].old_end);
+    if (i > 0) RC_ASSERT(edits[i].old_begin > edits[i - 1].old_end);
   }
   RC_ASSERT(a.size() - removed == longest_common_length(a, b));
 }
