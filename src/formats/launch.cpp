@@ -37,13 +37,8 @@ std::vector<std::string> expand_command(const Test& test, const PlaceholderValue
     const bool relative = name == "test" || name == "dir";
     return relative ? as_argument(relative_path(value(name), cwd)) : value(name);
   };
-  const std::string& first = settings.command.front();
-  if (settings.shell) return {"/bin/sh", "-c", expand_for_shell(first, argument)};
-  std::vector<std::string> argv;
-  argv.reserve(settings.command.size());
-  for (const std::string& word : settings.command) argv.push_back(expand(word, argument));
-  if (first.starts_with("{test}") || first.starts_with("{name}")) argv[0] = as_program(argv[0]);
-  return argv;
+  if (!settings.shell) return expand_argv(settings.command, argument);
+  return {"/bin/sh", "-c", expand_for_shell(settings.command.front(), argument)};
 }
 
 Verdict signal_failure(int signal) {

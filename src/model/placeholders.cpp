@@ -64,6 +64,8 @@ std::string with_backslashes(std::string_view text, std::string_view special) {
   return result;
 }
 
+bool names_the_test(std::string_view name) { return name == "test" || name == "name"; }
+
 // Whether the word that follows this much of a script names the program to run.
 bool awaits_program(std::string_view script) {
   if (script.ends_with('"') || script.ends_with('\'')) script.remove_suffix(1);
@@ -87,10 +89,17 @@ std::string expand(std::string_view text, const PlaceholderValue& value) {
   return substitute(text, [&](std::string_view name, std::string_view) { return value(name); });
 }
 
+std::vector<std::string> expand_argv(std::vector<std::string> argv, const PlaceholderValue& value) {
+  const bool runs_the_test = names_the_test(placeholder_at(argv.front()));
+  for (std::string& word : argv) word = expand(word, value);
+  if (runs_the_test) argv.front() = as_program(argv.front());
+  return argv;
+}
+
 std::string expand_for_shell(std::string_view script, const PlaceholderValue& value) {
   return substitute(script, [&](std::string_view name, std::string_view before) {
     std::string text = value(name);
-    if ((name == "test" || name == "name") && awaits_program(before)) text = as_program(text);
+    if (names_the_test(name) && awaits_program(before)) text = as_program(text);
     switch (open_quote(before)) {
       case '"': return with_backslashes(text, "\\\"$`");
       case '\'': return "'" + shell_quote(text) + "'";

@@ -18,8 +18,9 @@ std::string as_program(std::string path);
 
 std::string expand(std::string_view text, const PlaceholderValue& value);
 
-// The same for a script: each value is quoted to suit its place, inside or outside quotes, and the
-// test is made as_program() where it starts a command.
+// The same for a command, as words or as a script. The test is made as_program() where it starts a
+// command. In a script each value is quoted to suit its place, inside or outside quotes.
+std::vector<std::string> expand_argv(std::vector<std::string> argv, const PlaceholderValue& value);
 std::string expand_for_shell(std::string_view script, const PlaceholderValue& value);
 
 }  // namespace assay
