@@ -16,7 +16,6 @@ namespace assay {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using testing::Not;
 using testing::StartsWith;
 
 // The message of the Error that `action` throws; empty if it throws none.

@@ -39,11 +39,18 @@ def prefix(tmp_path_factory):
     shutil.rmtree(env["WINEPREFIX"])
 
 
-@pytest.fixture
-def wine(project, prefix):
+@pytest.fixture(scope="module")
+def built_suite(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("built"))
     shutil.copytree(SUITE, project.root, dirs_exist_ok=True)
     for source in SUITE.glob("*.c"):
         build(project, "gcc", f"{source.stem}.exe", source.name)
+    return project.root
+
+
+@pytest.fixture
+def wine(project, prefix, built_suite):
+    shutil.copytree(built_suite, project.root, dirs_exist_ok=True)
     project.env["WINEPREFIX"] = prefix
     return project
 
