@@ -11,14 +11,16 @@ function(assay_layer folder)
 endfunction()
 
 assay_layer(model LIBRARIES nlohmann_json::nlohmann_json)
-assay_layer(sys USES model LIBRARIES Threads::Threads)
+assay_layer(sys USES model LIBRARIES Threads::Threads ${CMAKE_DL_LIBS})
 assay_layer(match USES sys LIBRARIES PkgConfig::pcre2)
 
+target_include_directories(assay_match SYSTEM PRIVATE ${sndfile_INCLUDE_DIRS})
 assay_layer(formats USES match)
 assay_layer(formats/tap USES formats LIBRARIES PkgConfig::yaml)
 assay_layer(formats/golden USES formats)
+assay_layer(formats/list USES formats)
 add_library(assay_registry STATIC formats/registry.cpp)
-target_link_libraries(assay_registry PUBLIC assay_formats_tap assay_formats_golden)
+target_link_libraries(assay_registry PUBLIC assay_formats_tap assay_formats_golden assay_formats_list)
 
 assay_layer(suite USES registry LIBRARIES tomlplusplus::tomlplusplus)
 assay_layer(run USES registry)

@@ -1,9 +1,11 @@
 #include "cli/cli.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 
 #include "cli/commands.hpp"
 #include "report/result_view.hpp"
@@ -54,7 +56,7 @@ int dispatch_command(std::vector<std::string> arguments) {
   supply_default_command(arguments);
   if (arguments.front() == "prove") return prove_command({arguments.begin() + 1, arguments.end()});
 
-  CLI::App app("A fast runner for TAP and golden-output regression tests.", "assay");
+  CLI::App app("A fast runner for regression tests.", "assay");
   app.set_version_flag("--version", version_line);
   app.add_flag_callback(
       "--include-dir", [] { throw CLI::CallForVersion(include_folder(), 0); },

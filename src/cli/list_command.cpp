@@ -2,7 +2,9 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
+#include "formats/registry.hpp"
 #include "report/json_report.hpp"
 #include "report/page.hpp"
 #include "report/report_file.hpp"
@@ -14,6 +16,7 @@ namespace {
 
 struct ListFlags {
   SelectionFlags selection;
+  SettingFlags settings;
   bool orphans = false;
   bool verbose = false;
   std::string json;
@@ -24,10 +27,27 @@ std::string details_of(const Test& test) {
   std::string text = "  " + test.format;
   if (!settings.suite.empty()) text += ", suite " + settings.suite;
   if (!settings.tags.empty()) text += fmt::format(", tags {}", fmt::join(settings.tags, " "));
+  if (settings.stage) text += fmt::format(", stage {}", *settings.stage + 1);
   return text;
 }
 
-int list(const ListFlags& flags) {
+void draw_settings(Page& page, const Test& test) {
+  const Settings& settings = *test.settings;
+  try {
+    if (settings.problem) throw Error(*settings.problem);
+    const std::string command = format_named(test.format).describe(test);
+    if (!command.empty()) page.line("    $ " + command);
+  } catch (const Error& error) {
+    page.put("    cannot run: ", Ink::red).line(error.what());
+  }
+  for (const auto& [key, origin] : settings.origins) {
+    page.put(fmt::format("    {} = {}", key, origin.value)).line("  # " + origin.place, Ink::dim);
+  }
+}
+
+int list(ListFlags& flags) {
+  flags.selection.add_paths(flags.settings.take_paths());
+  if (!flags.verbose && flags.json.empty()) flags.selection.want_names_only();
   const Project project = load_project();
   Page page(STDOUT_FILENO);
   if (flags.orphans) {
@@ -38,10 +58,11 @@ int list(const ListFlags& flags) {
     }
     if (!flags.json.empty()) write_report(flags.json, orphans_json(paths));
   } else {
-    const std::vector<Test> tests = flags.selection.tests(project);
+    const std::vector<Test> tests = flags.selection.tests(project, flags.settings.layer());
     for (const Test& test : tests) {
-      if (flags.json != "-")
-        page.put(label(test)).line(flags.verbose ? details_of(test) : "", Ink::dim);
+      if (flags.json == "-") break;
+      page.put(label(test)).line(flags.verbose ? details_of(test) : "", Ink::dim);
+      if (flags.verbose) draw_settings(page, test);
     }
     if (!flags.json.empty()) write_report(flags.json, list_json(tests));
   }
@@ -54,8 +75,10 @@ int list(const ListFlags& flags) {
 Action list_command(CLI::App& app) {
   auto flags = std::make_shared<ListFlags>();
   flags->selection.declare(app);
+  flags->settings.declare(app);
   app.add_flag("--orphans", flags->orphans, "List the references whose test is gone");
-  app.add_flag("-v,--verbose", flags->verbose, "Add each test's format, suite and tags");
+  app.add_flag("-v,--verbose", flags->verbose,
+               "Add each test's command and settings, and where each was set");
   app.add_option("--json", flags->json, "Write the list as JSON; - is standard output")
       ->type_name("FILE");
   app.footer("Example: assay list --tag gui");

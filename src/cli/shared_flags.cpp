@@ -1,5 +1,10 @@
 #include "cli/shared_flags.hpp"
 
+#include <fmt/format.h>
+
+#include <set>
+
+#include "model/stages.hpp"
 #include "report/page.hpp"
 #include "store/state_folder.hpp"
 #include "sys/path.hpp"
@@ -66,8 +71,12 @@ std::vector<Test> SelectionFlags::tests(const Project& project, Layer flags) con
   wanted.flags = std::move(flags);
   warn_of_unknown_variants(project, wanted.variants);
   std::vector<Test> tests = discover(project, wanted);
-  if (!covering_.empty()) coverage::keep_covering(tests, covering_);
-  return tests;
+  if (covering_.empty()) return tests;
+  std::vector<Test> covering = tests;
+  coverage::keep_covering(covering, covering_);
+  std::set<std::string> labels;
+  for (const Test& test : covering) labels.insert(label(test));
+  return with_earlier_stages(tests, [&](const Test& test) { return labels.contains(label(test)); });
 }
 
 void LastRunFlags::declare(CLI::App& app) {

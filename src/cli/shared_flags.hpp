@@ -21,6 +21,11 @@ class SelectionFlags {
   Selection selection(const Project& project) const;
   std::vector<Test> tests(const Project& project, Layer flags = {}) const;
 
+  void add_paths(std::span<const std::string> paths) {
+    selection_.paths.insert(selection_.paths.end(), paths.begin(), paths.end());
+  }
+  void want_names_only() { selection_.names_only = true; }
+
   const std::string& state_dir() const { return state_dir_; }
   const std::string& format() const { return selection_.format; }
 

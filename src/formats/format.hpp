@@ -3,6 +3,7 @@
 
 #include <stop_token>
 
+#include "formats/expectation.hpp"
 #include "model/verdict.hpp"
 #include "sys/content.hpp"
 
@@ -15,12 +16,26 @@ struct Sighting {
   bool named = false;  // on the command line, and not just found in a folder
   // Whether the folder also holds this name.
   std::function<bool(std::string_view)> beside;
+  bool globbed = false;  // a suite's glob names it
+  Warn warn;             // may be empty
 };
 
 // Why a format takes a file to be its test. The strongest claim wins.
-enum class Claim { none, last_resort, by_neighbour, by_extension };
+enum class Claim { none, last_resort, by_being_named, by_neighbour, by_extension };
 
-// One execution of one test.
+class Views;
+
+// What a format holds for a whole run and shares out among its tests, such as boards.
+class Equipment {
+ public:
+  virtual ~Equipment() = default;
+
+  // How many there are of each resource that it adds.
+  virtual std::map<std::string, std::size_t> capacities() const = 0;
+  virtual void adjust(const Test& test, Needs& needs) const = 0;
+};
+
+// One execution of one test. With an empty `stem` it is only described, and no folder is made.
 struct Attempt {
   std::string stem;  // this attempt's own path in the run's folder: add ".out" or the like
   std::string suite_tmp;
@@ -29,25 +44,8 @@ struct Attempt {
   bool keep_output = false;  // also of a test that passes
   // If set, the test gets the terminal's input, and this shows its output as it comes.
   Sink interactive;
-};
-
-enum class AcceptAs { reference, known_bug };
-
-struct FileChange {
-  std::string path;
-  std::function<void(const Sink&)> write;  // if empty, the file is removed
-};
-
-// The output as it was judged: a daemon that the test started may have added to the file since.
-inline Content output_of(const Recording& recording) {
-  return Content::of_file(recording.output).first(recording.output_size);
-}
-
-// What must change on disk for a failed test's output to count as right.
-struct Acceptance {
-  std::vector<FileChange> changes;  // none if it already does
-  Status status = Status::pass;     // of the test afterwards
-  std::vector<std::string> warnings;
+  Views* views = nullptr;
+  Equipment* equipment = nullptr;  // the format's own
 };
 
 class Format {
@@ -64,11 +62,30 @@ class Format {
     return {};
   }
 
+  // A folder that holds a file of this name is one test, and is not searched further.
+  virtual std::string_view folder_mark() const { return {}; }
+
+  // Adds the tests that a file stands for. One that is broken is a test that fails.
+  virtual void expand(Test file, std::vector<Test>& tests, const Warn& /*warn*/) const {
+    tests.push_back(std::move(file));
+  }
+
+  virtual bool needs_equipment(const Test& /*test*/) const { return false; }
+
+  // Called before the run with the tests that need it and are not skipped. An Error stops the run.
+  virtual std::unique_ptr<Equipment> equip(std::span<const Test* const> /*tests*/,
+                                           const Warn& /*warn*/) const {
+    return nullptr;
+  }
+
   // Called from many threads. An Error fails the test with the cause `setup`.
   virtual Verdict run(const Test& test, const Attempt& attempt) const = 0;
 
-  // Only plans; called for a result that can_accept(). An Error is the reason for a refusal.
-  virtual Acceptance accept(const Result& /*result*/, AcceptAs /*as*/) const {
+  // What it would run, for `assay list -v`. May be empty.
+  virtual std::string describe(const Test& /*test*/) const { return {}; }
+
+  // That by which the output of this name, in a Recording, was judged.
+  virtual Expectation expectation(const Test& /*test*/, const std::string& /*output*/) const {
     throw Error("this format has no references");
   }
 };

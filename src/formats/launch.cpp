@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "formats/script.hpp"
+#include "match/glob.hpp"
 #include "model/placeholders.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -25,21 +26,23 @@ std::string test_placeholder(std::string_view name, const Test& test) {
 
 std::string attempt_placeholder(std::string_view name, const Test& test, const Attempt& attempt) {
   if (name != "tmp" && name != "suite_tmp") return test_placeholder(name, test);
+  if (attempt.stem.empty()) return fmt::format("/{{{}}}", name);
   std::string folder = name == "tmp" ? attempt.stem + ".tmp" : attempt.suite_tmp;
   make_folders(folder);
   return folder;
 }
 
-std::vector<std::string> expand_command(const Test& test, const PlaceholderValue& value,
+std::vector<std::string> expand_command(const CommandLine& line, const PlaceholderValue& value,
                                         const std::string& cwd) {
-  const Settings& settings = *test.settings;
   const auto argument = [&](std::string_view name) {
     const bool relative = name == "test" || name == "dir";
     return relative ? as_argument(relative_path(value(name), cwd)) : value(name);
   };
-  if (!settings.shell) return expand_argv(settings.command, argument);
-  return {"/bin/sh", "-c", expand_for_shell(settings.command.front(), argument)};
+  if (!line.shell) return expand_argv(line.words, argument);
+  return {"/bin/sh", "-c", expand_for_shell(line.words.front(), argument)};
 }
+
+bool allows_any(const Exits& exits) { return exits.any || (!exits.line.empty() && !exits.code); }
 
 Verdict signal_failure(int signal) {
   return failure(Cause::signal,
@@ -52,6 +55,17 @@ std::string expand_path(std::string_view text, const Test& test) {
   return absolute_path(
       expand(text, [&](std::string_view name) { return test_placeholder(name, test); }),
       test.settings->root);
+}
+
+std::string expand_glob(std::string_view text, const Test& test) {
+  return absolute_path(
+      expand(text, [&](std::string_view name) { return glob_quote(test_placeholder(name, test)); }),
+      glob_quote(test.settings->root));
+}
+
+std::string expand_text(std::string_view text, const Test& test, const Attempt& attempt) {
+  return expand(text,
+                [&](std::string_view name) { return attempt_placeholder(name, test, attempt); });
 }
 
 std::string project_path(const Test& test, std::string_view path) {
@@ -75,7 +89,7 @@ Command command_of(const Test& test, const Attempt& attempt, std::string_view de
   Command command{.env = std::move(env), .foreground = bool(attempt.interactive)};
   const std::string cwd = settings.cwd.empty() ? std::string(default_cwd) : path_from(settings.cwd);
   if (cwd != start_folder()) command.env["PWD"] = command.cwd = cwd;
-  if (!settings.command.empty()) command.argv = expand_command(test, value, cwd);
+  if (!settings.command.empty()) command.argv = expand_command(settings.command, value, cwd);
 
   const auto variant = test.variant.empty() ? std::nullopt : std::optional(test.variant);
   command.env["TEST_WINVER"] = command.env["TEST_VARIANT"] = variant;
@@ -96,6 +110,32 @@ Command command_of(const Test& test, const Attempt& attempt, std::string_view de
   return command;
 }
 
+Command side_command(const CommandLine& line, const Test& test, const Attempt& attempt) {
+  Test side = test;
+  Settings& settings = own_settings(side);
+  settings.command = line;
+  settings.cwd.clear();
+  settings.input.clear();
+  return command_of(side,
+                    {.stem = attempt.stem, .suite_tmp = attempt.suite_tmp, .env = attempt.env},
+                    settings.root, {});
+}
+
+std::string command_text(const Command& command) {
+  const std::vector<std::string>& argv = command.argv;
+  std::string text =
+      command.cwd.empty() ? "" : fmt::format("cd {} && ", shell_quote(shown_path(command.cwd)));
+  const bool script = argv.size() == 3 && argv[0] == "/bin/sh" && argv[1] == "-c";
+  if (script) text += command.input == "/dev/null" ? argv[2] : fmt::format("({})", argv[2]);
+  for (std::size_t i = 0; !script && i < argv.size(); ++i)
+    text += (i == 0 ? "" : " ") + shell_quote(argv[i]);
+  if (command.input != "/dev/null" && !command.input.empty()) {
+    text += " < " + shell_quote(relative_path(command.input,
+                                              command.cwd.empty() ? start_folder() : command.cwd));
+  }
+  return text;
+}
+
 std::string test_argument(const Test& test, const Command& command) {
   return as_argument(relative_path(test.path, command.cwd.empty() ? start_folder() : command.cwd));
 }
@@ -108,10 +148,14 @@ std::optional<Verdict> abnormal_verdict(const Test& test, const Ending& ending, 
   const Settings& settings = *test.settings;
   switch (ending.kind) {
     case Ending::Kind::exited:
-      // That is how sh passes on the death of the program that it ran.
-      if (settings.shell && ending.code > 128 && ending.code <= 128 + SIGSYS) {
+      // That is how sh passes on the death of the program that it ran. Where any exit code would
+      // do, the test may be a script of its own.
+      if (ending.code > 128 && ending.code <= 128 + SIGRTMAX &&
+          (settings.command.shell || allows_any(settings.exits))) {
         return signal_failure(ending.code - 128);
       }
+      if (ending.code == settings.exits.skip)
+        return verdict_of(Status::skip, exit_code_text(ending.code));
       break;
     case Ending::Kind::signalled: return signal_failure(ending.code);
     case Ending::Kind::timed_out:
@@ -124,12 +168,39 @@ std::optional<Verdict> abnormal_verdict(const Test& test, const Ending& ending, 
   return std::nullopt;
 }
 
+std::string exit_problem(const Exits& exits, int code) {
+  if (allows_any(exits) || code == exits.code.value_or(0)) return {};
+  return exit_code_text(code) +
+         (exits.code.value_or(0) == 0 ? "" : fmt::format(", not {}", *exits.code));
+}
+
 std::string exit_code_text(int code) { return fmt::format("exit code {}", code); }
+
+CapturedRun run_and_capture(const Test& test, const Attempt& attempt, const Command& command,
+                            OutputFiles files) {
+  files.echo = attempt.interactive;
+  CapturedRun run{run_to_files(command, files, limits_of(test, attempt))};
+  const int code = run.files.ending.code;
+  const Exits& exits = test.settings->exits;
+  run.verdict = abnormal_verdict(test, run.files.ending, Cause::mismatch);
+  if (run.verdict) return run;
+  if (std::string problem = exit_problem(exits, code); !problem.empty()) {
+    run.verdict = failure(Cause::exit_code, std::move(problem));
+  } else if (code != 0 && !exits.line.empty()) {
+    append_to_file(files.out, replace_all(exits.line, "{code}", std::to_string(code)) + "\n");
+    run.files.out = Content::of_file(files.out);
+  }
+  return run;
+}
 
 void add_process_notes(Verdict& verdict, const Test& test, const Ending& ending) {
   if (ending.lingered) {
     verdict.notes.emplace_back("the test exited, but a child process still held its output open");
-    if (verdict.recording) verdict.recording->cut_short = true;
+    if (can_accept(verdict)) {
+      verdict.unacceptable =
+          "its output may be cut short, since a child process still held it open; have the test "
+          "wait for the child, or redirect the child's output";
+    }
   }
   if (verdict.outcome.status != Status::fail) return;
   if (std::string note = script_warning(test.path); !note.empty()) {

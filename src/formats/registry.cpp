@@ -2,13 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "formats/golden/golden_format.hpp"
+#include "formats/list/list_format.hpp"
 #include "formats/tap/tap_format.hpp"
 
 namespace assay {
 
 std::span<const Format* const> all_formats() {
-  static const std::array formats{&tap::format(), &golden::format()};
+  static const std::array formats{&tap::format(), &golden::format(), &list::format()};
   return formats;
 }
 
@@ -42,6 +45,10 @@ std::string_view owner_of(const Sighting& file, std::span<const std::string> var
       return owner;
   }
   return {};
+}
+
+bool marks_test_folder(std::string_view name) {
+  return std::ranges::count(all_formats(), name, &Format::folder_mark) != 0;
 }
 
 }  // namespace assay

@@ -16,6 +16,9 @@ const Format* format_claiming(const Sighting& file);
 // The name of the test that the file serves as a reference or the like; empty if it is none.
 std::string_view owner_of(const Sighting& file, std::span<const std::string> variants = {});
 
+// A folder that holds a file of this name is one test.
+bool marks_test_folder(std::string_view name);
+
 // For a suite's file that no format claims.
 const Format& default_format();
 

@@ -2,7 +2,7 @@
 
 namespace assay {
 
-Normaliser::Normaliser(const TextRules& rules) : exact_line_ends_(rules.exact_line_ends) {
+Normaliser::Normaliser(const MatchRules& rules) : exact_line_ends_(rules.exact_line_ends) {
   for (const ScrubRule& rule : rules.scrub) scrub_.emplace_back(Regex(rule.pattern), rule.with);
 }
 
@@ -32,7 +32,7 @@ std::string Normaliser::restyle(std::string_view line, std::string_view line_end
   return result.replace(result.size() - 1, 1, result.ends_with("\r\n") ? "\r\n" : line_end);
 }
 
-std::size_t forgiven_bom(const Content& expected, const Content& actual, const TextRules& rules) {
+std::size_t forgiven_bom(const Content& expected, const Content& actual, const MatchRules& rules) {
   const auto has_bom = [](const Content& content) {
     return content.read(0, byte_order_mark.size()) == byte_order_mark;
   };

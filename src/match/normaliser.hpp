@@ -11,7 +11,7 @@ namespace assay {
 
 class Normaliser {
  public:
-  explicit Normaliser(const TextRules& rules);
+  explicit Normaliser(const MatchRules& rules);
 
   // The line with its scrub rules applied, and LF for CRLF. It is `line` itself if nothing changes,
   // else it lives in `storage`.
@@ -31,7 +31,7 @@ class Normaliser {
 };
 
 // The length of a byte-order mark that only the reference has, and that the rules forgive.
-std::size_t forgiven_bom(const Content& expected, const Content& actual, const TextRules& rules);
+std::size_t forgiven_bom(const Content& expected, const Content& actual, const MatchRules& rules);
 
 // Lines that own their text.
 class Lines {

@@ -179,7 +179,7 @@ Patch parse_patch(std::string_view text, std::string file) {
 }
 
 std::string apply_patch(const Patch& patch, std::string_view original,
-                        std::string_view original_name, const TextRules& rules) {
+                        std::string_view original_name, const MatchRules& rules) {
   const bool bom = !rules.exact_line_ends && consume(original, byte_order_mark);
   const std::vector<std::string_view> lines = split_lines(original);
   const HunkFinder finder(lines, rules.exact_line_ends);

@@ -29,6 +29,6 @@ Patch parse_patch(std::string_view text, std::string file);
 // As in `patch`, a hunk may have moved. Unlike there, all of its context must match. Throws Error
 // at the line of the patch that does not. `original_name` is for that message.
 std::string apply_patch(const Patch& patch, std::string_view original,
-                        std::string_view original_name, const TextRules& rules);
+                        std::string_view original_name, const MatchRules& rules);
 
 }  // namespace assay

@@ -1,8 +1,11 @@
 #include "match/record.hpp"
 
-#include "match/compare.hpp"
+#include "match/likeness.hpp"
 #include "match/line_reader.hpp"
 #include "match/normaliser.hpp"
+#include "match/regex_rewrite.hpp"
+#include "match/sound.hpp"
+#include "match/text_compare.hpp"
 #include "match/unified.hpp"
 
 namespace assay {
@@ -15,10 +18,25 @@ std::string line_end_of(const Content& text) {
   return std::string(line.substr(chomp(line).size()));
 }
 
+void write_patterns(const Content& output, const Content& old, const MatchRules& rules,
+                    const Sink& sink) {
+  const std::string line_end = line_end_of(old) == "\r\n" ? "\r\n" : "\n";
+  if (old.read(0, byte_order_mark.size()) == byte_order_mark) sink(byte_order_mark);
+  for (const std::string& line :
+       rewrite_patterns(RegexLines(old, "the reference", rules), output)) {
+    sink(line + line_end);
+  }
+}
+
 }  // namespace
 
-void write_reference(const Content& output, const Content* old_reference, const TextRules& rules,
+void write_reference(const Content& output, const Content* old_reference, const MatchRules& rules,
                      const Sink& sink) {
+  if (rules.regex && !starts_as_audio(output)) {
+    const Content none{std::string()};
+    write_patterns(output, old_reference != nullptr ? *old_reference : none, rules, sink);
+    return;
+  }
   if (is_binary(output)) {
     output.copy_to(sink);
     return;
@@ -37,7 +55,13 @@ void write_reference(const Content& output, const Content* old_reference, const 
 }
 
 void write_patch(const Content& reference, std::string_view reference_name, const Content& output,
-                 const TextRules& rules, const Sink& sink) {
+                 const MatchRules& rules, const Sink& sink) {
+  if (rules.regex) {
+    std::string patterns;
+    write_patterns(output, reference, rules, [&](std::string_view bytes) { patterns += bytes; });
+    write_patch(reference, reference_name, Content(std::move(patterns)), {}, sink);
+    return;
+  }
   // Lines are matched as they are compared, but written as they stand in the reference.
   const Normaliser normaliser(rules);
   const std::size_t bom = forgiven_bom(reference, output, rules);
@@ -47,7 +71,7 @@ void write_patch(const Content& reference, std::string_view reference_name, cons
   Lines actual(output.read(0, output.size()));
   expected.normalise(normaliser);
   actual.normalise(normaliser);
-  const std::vector<Edit> edits = diff_lines(expected.all(), actual.all());
+  const std::vector<Edit> edits = diff_unlike(expected.all(), actual.all(), rules);
 
   const std::string line_end = line_end_of(reference) == "\r\n" ? "\r\n" : "\n";
   Lines written(output.read(0, output.size()));

@@ -7,8 +7,8 @@
 namespace assay {
 
 // The output, scrubbed, with the line ends and the byte-order mark of the reference that it
-// replaces. `old_reference` may be null.
-void write_reference(const Content& output, const Content* old_reference, const TextRules& rules,
+// replaces. Regex lines that still match stay. `old_reference` may be null.
+void write_reference(const Content& output, const Content* old_reference, const MatchRules& rules,
                      const Sink& sink);
 
 // A patch needs both texts in memory.
@@ -16,6 +16,6 @@ inline constexpr std::uint64_t largest_patched_text = 64 * mebibyte;
 
 // A unified diff from the reference to the output, which applies to the file as it is on disk.
 void write_patch(const Content& reference, std::string_view reference_name, const Content& output,
-                 const TextRules& rules, const Sink& sink);
+                 const MatchRules& rules, const Sink& sink);
 
 }  // namespace assay

@@ -48,17 +48,62 @@ std::string error_text(int code) {
   return reinterpret_cast<const char*>(text.data());
 }
 
+constexpr std::uint32_t utf_options = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
+
+// Respells what PCRE2 would read in another way than Python does.
+std::string from_python(std::string_view pattern) {
+  std::string result;
+  bool in_class = false;
+  while (!pattern.empty()) {
+    if (consume(pattern, "\\Z")) {
+      result += "\\z";
+    } else if (consume(pattern, "\\v")) {
+      result += "\\x0b";
+    } else if (pattern.starts_with("\\u") || pattern.starts_with("\\U")) {
+      const std::string_view digits = pattern.substr(2, pattern[1] == 'u' ? 4 : 8);
+      result += fmt::format("\\x{{{}}}", digits);
+      pattern.remove_prefix(2 + digits.size());
+    } else if (in_class && consume(pattern, "[")) {
+      result += "\\[";  // Python has no [:alpha:]
+    } else if (consume(pattern, "[")) {
+      in_class = true;
+      result += consume(pattern, "^") ? "[^" : "[";
+      if (consume(pattern, "]")) result += "\\]";
+      if (!pattern.empty() && contains(":.=", pattern.front())) result += '\\';
+    } else if (const std::size_t end = pattern.find_first_not_of("0123456789", 2);
+               !in_class && pattern.starts_with("{,") && end != std::string_view::npos &&
+               pattern[end] == '}') {
+      result += "{0";
+      pattern.remove_prefix(1);
+    } else {
+      const std::string_view piece = pattern.substr(0, pattern.front() == '\\' ? 2 : 1);
+      in_class = in_class && piece != "]";
+      result += piece;
+      pattern.remove_prefix(piece.size());
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
-Regex::Regex(std::string_view pattern, Unit unit) : pattern_(pattern) {
+Regex::Regex(std::string_view pattern, Unit unit)
+    : Regex(pattern, pattern, unit == Unit::character ? utf_options : 0) {}
+
+Regex Regex::of_python(std::string_view pattern) {
+  return {pattern, from_python(pattern),
+          utf_options | PCRE2_UCP | PCRE2_ANCHORED | PCRE2_ENDANCHORED};
+}
+
+Regex::Regex(std::string_view shown, std::string_view pattern, std::uint32_t options)
+    : pattern_(shown) {
   int error = 0;
   PCRE2_SIZE offset = 0;
-  const std::uint32_t options = unit == Unit::character ? PCRE2_UTF | PCRE2_MATCH_INVALID_UTF : 0;
   code_.reset(pcre2_compile(units_of(pattern), pattern.size(), options, &error, &offset, nullptr),
               pcre2_code_free);
   if (!code_) {
     throw Error(
-        fmt::format("bad pattern '{}': {}, at offset {}", pattern, error_text(error), offset));
+        fmt::format("bad pattern '{}': {}, at offset {}", shown, error_text(error), offset));
   }
   pcre2_jit_compile(code_.get(), PCRE2_JIT_COMPLETE);
 }
@@ -72,6 +117,12 @@ bool Regex::found_in(std::string_view subject) const {
   const MatchSpace& space = match_space();
   return checked(pcre2_match(code_.get(), units_of(subject), subject.size(), 0, 0, space.data,
                              space.context)) >= 0;
+}
+
+bool Regex::matches_all(std::string_view subject) const {
+  // Bytes that are not UTF-8 cut a subject into pieces, and the anchors hold for any one of those.
+  const PCRE2_SIZE* match = pcre2_get_ovector_pointer(match_space().data);
+  return found_in(subject) && match[0] == 0 && match[1] == subject.size();
 }
 
 std::string Regex::replace_all(std::string_view subject, std::string_view with) const {

@@ -6,6 +6,7 @@
 #include <string_view>
 
 struct pcre2_real_code_8;
+#include <cstdint>
 
 namespace assay {
 
@@ -16,12 +17,18 @@ class Regex {
 
   explicit Regex(std::string_view pattern, Unit unit = Unit::character);
 
+  // A pattern in Python's syntax, for matches_all().
+  static Regex of_python(std::string_view pattern);
+
+  bool matches_all(std::string_view subject) const;
   bool found_in(std::string_view subject) const;
 
   // `with` is plain text.
   std::string replace_all(std::string_view subject, std::string_view with) const;
 
  private:
+  Regex(std::string_view shown, std::string_view pattern, std::uint32_t options);
+
   int checked(int result) const;
 
   std::string pattern_;

@@ -39,6 +39,40 @@ struct ByteDifference {
   std::string actual;
 };
 
+struct AudioShape {
+  std::uint64_t rate = 0;
+  std::uint64_t channels = 0;
+  std::uint64_t frames = 0;
+};
+
+struct BadSample {
+  std::uint64_t frame = 0;
+  std::uint64_t channel = 0;  // from 1
+  double expected = 0;
+  double actual = 0;
+  double bound = 0;
+};
+
+// Samples and errors are shares of full scale. They are compared only if rate and channels agree,
+// and over the frames that both sides have.
+struct AudioDifference {
+  std::string expected_name;
+  AudioShape expected;
+  AudioShape actual;
+  std::uint64_t bad_samples = 0;
+  std::uint64_t not_finite = 0;  // of those, with a NaN or an infinity: not in `peak` and `rms`
+  BadSample first;
+  double peak = 0;
+  double rms = 0;
+  std::vector<double> plot;  // the largest error of a bad sample in each equal stretch of time
+  std::string cause;         // the likely one; may be empty
+};
+
+// Says whose differences follow, in a test with several outputs or members.
+struct Heading {
+  std::string text;
+};
+
 // A failed check and the lines that explain it. Failed subtests follow their parent, one deeper.
 struct FailedCheck {
   std::size_t depth = 0;
@@ -59,8 +93,9 @@ struct Excerpt {
   std::string file;        // holds the whole, if saved
 };
 
-using Difference =
-    std::variant<TextDifference, ByteDifference, CheckDifference, Excerpt, Diagnostic>;
+// Stored runs hold the kind as a number: add to the end only.
+using Difference = std::variant<TextDifference, ByteDifference, CheckDifference, Excerpt,
+                                Diagnostic, AudioDifference, Heading>;
 
 // Rows that a terminal shows by default. Past it, a matcher saves the whole diff to a file.
 inline constexpr std::size_t brief_diff_rows = 40;

@@ -1,5 +1,7 @@
 #include "model/placeholders.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace assay {
@@ -85,6 +87,19 @@ std::string as_program(std::string path) {
   return contains(path, '/') ? std::move(path) : "./" + path;
 }
 
+std::string as_template(std::string_view text) {
+  std::string result;
+  for (; !text.empty(); text.remove_prefix(1)) {
+    if (const std::string_view name = placeholder_at(text); name.empty()) {
+      result += text.front();
+    } else {
+      result += fmt::format("{{{{{}}}}}", name);
+      text.remove_prefix(name.size() + 1);
+    }
+  }
+  return result;
+}
+
 std::string expand(std::string_view text, const PlaceholderValue& value) {
   return substitute(text, [&](std::string_view name, std::string_view) { return value(name); });
 }
@@ -100,13 +115,17 @@ std::string expand_for_shell(std::string_view script, const PlaceholderValue& va
   return substitute(script, [&](std::string_view name, std::string_view before) {
     std::string text = value(name);
     if (names_the_test(name) && awaits_program(before)) text = as_program(text);
-    switch (open_quote(before)) {
-      case '"': return with_backslashes(text, "\\\"$`");
-      case '\'': return "'" + shell_quote(text) + "'";
-      case '`': return with_backslashes(shell_quote(text), "\\$`");
-      default: return shell_quote(text);
-    }
+    return quoted_after(before, text);
   });
+}
+
+std::string quoted_after(std::string_view script, std::string_view value) {
+  switch (open_quote(script)) {
+    case '"': return with_backslashes(value, "\\\"$`");
+    case '\'': return "'" + shell_quote(value) + "'";
+    case '`': return with_backslashes(shell_quote(value), "\\$`");
+    default: return shell_quote(value);
+  }
 }
 
 }  // namespace assay

@@ -23,13 +23,31 @@ struct Needs {
 
 inline constexpr const char* cpu_resource = "cpu";
 
+// A test's place in a file that names several: a command list, or a suite of board tests.
+struct Entry {
+  std::string file;  // absolute
+  std::string name;  // FILE::NAME selects the test
+  std::size_t line = 0;
+  std::string text;  // of that line
+};
+
+inline constexpr std::string_view entry_mark = "::";
+
 struct Test {
   std::string id;    // the path from the project root; SUITE:PATH if two suites claim the file
   std::string path;  // absolute
   std::string format;
   std::string variant;  // empty if none
   std::shared_ptr<const Settings> settings;
+  std::shared_ptr<const Entry> entry;  // may be null
 };
+
+// Gives the test a copy of its settings, to change.
+inline Settings& own_settings(Test& test) {
+  const auto copy = std::make_shared<Settings>(*test.settings);
+  test.settings = copy;
+  return *copy;
+}
 
 // The id with its variant, which is unique in a run.
 inline std::string label(const Test& test) {

@@ -75,6 +75,19 @@ std::string clip(std::string_view text, std::size_t limit) {
   return fmt::format("{}…", text.substr(0, limit));
 }
 
+std::size_t characters_in(std::string_view text) {
+  return text.size() - std::ranges::count_if(text, is_utf8_continuation);
+}
+
+std::string replace_all(std::string_view text, std::string_view part, std::string_view with) {
+  std::string result;
+  for (std::size_t at = text.find(part); at != std::string_view::npos; at = text.find(part)) {
+    result.append(text.substr(0, at)).append(with);
+    text.remove_prefix(at + part.size());
+  }
+  return result += text;
+}
+
 std::string count_of(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -15,6 +15,8 @@ namespace assay {
 // Takes a stream of bytes, a piece at a time.
 using Sink = std::function<void(std::string_view)>;
 
+using Warn = std::function<void(std::string_view message)>;
+
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 inline constexpr std::uint64_t kibibyte = 1024;
 inline constexpr std::uint64_t mebibyte = 1024 * kibibyte;
@@ -89,6 +91,11 @@ std::vector<std::string_view> split_words(std::string_view text,
 
 // Shortens text to about `limit` bytes, between characters, and marks the cut.
 std::string clip(std::string_view text, std::size_t limit);
+
+// How many characters the UTF-8 text has.
+std::size_t characters_in(std::string_view text);
+
+std::string replace_all(std::string_view text, std::string_view part, std::string_view with);
 
 // "1 check", "2 checks".
 std::string count_of(std::uint64_t count, std::string_view noun);

@@ -1,5 +1,6 @@
 #include "model/verdict.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace assay {
@@ -47,9 +48,37 @@ Verdict setup_failure(const Error& error) {
   return verdict;
 }
 
+void add_verdict(Verdict& whole, Verdict part) {
+  const auto weight = [](Status status) {
+    static constexpr std::array order{Status::skip,      Status::ignored, Status::pass,
+                                      Status::known_bug, Status::not_run, Status::fail};
+    return std::ranges::find(order, status) - order.begin();
+  };
+  Outcome& outcome = whole.outcome;
+  if (part.outcome.status == Status::fail && !can_accept(part) && whole.unacceptable.empty()) {
+    whole.unacceptable = why_unacceptable(part);
+  }
+  if (weight(part.outcome.status) > weight(outcome.status)) {
+    outcome.status = part.outcome.status;
+    outcome.cause = part.outcome.cause;
+    outcome.message = std::move(part.outcome.message);
+  } else if (part.outcome.status == outcome.status && !part.outcome.message.empty()) {
+    outcome.message += (outcome.message.empty() ? "" : "; ") + part.outcome.message;
+  }
+  std::ranges::move(part.notes, std::back_inserter(whole.notes));
+  std::ranges::move(part.differences, std::back_inserter(whole.differences));
+  std::ranges::move(part.recordings, std::back_inserter(whole.recordings));
+}
+
 bool can_accept(const Verdict& verdict) {
-  return verdict.outcome.status == Status::fail && verdict.recording &&
-         !verdict.recording->output.empty();
+  return verdict.outcome.status == Status::fail && verdict.unacceptable.empty() &&
+         !std::ranges::all_of(verdict.recordings, &std::string::empty, &Recording::output);
+}
+
+std::string why_unacceptable(const Verdict& verdict) {
+  if (!verdict.unacceptable.empty()) return verdict.unacceptable;
+  return "only output that was compared can be accepted, and this test failed otherwise: " +
+         verdict.outcome.message;
 }
 
 std::size_t Tally::total() const {

@@ -38,6 +38,15 @@ struct Checks {
   bool operator==(const Checks&) const = default;
 };
 
+// One member of a job.
+struct Part {
+  std::string name;
+  Status status = Status::not_run;
+  Cause cause = Cause::none;
+  std::string message;
+  double seconds = 0;
+};
+
 // The part of a verdict that is small enough to keep in memory for every test of a run.
 struct Outcome {
   Status status = Status::not_run;
@@ -45,15 +54,16 @@ struct Outcome {
   std::string message;
   double seconds = 0;
   Checks checks;
+  std::vector<Part> parts;
 };
 
-// What `accept` needs to know about a test that ended normally and was compared.
+// What `accept` needs to know about an output that was compared.
 struct Recording {
+  std::string name;       // which of the test's outputs it is
   std::string reference;  // the file that accepting would write
   // The rest is filled in only if the comparison failed.
   std::string output;
   std::uint64_t output_size = 0;
-  bool cut_short = false;
   std::map<std::string, std::string> fingerprints;  // of each file that the verdict rests on
 };
 
@@ -61,16 +71,22 @@ struct Verdict {
   Outcome outcome;
   std::vector<std::string> notes;
   std::vector<Difference> differences;
-  std::optional<Recording> recording;
-  bool stops_run = false;  // a bail-out
+  std::vector<Recording> recordings;
+  std::string unacceptable;  // why `accept` must refuse, although the test ended normally
+  bool stops_run = false;    // a bail-out
 };
 
 Verdict verdict_of(Status status, std::string message = {});
 Verdict failure(Cause cause, std::string message);
 Verdict setup_failure(const Error& error);
 
+// Adds the verdict on one more output or member. The worse status counts, and the first failure
+// gives the cause.
+void add_verdict(Verdict& whole, Verdict part);
+
 // The test failed on its comparison alone, so its output could become the reference.
 bool can_accept(const Verdict& verdict);
+std::string why_unacceptable(const Verdict& verdict);
 
 struct Result {
   Test test;

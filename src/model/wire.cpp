@@ -1,7 +1,5 @@
 #include "model/wire.hpp"
 
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
 
 template <typename T>
@@ -19,20 +17,37 @@ namespace assay {
 using nlohmann::json;
 
 #define ASSAY_FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
-ASSAY_FIELDS(ScrubRule, pattern, with)
-ASSAY_FIELDS(TextRules, exact_line_ends, scrub)
-ASSAY_FIELDS(Settings, root, suite, format, command, shell, reference, input, cwd, env, path,
-             first_on_path, timeout, max_output, tags, variants, text, merge, serial, locks)
 ASSAY_FIELDS(Diagnostic, file, line, column, length, source, message)
+ASSAY_FIELDS(ScrubRule, pattern, with)
+ASSAY_FIELDS(Tolerance, abs, rel)
+ASSAY_FIELDS(MatchRules, exact_line_ends, scrub, tolerance, regex, loose_spaces, console)
+ASSAY_FIELDS(CommandLine, words, shell)
+ASSAY_FIELDS(Exits, code, any, line, skip)
+ASSAY_FIELDS(Fixture, setup, teardown, setup_timeout, teardown_timeout, env, path)
+ASSAY_FIELDS(ListSettings, bin, coffee)
+ASSAY_FIELDS(Pace, bytes, seconds)
+ASSAY_FIELDS(BoardSettings, ports, command, count, baud, usb_ids, pace, patience, quiet,
+             host_expect, show_pass, hide_fail, results_dir)
+ASSAY_FIELDS(Origin, value, place, beats_comments)
+ASSAY_FIELDS(Settings, root, suite, format, command, references, outputs, input, cwd, env, path,
+             first_on_path, timeout, max_output, tags, variants, rules, exits, skip, skip_unless,
+             ignore, isolate, merge, serial, locks, stage, fixture, list, board, origins, problem)
+ASSAY_FIELDS(Entry, file, name, line, text)
 ASSAY_FIELDS(DiffRow, expected_line, actual_line, expected, actual, changed, starts_hunk)
 ASSAY_FIELDS(TextDifference, expected_name, rows, removed, added, partial, diff_file)
 ASSAY_FIELDS(ByteDifference, expected_name, offset, expected_size, actual_size, expected, actual)
 ASSAY_FIELDS(FailedCheck, depth, line, details)
 ASSAY_FIELDS(CheckDifference, checks, omitted)
 ASSAY_FIELDS(Excerpt, name, text, size, file)
+ASSAY_FIELDS(AudioShape, rate, channels, frames)
+ASSAY_FIELDS(BadSample, frame, channel, expected, actual, bound)
+ASSAY_FIELDS(AudioDifference, expected_name, expected, actual, bad_samples, not_finite, first, peak,
+             rms, plot, cause)
+ASSAY_FIELDS(Heading, text)
 ASSAY_FIELDS(Checks, total, failed, skipped, todo, todo_passed)
-ASSAY_FIELDS(Outcome, status, cause, message, seconds, checks)
-ASSAY_FIELDS(Recording, reference, output, output_size, cut_short, fingerprints)
+ASSAY_FIELDS(Part, name, status, cause, message, seconds)
+ASSAY_FIELDS(Outcome, status, cause, message, seconds, checks, parts)
+ASSAY_FIELDS(Recording, name, reference, output, output_size, fingerprints)
 #undef ASSAY_FIELDS
 
 namespace {
@@ -57,7 +72,9 @@ std::string encode(const Test& test, const Verdict& verdict) {
   out["format"] = test.format;
   out["variant"] = test.variant;
   out["outcome"] = verdict.outcome;
-  if (verdict.recording) out["recording"] = *verdict.recording;
+  if (test.entry) out["entry"] = *test.entry;
+  if (!verdict.recordings.empty()) out["recordings"] = verdict.recordings;
+  if (!verdict.unacceptable.empty()) out["unacceptable"] = verdict.unacceptable;
   if (!verdict.notes.empty()) out["notes"] = verdict.notes;
   if (verdict.stops_run) out["stops_run"] = true;
   // Only a failure is ever looked at again with its settings.
@@ -81,7 +98,9 @@ Result decode(std::string_view bytes) try {
   result.test.settings = std::make_shared<Settings>(in.value("settings", Settings{}));
   in.at("outcome").get_to(result.verdict.outcome);
   if (name_of(result.verdict.outcome.status).empty()) throw Error("unknown status");
-  if (in.contains("recording")) result.verdict.recording = in["recording"].get<Recording>();
+  if (in.contains("entry")) result.test.entry = std::make_shared<Entry>(in["entry"].get<Entry>());
+  result.verdict.recordings = in.value("recordings", std::vector<Recording>{});
+  result.verdict.unacceptable = in.value("unacceptable", "");
   result.verdict.notes = in.value("notes", std::vector<std::string>{});
   result.verdict.stops_run = in.value("stops_run", false);
   for (const json& difference : in.value("differences", json::array())) {

@@ -25,6 +25,15 @@ Json identity_of(const Test& test) {
   return entry;
 }
 
+// Of an Outcome or a Part.
+template <typename Ended>
+void add_ending(Json& entry, const Ended& ended) {
+  entry["status"] = name_of(ended.status);
+  entry["cause"] = text_or_null(name_of(ended.cause));
+  entry["message"] = ended.message;
+  entry["seconds"] = std::round(ended.seconds * 1e6) / 1e6;
+}
+
 // One item to a line, built one at a time so that a large run needs no large tree.
 template <typename Item>
 std::string document(std::string_view head, std::string_view key, std::size_t count, Item item) {
@@ -46,16 +55,18 @@ std::string run_json(std::span<const Test> tests, std::span<const Outcome> outco
   return document(head, "tests", tests.size(), [&](std::size_t i) {
     const Outcome& outcome = outcomes[i];
     Json entry = identity_of(tests[i]);
-    entry["status"] = name_of(outcome.status);
-    entry["cause"] = text_or_null(name_of(outcome.cause));
-    entry["message"] = outcome.message;
-    entry["seconds"] = std::round(outcome.seconds * 1e6) / 1e6;
+    add_ending(entry, outcome);
     Json& checks = entry["checks"];
     checks["total"] = outcome.checks.total;
     checks["failed"] = outcome.checks.failed;
     checks["skipped"] = outcome.checks.skipped;
     checks["todo"] = outcome.checks.todo;
     checks["todo_passed"] = outcome.checks.todo_passed;
+    for (const Part& part : outcome.parts) {
+      Json member{{"name", part.name}};
+      add_ending(member, part);
+      entry["parts"].push_back(std::move(member));
+    }
     return entry;
   });
 }

@@ -1,8 +1,11 @@
 #include "report/result_view.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "report/audio_view.hpp"
 #include "report/diff_view.hpp"
 #include "report/visible.hpp"
 #include "sys/path.hpp"
@@ -98,12 +101,17 @@ struct DifferenceView {
   }
 
   void operator()(const Diagnostic& place) const { draw_source(page, place); }
+  void operator()(const AudioDifference& audio) const { draw_audio(page, audio); }
+  void operator()(const Heading& heading) const {
+    page.put(detail_indent).line(heading.text, Ink::bold);
+  }
 };
 
 // A shortened diff points to the whole output too.
 bool is_shortened(const Difference& difference) {
   const auto* text = std::get_if<TextDifference>(&difference);
   return std::holds_alternative<ByteDifference>(difference) ||
+         std::holds_alternative<AudioDifference>(difference) ||
          (text != nullptr && (text->partial || text->rows.size() > brief_diff_rows));
 }
 
@@ -145,7 +153,10 @@ void draw_result(Page& page, const Test& test, const Verdict& verdict, bool verb
     std::visit(DifferenceView{page, verbose}, difference);
   }
   if (can_accept(verdict) && std::ranges::any_of(verdict.differences, is_shortened)) {
-    page.put(detail_indent).line("output: " + shown_path(verdict.recording->output), Ink::dim);
+    for (const Recording& recording : verdict.recordings) {
+      if (recording.output.empty()) continue;
+      page.put(detail_indent).line("output: " + shown_path(recording.output), Ink::dim);
+    }
   }
   for (const std::string& note : verdict.notes) {
     page.put(detail_indent).put("note: ", Ink::yellow).line(note);

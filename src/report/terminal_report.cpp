@@ -42,7 +42,8 @@ void TerminalReport::on_finished(const Test& test, const Verdict& verdict) {
     stop_reason_ = outcome.message;
     return;
   }
-  const bool quiet = outcome.status == Status::pass && verdict.notes.empty();
+  const bool quiet =
+      outcome.status == Status::pass && verdict.notes.empty() && verdict.differences.empty();
   if (quiet && live_ && !options_.verbose) return;
   erase_progress();
   const bool failed = outcome.status == Status::fail;
@@ -56,8 +57,7 @@ void TerminalReport::on_finished(const Test& test, const Verdict& verdict) {
 void TerminalReport::draw_next_steps(const Test& test, const Verdict& verdict) {
   const std::string rerun = options_.rerun(test);
   page_.put(detail_indent).put("rerun: ", Ink::dim).put(rerun);
-  if (const std::string accept =
-          can_accept(verdict) && !verdict.recording->cut_short ? options_.accept(test) : "";
+  if (const std::string accept = can_accept(verdict) ? options_.accept(test) : "";
       !accept.empty()) {
     constexpr std::size_t labels = 25;
     if (labels + rerun.size() + accept.size() > page_.screen().width) {

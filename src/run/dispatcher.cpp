@@ -25,6 +25,8 @@ class Dispatch {
         jobs_(std::min(options.jobs, most_parallel_tests())),
         finished_(count) {
     for (std::size_t i = 0; i < count; ++i) queue_.add(executor.needs(i));
+    for (const auto& [resource, capacity] : executor.capacities())
+      queue_.set_capacity(resource, capacity);
     queue_.start();
     set_slots(jobs_);
   }
@@ -98,7 +100,7 @@ class Dispatch {
     } catch (const std::exception& error) {
       verdict = failure(Cause::setup, error.what());
     }
-    verdict.outcome.seconds = run_time() - start;
+    if (verdict.outcome.seconds == 0) verdict.outcome.seconds = run_time() - start;
     lock.lock();
 
     if (short_of_room && wait_for_room(lock)) {

@@ -14,6 +14,9 @@ class Executor {
 
   virtual Needs needs(std::size_t index) const = 0;
 
+  // Of the resources other than CPU slots of which there is more than one.
+  virtual std::map<std::string, std::size_t> capacities() const { return {}; }
+
   // Blocks until the test has ended, or soon after `stop` is requested. Called from many threads.
   // A Shortage puts the test back in the queue; any other exception fails it.
   virtual Verdict execute(std::size_t index, const std::stop_token& stop) = 0;

@@ -11,7 +11,7 @@
 namespace assay {
 namespace {
 
-constexpr std::string_view journal_header = "assay results 1\n";
+constexpr std::string_view journal_header = "assay results 2\n";
 
 }  // namespace
 

@@ -1,4 +1,4 @@
-// A run's results file, written as the run goes: the line "assay results 1", then for each test a
+// A run's results file, written as the run goes: the line "assay results 2", then for each test a
 // line with a length in bytes, and that many bytes of model/wire.
 #pragma once
 

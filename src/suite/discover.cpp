@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "formats/registry.hpp"
+#include "model/stages.hpp"
+#include "suite/comment_settings.hpp"
 #include "suite/suite_tests.hpp"
 #include "suite/target.hpp"
 #include "sys/path.hpp"
@@ -27,28 +29,26 @@ class Discovery {
       : project_(project),
         selection_(selection),
         forced_(selection.format.empty() ? nullptr : &format_named(selection.format)),
-        from_suites_(suite_tests(project, selection)),
-        chosen_(from_suites_.size(), selection.paths.empty()),
+        tests_(suite_tests(project, selection)),
+        chosen_(tests_.size(), selection.paths.empty()),
         maker_(project, nullptr, selection) {}
 
   std::vector<Test> run() {
     for (const std::string& path : selection_.paths) add_target(target_of(path, project_.root));
     if (selection_.paths.empty() && project_.suites.empty()) add_target({".", "", start_folder()});
-
-    // Paths that overlap, or that lead to one folder through a link, find a file more than once.
-    if (!std::ranges::is_sorted(found_)) std::ranges::sort(found_);
-    std::vector<Test> tests;
-    tests.reserve(found_.size() + from_suites_.size());
-    for (std::size_t i = 0; i < found_.size(); ++i) {
-      if (i == 0 || found_[i].first != found_[i - 1].first) {
-        maker_.add(found_[i].first, *found_[i].second, tests);
-      }
+    add_found();
+    narrow();
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < tests_.size(); ++i) {
+      if (chosen_[i] && kept++ != i) tests_[kept - 1] = std::move(tests_[i]);
     }
-    for (std::size_t i = 0; i < from_suites_.size(); ++i) {
-      if (chosen_[i]) tests.push_back(std::move(from_suites_[i]));
-    }
-    if (!from_suites_.empty()) std::ranges::stable_sort(tests, {}, &Test::path);
-    return tests;
+    tests_.resize(kept);
+    const auto place = [](const Test& test) {
+      return std::pair<std::string_view, std::size_t>(
+          test.path, test.entry && test.entry->file == test.path ? test.entry->line : 0);
+    };
+    if (!std::ranges::is_sorted(tests_, {}, place)) std::ranges::stable_sort(tests_, {}, place);
+    return std::move(tests_);
   }
 
  private:
@@ -56,19 +56,89 @@ class Discovery {
   void add_target(const Target& target) {
     if (!target.suite.empty()) require_suite(project_, target.suite);
     bool in_suite = false;
-    for (std::size_t i = 0; i < from_suites_.size(); ++i) {
-      Test& test = from_suites_[i];
+    for (std::size_t i = 0; i < tests_.size(); ++i) {
+      Test& test = tests_[i];
       if (!target.covers(test)) continue;
-      chosen_[i] = in_suite = true;
-      if (forced_ != nullptr && test.path == target.path) test.format = forced_->name();
+      in_suite = true;
+      if (forced_ == nullptr || test.path != target.path || test.format == forced_->name()) {
+        chosen_[i] = true;
+      } else {
+        reformatted_.emplace(test.id + test.variant, test);
+      }
     }
     if (in_suite) return;
     if (!target.suite.empty())
       throw Error(fmt::format("{}: not a test of that suite", target.text));
+    searched_.push_back(target);
     if (is_folder(target.path)) {
       add_folder(target);
     } else {
       add_file(target);
+    }
+  }
+
+  void add_found() {
+    // Paths that overlap, or that lead to one folder through a link, find a file more than once.
+    if (!std::ranges::is_sorted(found_)) std::ranges::sort(found_);
+    const std::size_t first = tests_.size();
+    tests_.reserve(first + found_.size());
+    for (std::size_t i = 0; i < found_.size(); ++i) {
+      if (i == 0 || found_[i].first != found_[i - 1].first)
+        maker_.add(found_[i].first, *found_[i].second, tests_);
+    }
+    settle_listed_tests(tests_, first);
+    chosen_.resize(tests_.size(), true);
+    if (!std::ranges::all_of(searched_, &std::string::empty, &Target::entry)) choose_entries(first);
+    for (auto& [key, test] : reformatted_) {
+      test.format = forced_->name();
+      forced_->expand(std::move(test), tests_, selection_.warn);
+    }
+    chosen_.resize(tests_.size(), true);
+  }
+
+  void choose_entries(std::size_t first) {
+    std::fill(chosen_.begin() + std::ptrdiff_t(first), chosen_.end(), false);
+    for (const Target& target : searched_) {
+      bool matched = target.entry.empty();
+      for (std::size_t i = first; i < tests_.size(); ++i) {
+        if (target.covers(tests_[i])) chosen_[i] = matched = true;
+      }
+      if (!matched)
+        throw Error(
+            fmt::format("{}: that file has no such test; `assay list` shows them", target.text));
+    }
+  }
+
+  bool is_wanted(const Test& test, const std::optional<Regex>& filter) const {
+    const Settings& settings = *test.settings;
+    const auto tagged = [&](const std::string& tag) { return has_tag(settings, tag); };
+    return (selection_.format.empty() || equal_nocase(test.format, selection_.format)) &&
+           (selection_.suites.empty() ||
+            std::ranges::count(selection_.suites, settings.suite) != 0) &&
+           // A test whose settings are broken may well have had the tag.
+           (selection_.tags.empty() || settings.problem ||
+            std::ranges::any_of(selection_.tags, tagged)) &&
+           (!filter || filter->found_in(test.id));
+  }
+
+  void narrow() {
+    const bool comments = !selection_.names_only || !selection_.tags.empty();
+    std::optional<Regex> filter;
+    if (!selection_.filter.empty()) filter.emplace(selection_.filter);
+    const std::vector<bool> by_path = chosen_;
+    for (std::size_t i = 0; i < tests_.size(); ++i) {
+      if (!chosen_[i]) continue;
+      if (comments) lay_comment_settings(tests_[i]);
+      chosen_[i] = is_wanted(tests_[i], filter);
+    }
+    if (std::ranges::count(chosen_, true) == 0) {
+      const auto found = std::ranges::count(by_path, true);
+      if (found == 0) throw Error("no tests found: the files that were found list none");
+      throw Error(fmt::format("no tests found: the options rule out all {} that there are", found));
+    }
+    choose_earlier_stages(tests_, chosen_);
+    for (std::size_t i = 0; i < tests_.size(); ++i) {
+      if (comments && chosen_[i] && !by_path[i]) lay_comment_settings(tests_[i]);
     }
   }
 
@@ -79,7 +149,8 @@ class Discovery {
 
   void add_folder(const Target& target) {
     const std::size_t before = found_.size();
-    Walker(selection_.state_folder).walk(target.path, [&](const Sighting& file) {
+    Walker(selection_.state_folder).walk(target.path, [&](Sighting file) {
+      file.warn = selection_.warn;
       if (file.name == project_file && file.folder != project_.root && selection_.warn) {
         selection_.warn(fmt::format("{0}/{1} is not read from here; to use it, run assay in {0}",
                                     shown_path(file.folder), project_file));
@@ -91,8 +162,8 @@ class Discovery {
     });
     if (found_.size() == before) {
       throw Error(
-          fmt::format("no tests found in {}: looked for NAME.t, NAME.test, and NAME beside "
-                      "NAME.ref",
+          fmt::format("no tests found in {}: looked for NAME.t, NAME.test, NAME beside NAME.ref, "
+                      "command lists, board tests and NAME.SCR",
                       target.text == "." ? "this folder" : target.text));
     }
   }
@@ -115,37 +186,19 @@ class Discovery {
   const Project& project_;
   const Selection& selection_;
   const Format* forced_;
-  std::vector<Test> from_suites_;
-  std::vector<bool> chosen_;
+  std::vector<Test> tests_;   // all of the suites', and then those that were found
+  std::vector<bool> chosen_;  // parallel to them
   TestMaker maker_;
+  std::vector<Target> searched_;
   std::vector<std::pair<std::string, const Format*>> found_;
+  std::map<std::string, Test> reformatted_;  // a suite's tests, named with another --format
 };
-
-void narrow(std::vector<Test>& tests, const Selection& selection) {
-  const std::size_t found = tests.size();
-  std::optional<Regex> filter;
-  if (!selection.filter.empty()) filter.emplace(selection.filter);
-  std::erase_if(tests, [&](const Test& test) {
-    const Settings& settings = *test.settings;
-    const auto tagged = [&](const std::string& tag) { return has_tag(settings, tag); };
-    return (!selection.format.empty() && !equal_nocase(test.format, selection.format)) ||
-           (!selection.suites.empty() &&
-            std::ranges::count(selection.suites, settings.suite) == 0) ||
-           (!selection.tags.empty() && std::ranges::none_of(selection.tags, tagged)) ||
-           (filter && !filter->found_in(test.id));
-  });
-  if (tests.empty()) {
-    throw Error(fmt::format("no tests found: the options rule out all {} that there are", found));
-  }
-}
 
 }  // namespace
 
 std::vector<Test> discover(const Project& project, const Selection& selection) {
   for (const std::string& suite : selection.suites) require_suite(project, suite);
-  std::vector<Test> tests = Discovery(project, selection).run();
-  narrow(tests, selection);
-  return tests;
+  return Discovery(project, selection).run();
 }
 
 }  // namespace assay

@@ -14,10 +14,12 @@ struct Selection {
   std::vector<std::string> variants;  // each test once for each
   Layer flags;                        // the strongest settings
   std::string state_folder;           // never searched
-  std::function<void(std::string_view)> warn;
+  bool names_only = false;            // the tests' own files need not be read for their settings
+  Warn warn;
 };
 
-// By path, then by suite, then by variant. Throws Error if a path or a suite's glob yields none.
+// By path, line, suite and variant, with the earlier stages that they need. Throws Error if a path
+// or a suite's glob yields none.
 std::vector<Test> discover(const Project& project, const Selection& selection);
 
 }  // namespace assay

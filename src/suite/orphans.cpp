@@ -18,15 +18,10 @@ class SuiteReferences {
   SuiteReferences(Project project, const Selection& selection) {
     for (Suite& suite : project.suites) suite.section.exclude.clear();  // those tests still exist
     for (const Test& test : suite_tests(project, {.state_folder = selection.state_folder})) {
-      const std::string& pattern = test.settings->reference;
-      if (pattern.empty()) continue;
-      used_.insert(test.path);
-      if (contains(pattern, "{variant}")) {
-        used_globs_.emplace_back(glob_of(test, false));
-      } else {
-        used_.insert(expand_path(pattern, test));
+      for (const std::string& pattern : test.settings->references) add(test, pattern);
+      for (const auto& [output, patterns] : test.settings->outputs) {
+        for (const std::string& pattern : patterns) add(test, pattern);
       }
-      possible_.insert(glob_of(test, true));
     }
   }
 
@@ -44,13 +39,23 @@ class SuiteReferences {
   }
 
  private:
+  void add(const Test& test, const std::string& pattern) {
+    used_.insert(test.path);
+    if (contains(pattern, "{variant}") || pattern.find_first_of("*?[") != std::string::npos) {
+      used_globs_.emplace_back(glob_of(test, pattern, false));
+    } else {
+      used_.insert(expand_path(pattern, test));
+    }
+    possible_.insert(glob_of(test, pattern, true));
+  }
+
   // The test's reference under any variant; with `any_test`, that of any test in its folder.
-  static std::string glob_of(const Test& test, bool any_test) {
+  static std::string glob_of(const Test& test, const std::string& pattern, bool any_test) {
     constexpr std::string_view wildcard = "\x01";
     Test model = test;
     model.variant = wildcard;
     if (any_test) model.path = join(folder_of(test.path), wildcard);
-    std::string glob = glob_quote(expand_path(test.settings->reference, model));
+    std::string glob = expand_glob(pattern, model);
     std::ranges::replace(glob, wildcard.front(), '*');
     return glob;
   }

@@ -21,7 +21,7 @@ class ProjectReader {
 
   Project read(const TomlValue& document) {
     // A setting at the top is known but misplaced, which deserves its own message.
-    std::vector<std::string_view> keys = keys_with({"suite", "name", "tests", "exclude"});
+    std::vector<std::string_view> keys = keys_with({"suite", "name", "tests", "exclude", "stages"});
     for (const TomlValue& member : document.members(keys)) {
       if (member.key() != "suite") {
         member.fail(fmt::format(R"("{}" belongs under a [[suite]] line)", member.key()));
@@ -40,7 +40,7 @@ class ProjectReader {
   Suite read_suite(const TomlValue& table) {
     Suite suite{.name = fmt::format("suite{}", project_.suites.size() + 1)};
     for (const TomlValue& member :
-         table.members(keys_with({"name", "tests", "exclude", "variant", "override"}))) {
+         table.members(keys_with({"name", "tests", "exclude", "variant", "override", "stages"}))) {
       if (member.key() == "name") {
         suite.name = member.string();
         if (suite.name.empty() || contains(suite.name, ':'))
@@ -50,8 +50,10 @@ class ProjectReader {
         }
       } else if (member.key() == "override") {
         for (const TomlValue& item : member.items()) suite.overrides.push_back(read_override(item));
+      } else if (member.key() == "stages") {
+        for (const TomlValue& stage : member.items()) suite.stages.push_back(read_patterns(stage));
       } else {
-        read_member(member, suite.section);
+        read_member(member, suite.section, Scope::suite);
       }
     }
     if (suite.section.tests.empty()) {
@@ -63,35 +65,35 @@ class ProjectReader {
   Section read_override(const TomlValue& table) {
     Section section;
     for (const TomlValue& member : table.members(keys_with({"tests", "exclude", "variant"}))) {
-      read_member(member, section);
+      read_member(member, section, Scope::some_tests);
     }
     if (section.tests.empty()) table.fail(R"(an override needs "tests": a list of globs)");
     return section;
   }
 
-  void read_member(const TomlValue& member, Section& section) {
+  void read_member(const TomlValue& member, Section& section, Scope scope) {
     if (member.key() == "tests") {
       section.tests = read_patterns(member);
     } else if (member.key() == "exclude") {
       section.exclude = read_patterns(member);
     } else if (member.key() == "variant") {
-      for (const TomlValue& variant : member.members()) read_variant(variant, section);
+      for (const TomlValue& variant : member.members()) read_variant(variant, section, scope);
     } else {
-      read_setting(member, section.layer);
+      read_setting(member, scope, section.layer);
       if (member.key() != "variants") return;
       for (const TomlValue& name : member.items())
         project_.variants.push_back(lower(name.string()));
     }
   }
 
-  void read_variant(const TomlValue& table, Section& section) {
+  void read_variant(const TomlValue& table, Section& section, Scope scope) {
     if (std::string problem = variant_name_problem(table.key()); !problem.empty()) {
       table.fail(problem);
     }
     Layer& layer = section.variants[project_.variants.emplace_back(lower(table.key()))];
     std::vector<std::string_view> keys = setting_keys();
     std::erase(keys, "variants");
-    for (const TomlValue& member : table.members(keys)) read_setting(member, layer);
+    for (const TomlValue& member : table.members(keys)) read_setting(member, scope, layer);
   }
 
   std::vector<PlacedPattern> read_patterns(const TomlValue& list) const {
@@ -117,12 +119,8 @@ bool Section::covers(std::string_view path) const {
 
 Project parse_project(std::string_view text, const std::string& file, const std::string& root) {
   const TomlFile source{file, split_lines(without_bom(text))};
-  try {
-    const toml::table document = toml::parse(text);
-    return ProjectReader(root).read(TomlValue(source, document, project_file));
-  } catch (const toml::parse_error& error) {
-    throw Error(source.place_of(error.source(), std::string(error.description())));
-  }
+  const toml::table document = source.parse(text);
+  return ProjectReader(root).read(TomlValue(source, document, project_file));
 }
 
 std::string project_root() {

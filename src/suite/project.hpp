@@ -1,14 +1,12 @@
 // assay.toml: the suites of a project and their settings.
 #pragma once
 
+#include "suite/layer.hpp"
 #include "suite/path_pattern.hpp"
 
 namespace assay {
 
 inline constexpr std::string_view project_file = "assay.toml";
-
-// Some keys with their values, to be laid over weaker settings.
-using Layer = std::vector<std::function<void(Settings&)>>;
 
 struct PlacedPattern {
   PathPattern pattern;
@@ -31,6 +29,7 @@ struct Suite {
   std::string name;
   Section section;
   std::vector<Section> overrides;
+  std::vector<std::vector<PlacedPattern>> stages;
 };
 
 struct Project {

@@ -1,103 +1,18 @@
 #include "suite/setting_keys.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
-#include "formats/registry.hpp"
-#include "model/placeholders.hpp"
+#include "suite/setting_values.hpp"
 
 namespace assay {
 namespace {
 
-using Setter = std::function<void(Settings&)>;
-
-std::string read_template(const TomlValue& value) {
-  std::string text = value.string();
-  expand(text, [&](std::string_view name) {
-    if (std::ranges::count(placeholder_names, name) == 0) {
-      value.fail(fmt::format(
-          "unknown placeholder {{{0}}}; the nearest known one is {{{1}}}, and {{{{{0}}}}} is the "
-          "text itself",
-          name, nearest(name, placeholder_names).word));
-    }
-    return std::string();
-  });
-  return text;
-}
-
-std::string read_reference(const TomlValue& value) {
-  std::string text = read_template(value);
-  if (contains(text, "{tmp}") || contains(text, "{suite_tmp}")) {
-    value.fail("a reference cannot be in a scratch folder, which starts empty");
-  }
-  return text;
-}
-
-std::string read_string(const TomlValue& value) { return value.string(); }
-bool read_boolean(const TomlValue& value) { return value.boolean(); }
-
-std::string read_variant(const TomlValue& value) {
-  std::string name = value.string();
-  if (std::string problem = variant_name_problem(name); !problem.empty()) value.fail(problem);
-  return name;
-}
-
-std::string read_format(const TomlValue& value) {
-  return std::string(format_named(value.string()).name());
-}
-
-template <auto Read>
-auto read_list(const TomlValue& value) {
-  std::vector<decltype(Read(value))> list;
-  for (const TomlValue& item : value.items()) list.push_back(Read(item));
-  return list;
-}
-
-double read_seconds(const TomlValue& value) {
-  const double seconds = value.node().is_number() ? value.node().value_or(-1.0) : -1.0;
-  if (!std::isfinite(seconds) || seconds < 0) value.must_be("a number of seconds");
-  return seconds;
-}
-
-std::uint64_t read_bytes(const TomlValue& value) {
-  const std::int64_t bytes = value.node().value_exact<std::int64_t>().value_or(0);
-  if (bytes <= 0) value.must_be("a number of bytes");
-  return bytes;
-}
-
-ScrubRule read_scrub_rule(const TomlValue& value) {
-  static constexpr std::array<std::string_view, 2> keys{"pattern", "with"};
-  const std::vector<TomlValue> members = value.members(keys);
-  if (members.size() != keys.size()) value.fail(R"(a scrub rule needs both "pattern" and "with")");
-  ScrubRule rule;
-  for (const TomlValue& member : members) {
-    if (member.key() == "pattern") {
-      rule.pattern = member.string();
-      member.blame_for([&] { const Regex checked(rule.pattern); });
-    } else {
-      rule.with = member.string();
-      if (contains(rule.with, '\n')) member.must_be("one line");
-    }
-  }
-  return rule;
-}
-
-template <auto Member, auto Read>
-Setter plain_key(const TomlValue& value) {
-  return [read = Read(value)](Settings& settings) { settings.*Member = read; };
-}
-
-Setter command_key(const TomlValue& value) {
-  const bool shell = value.node().is_string();
-  if (!shell && !value.node().is_array()) value.must_be("a string or a list of strings");
-  const std::vector<std::string> words = read_list<read_template>(value);
-  if (words.empty() || trim(words.front()).empty()) value.fail(R"("command" is empty)");
-  return [words, shell](Settings& settings) {
-    settings.command = words;
-    settings.shell = shell;
-  };
+// `Path` leads from the settings to the member, through any structs on the way.
+template <auto Read, auto... Path>
+Setter key_for(const TomlValue& value) {
+  return [read = Read(value)](Settings& settings) { (settings.*....*Path) = read; };
 }
 
 // The only key that adds to the weaker layers, and does not replace them.
@@ -119,46 +34,102 @@ Setter env_key(const TomlValue& value) {
   };
 }
 
-Setter line_ends_key(const TomlValue& value) {
-  const std::string choice = lower(value.string());
-  if (choice != "any" && choice != "exact") value.must_be(R"("any" or "exact")");
-  return [exact = choice == "exact"](Settings& settings) { settings.text.exact_line_ends = exact; };
-}
-
-Setter match_key(const TomlValue& value) {
-  if (lower(value.string()) != "exact") value.must_be(R"("exact")");
-  return [](Settings& /*settings*/) {};
-}
-
-Setter scrub_key(const TomlValue& value) {
-  return [rules = read_list<read_scrub_rule>(value)](Settings& settings) {
-    settings.text.scrub = rules;
+Setter exit_key(const TomlValue& value) {
+  const bool any = value.node().is_string();
+  if (any && !equal_nocase(value.string(), "any")) value.must_be(R"(an exit code, or "any")");
+  return [any, code = any ? 0 : read_exit_code(value)](Settings& settings) {
+    settings.exits.any = any;
+    settings.exits.code = code;
   };
+}
+
+std::string read_exit_line(const TomlValue& value) {
+  std::string line = value.string();
+  if (!line.empty() && !contains(line, "{code}")) value.must_be("a line that holds {code}");
+  return line;
+}
+
+bool read_line_ends(const TomlValue& value) { return read_choice(value, "any", "exact"); }
+bool read_match(const TomlValue& value) { return read_choice(value, "exact", "regex"); }
+bool read_whitespace(const TomlValue& value) { return read_choice(value, "exact", "amount"); }
+
+std::string read_skip(const TomlValue& value) {
+  if (value.node().is_boolean()) return value.boolean() ? "no reason given" : "";
+  return value.string();
+}
+
+std::vector<std::string> read_references(const TomlValue& value) {
+  std::vector<std::string> references = read_list<read_reference>(value);
+  if (references.empty()) value.fail(fmt::format(R"("{}" names no reference)", value.key()));
+  return references;
+}
+
+auto read_outputs(const TomlValue& value) {
+  decltype(Settings::outputs) outputs;
+  for (const TomlValue& member : value.members()) {
+    const std::string name(member.key());
+    // TOML reads result.wav as the key "wav" in a table "result".
+    if (member.node().is_table()) member.fail("a file's name with a dot needs quotes around it");
+    if (name.empty() || name == "output")
+      member.fail(fmt::format(R"(a file cannot be called "{0}" here; write "./{0}")", name));
+    check_placeholders(name, member);
+    outputs[name] = read_references(member);
+  }
+  return outputs;
 }
 
 struct SettingKey {
   std::string_view name;
   Setter (*read)(const TomlValue&);
+  Scope scope = Scope::one_test;
 };
 
+using S = Settings;
+
 constexpr auto setting_table = std::to_array<SettingKey>({
-    {"command", command_key},
-    {"cwd", plain_key<&Settings::cwd, read_template>},
+    {"baud", key_for<read_count, &S::board, &BoardSettings::baud>},
+    {"bin", key_for<read_template, &S::list, &ListSettings::bin>},
+    {"board-command", key_for<read_command, &S::board, &BoardSettings::command>},
+    {"board-count", key_for<read_count, &S::board, &BoardSettings::count>},
+    {"board-patience", key_for<read_seconds, &S::board, &BoardSettings::patience>},
+    {"coffee-dir", key_for<read_template, &S::list, &ListSettings::coffee>},
+    {"command", key_for<read_command, &S::command>},
+    {"cwd", key_for<read_template, &S::cwd>},
     {"env", env_key},
-    {"format", plain_key<&Settings::format, read_format>},
-    {"line-ends", line_ends_key},
-    {"locks", plain_key<&Settings::locks, read_list<read_string>>},
-    {"match", match_key},
-    {"max-output", plain_key<&Settings::max_output, read_bytes>},
-    {"merge", plain_key<&Settings::merge, read_boolean>},
-    {"path", plain_key<&Settings::path, read_list<read_template>>},
-    {"reference", plain_key<&Settings::reference, read_reference>},
-    {"scrub", scrub_key},
-    {"serial", plain_key<&Settings::serial, read_boolean>},
-    {"stdin", plain_key<&Settings::input, read_template>},
-    {"tags", plain_key<&Settings::tags, read_list<read_string>>},
-    {"timeout", plain_key<&Settings::timeout, read_seconds>},
-    {"variants", plain_key<&Settings::variants, read_list<read_variant>>},
+    {"exit", exit_key},
+    {"exit-line", key_for<read_exit_line, &S::exits, &Exits::line>},
+    {"format", key_for<read_format, &S::format>, Scope::some_tests},
+    {"host-expect", key_for<read_boolean, &S::board, &BoardSettings::host_expect>},
+    {"ignore", key_for<read_boolean, &S::ignore>},
+    {"isolate", key_for<read_boolean, &S::isolate>},
+    {"line-ends", key_for<read_line_ends, &S::rules, &MatchRules::exact_line_ends>},
+    {"locks", key_for<read_list<read_string>, &S::locks>},
+    {"match", key_for<read_match, &S::rules, &MatchRules::regex>},
+    {"max-output", key_for<read_bytes, &S::max_output>},
+    {"merge", key_for<read_boolean, &S::merge>},
+    {"outputs", key_for<read_outputs, &S::outputs>},
+    {"pace", key_for<read_pace, &S::board, &BoardSettings::pace>},
+    {"path", key_for<read_list<read_template>, &S::path>},
+    {"ports", key_for<read_list<read_string>, &S::board, &BoardSettings::ports>},
+    {"quiet-time", key_for<read_seconds, &S::board, &BoardSettings::quiet>},
+    {"reference", key_for<read_references, &S::references>},
+    {"scrub", key_for<read_list<read_scrub_rule>, &S::rules, &MatchRules::scrub>},
+    {"serial", key_for<read_boolean, &S::serial>},
+    {"setup", key_for<read_command, &S::fixture, &Fixture::setup>, Scope::suite},
+    {"setup-timeout", key_for<read_seconds, &S::fixture, &Fixture::setup_timeout>, Scope::suite},
+    {"skip", key_for<read_skip, &S::skip>},
+    {"skip-exit", key_for<read_exit_code, &S::exits, &Exits::skip>},
+    {"skip-unless", key_for<read_command, &S::skip_unless>},
+    {"stdin", key_for<read_template, &S::input>},
+    {"tags", key_for<read_list<read_string>, &S::tags>},
+    {"teardown", key_for<read_command, &S::fixture, &Fixture::teardown>, Scope::suite},
+    {"teardown-timeout", key_for<read_seconds, &S::fixture, &Fixture::teardown_timeout>,
+     Scope::suite},
+    {"timeout", key_for<read_seconds, &S::timeout>},
+    {"tolerance", key_for<read_tolerance, &S::rules, &MatchRules::tolerance>},
+    {"usb-ids", key_for<read_list<read_usb_id>, &S::board, &BoardSettings::usb_ids>},
+    {"variants", key_for<read_list<read_variant_name>, &S::variants>, Scope::some_tests},
+    {"whitespace", key_for<read_whitespace, &S::rules, &MatchRules::loose_spaces>},
 });
 
 }  // namespace
@@ -170,9 +141,22 @@ std::vector<std::string_view> setting_keys() {
   return names;
 }
 
-void read_setting(const TomlValue& value, Layer& layer) {
+void read_setting(const TomlValue& value, Scope scope, Layer& layer) {
   const auto* key = std::ranges::find(setting_table, value.key(), &SettingKey::name);
-  value.blame_for([&] { layer.push_back(key->read(value)); });
+  if (key->scope > scope) {
+    value.fail(fmt::format(R"("{}" belongs {})", key->name,
+                           key->scope == Scope::suite ? "to a whole [[suite]]" : "in assay.toml"));
+  }
+  Setter set;
+  value.blame_for([&] { set = key->read(value); });
+  const std::string place = fmt::format("{}:{}", value.place().file, value.place().line);
+  if (key->name != "env") {
+    layer.push_back({std::string(key->name), {value.text(), place}, std::move(set)});
+    return;
+  }
+  for (const TomlValue& variable : value.members()) {
+    layer.push_back({fmt::format("env.{}", variable.key()), {variable.text(), place}, set});
+  }
 }
 
 }  // namespace assay

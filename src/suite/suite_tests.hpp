@@ -13,18 +13,25 @@ class TestMaker {
       : project_(project), suite_(suite), selection_(selection) {}
 
   // `format` is used if the settings name none.
-  void add(const std::string& path, const Format& format, std::vector<Test>& tests);
+  void add(const std::string& path, const Format& format, std::vector<Test>& tests,
+           std::optional<std::size_t> stage = {});
 
  private:
   std::shared_ptr<const Settings> settings_for(const std::vector<const Section*>& sections,
-                                               const std::string& variant);
+                                               const std::string& variant,
+                                               std::optional<std::size_t> stage);
 
   const Project& project_;
   const Suite* suite_;
   const Selection& selection_;
-  std::map<std::pair<std::vector<const Section*>, std::string>, std::shared_ptr<const Settings>>
+  std::map<std::tuple<std::vector<const Section*>, std::string, std::optional<std::size_t>>,
+           std::shared_ptr<const Settings>>
       shared_;
 };
+
+// Among the tests from `first` on: one that a board suite lists is not also a test by itself, and
+// one that two of them list has the ids FILE::NAME.
+void settle_listed_tests(std::vector<Test>& tests, std::size_t first);
 
 // All of them, whatever paths are selected. Throws Error if a glob matches nothing.
 std::vector<Test> suite_tests(const Project& project, const Selection& selection);

@@ -1,4 +1,4 @@
-// A path on the command line: a file, a folder, or SUITE:PATH as ids have it.
+// A path on the command line: a file, a folder, or SUITE:PATH or PATH::NAME as ids have it.
 #pragma once
 
 #include "model/test.hpp"
@@ -9,6 +9,7 @@ struct Target {
   std::string text;   // as typed
   std::string suite;  // empty: any
   std::string path;   // absolute
+  std::string entry;  // the name or the line of one test in that file; empty: all
 
   bool covers(const Test& test) const;
 };

@@ -1,11 +1,17 @@
 #include "suite/toml_value.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>
 
 namespace assay {
+
+toml::table TomlFile::parse(std::string_view text) const try {
+  return toml::parse(text);
+} catch (const toml::parse_error& error) {
+  throw Error(place_of(error.source(), std::string(error.description())));
+}
 
 Diagnostic TomlFile::place_of(const toml::source_region& region, std::string message) const {
   Diagnostic place{.file = name,
@@ -44,6 +50,23 @@ void TomlValue::blame_for(const std::function<void()>& read) const {
     if (!error.diagnostic().file.empty()) throw;
     fail(error.diagnostic().message);
   }
+}
+
+std::string TomlValue::text() const {
+  std::vector<std::string> parts;
+  if (node_->is_table()) {
+    for (const TomlValue& member : members())
+      parts.push_back(fmt::format("{} = {}", member.key(), member.text()));
+    return fmt::format("{{ {} }}", fmt::join(parts, ", "));
+  }
+  if (node_->is_array()) {
+    for (const TomlValue& item : items()) parts.push_back(item.text());
+    return fmt::format("[{}]", fmt::join(parts, ", "));
+  }
+  if (node_->is_floating_point()) return fmt::to_string(node_->value_or(0.0));
+  std::ostringstream text;
+  text << toml::toml_formatter(*node_, toml::format_flags::allow_unicode_strings);
+  return text.str();
 }
 
 bool TomlValue::boolean() const {

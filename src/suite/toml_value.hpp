@@ -12,6 +12,9 @@ struct TomlFile {
   std::string name;
   std::vector<std::string_view> lines;
 
+  // Throws Error, with the place.
+  toml::table parse(std::string_view text) const;
+
   Diagnostic place_of(const toml::source_region& region, std::string message = {}) const;
 };
 
@@ -30,6 +33,9 @@ class TomlValue {
 
   // Runs `read`, and gives any Error from it this value's place.
   void blame_for(const std::function<void()>& read) const;
+
+  // As TOML, on one line.
+  std::string text() const;
 
   bool boolean() const;
   std::string string() const;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/registry.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -23,6 +24,12 @@ void Walker::enter(const Pending& place, const Visit& visit, std::vector<Pending
   Sighting file{.folder = place.folder, .beside = [&](std::string_view name) {
                   return std::ranges::binary_search(entries, name, {}, &FolderEntry::name);
                 }};
+  for (const Format* format : all_formats()) {
+    file.name = format->folder_mark();
+    if (file.name.empty() || !file.beside(file.name)) continue;
+    visit(file);
+    return;
+  }
   for (const FolderEntry& entry : entries) {
     if (!entry.folder) {
       // Emacs's lock files and macOS's resource forks take the name of a real file.

@@ -73,6 +73,13 @@ void Content::copy_to(const Sink& sink) const {
   for (std::uint64_t offset = 0; offset < size_; offset += block.size()) sink(read(offset, block));
 }
 
+void Content::save_as(const std::string& path) const {
+  const Fd file = create_file(path);
+  copy_to([&](std::string_view bytes) {
+    if (!write_all(file.get(), bytes)) throw_errno("write", shown_path(path));
+  });
+}
+
 void Fingerprint::add(std::string_view bytes) {
   size_ += bytes.size();
   while (!bytes.empty()) {

@@ -28,6 +28,7 @@ class Content {
   std::string_view read(std::uint64_t offset, std::span<char> buffer) const;
   std::string read(std::uint64_t offset, std::uint64_t length) const;
   void copy_to(const Sink& sink) const;
+  void save_as(const std::string& path) const;
 
  private:
   Fd file_;

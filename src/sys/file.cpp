@@ -44,7 +44,7 @@ Fd open_to_read(const std::string& path) {
 
 Fd open_if_present(const std::string& path) {
   // O_NONBLOCK: opening a named pipe must not hang the run.
-  Fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  Fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
   if (file) return file;
   const int error = errno;
   if ((error != ENOENT && error != ENOTDIR && error != ENAMETOOLONG) || exists(path)) {
@@ -64,6 +64,11 @@ Fd create_file(const std::string& path) {
   }
   if (fd < 0) throw_errno("write", shown_path(path));
   return Fd(fd);
+}
+
+void append_to_file(const std::string& path, std::string_view bytes) {
+  const Fd file(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+  if (!file || !write_all(file.get(), bytes)) throw_errno("write", shown_path(path));
 }
 
 std::uint64_t size_of(const Fd& file) {

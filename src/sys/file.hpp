@@ -23,6 +23,8 @@ Fd open_if_present(const std::string& path);
 // An empty file, opened to append, in folders that are made as needed.
 Fd create_file(const std::string& path);
 
+void append_to_file(const std::string& path, std::string_view bytes);
+
 std::uint64_t size_of(const Fd& file);
 
 // For the small files that assay parses. Refuses one of more than 64 MiB.

@@ -28,6 +28,10 @@ std::string_view stem_of(std::string_view path) {
   return dot == 0 ? name : name.substr(0, dot);
 }
 
+std::string_view extension_of(std::string_view path) {
+  return file_name(path).substr(stem_of(path).size());
+}
+
 std::string_view folder_of(std::string_view path) {
   const std::size_t slash = path.rfind('/');
   if (slash == std::string_view::npos) return ".";

@@ -13,7 +13,8 @@ const std::string& start_folder();
 std::string join(std::string_view folder, std::string_view name);
 
 std::string_view file_name(std::string_view path);
-std::string_view stem_of(std::string_view path);  // the file name without its last extension
+std::string_view stem_of(std::string_view path);       // the file name without its last extension
+std::string_view extension_of(std::string_view path);  // with its dot; may be empty
 std::string_view folder_of(std::string_view path);
 
 // Absolute, without `.` or `..`. Links are resolved only where a `..` makes that necessary.

@@ -82,7 +82,8 @@ class PipeCapture final : public Capture {
 
 class FileCapture final : public Capture {
  public:
-  FileCapture(const Fd& file, const Sink& echo) : file_(file), echo_(echo) {}
+  FileCapture(const Fd& file, const Fd& err, const Sink& echo)
+      : file_(file), err_(err), echo_(echo) {}
 
   bool pump(int pidfd, int ms) override {
     const bool ended = becomes_readable(pidfd, pidfd < 0 || echo_ ? std::min(ms, 10) : ms);
@@ -94,18 +95,22 @@ class FileCapture final : public Capture {
     }
     return ended;
   }
-  std::uint64_t size() const override { return size_of(file_); }
+  std::uint64_t size() const override { return size_of(file_) + (err_ ? size_of(err_) : 0); }
 
-  // The kernel refuses a read lease while anyone has the file open for writing.
   bool held(const Child& child) override {
-    if (!child.group_lives()) return false;
-    if (fcntl(file_.get(), F_SETLEASE, F_RDLCK) != 0) return true;
-    fcntl(file_.get(), F_SETLEASE, F_UNLCK);
-    return false;
+    return child.group_lives() && (has_writer(file_) || (err_ && has_writer(err_)));
   }
 
  private:
+  // The kernel refuses a read lease while anyone has the file open for writing.
+  static bool has_writer(const Fd& file) {
+    if (fcntl(file.get(), F_SETLEASE, F_RDLCK) != 0) return true;
+    fcntl(file.get(), F_SETLEASE, F_UNLCK);
+    return false;
+  }
+
   const Fd& file_;
+  const Fd& err_;
   const Sink& echo_;
 };
 
@@ -163,6 +168,7 @@ Ending watch(Child& child, Capture& capture, const Limits& limits) {
     ending.kind = Ending::Kind::stopped;
   }
   if (capture.size() > limits.max_output) ending.kind = Ending::Kind::flooded;
+  ending.left_processes = child.group_lives();
   return ending;
 }
 
@@ -183,20 +189,26 @@ Ending run_piped(const Command& command, const Streams& streams, const Limits& l
   return watch(child, capture, limits);
 }
 
-FileEnding run_to_file(const Command& command, const std::string& path, const Sink& echo,
-                       const Limits& limits) {
-  Fd writer = create_file(path);
-  Fd reader = open_to_read(path);
-  Child child(command, writer.get(), writer.get());
+FileEnding run_to_files(const Command& command, const OutputFiles& files, const Limits& limits) {
+  const bool apart = !files.err.empty();
+  Fd writer = create_file(files.out);
+  if (!files.append) fcntl(writer.get(), F_SETFL, 0);
+  Fd reader = open_to_read(files.out);
+  Fd err_writer = apart ? create_file(files.err) : Fd();
+  Fd err_reader = apart ? open_to_read(files.err) : Fd();
+  Child child(command, writer.get(), apart ? err_writer.get() : writer.get());
   writer.close();
-  FileCapture capture(reader, echo);
+  err_writer.close();
+  FileCapture capture(reader, err_reader, files.echo);
   const Ending ending = watch(child, capture, limits);
   // The test wrote to the file itself, so only this can tell that its writes may have failed.
   if (disk_is_full(reader)) {
-    remove_tree(path);
-    throw Error(fmt::format("the disk is full, so {} may be cut short", shown_path(path)));
+    remove_tree(files.out);
+    throw Error(fmt::format("the disk is full, so {} may be cut short", shown_path(files.out)));
   }
-  return {ending, Content(std::move(reader), path)};
+  FileEnding result{ending, Content(std::move(reader), files.out)};
+  if (apart) result.err.emplace(std::move(err_reader), files.err);
+  return result;
 }
 
 }  // namespace assay

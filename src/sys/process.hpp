@@ -20,6 +20,7 @@ struct Ending {
   int code = 0;  // the exit code or the signal
   int wait_status = 0;
   bool lingered = false;  // a child still held the output when assay stopped reading
+  bool left_processes = false;
 };
 
 // "SEGV" for 11.
@@ -35,14 +36,21 @@ struct Streams {
 
 Ending run_piped(const Command& command, const Streams& streams, const Limits& limits);
 
-struct FileEnding {
-  Ending ending;
-  Content output;
+struct OutputFiles {
+  std::string out;
+  std::string err;  // if empty, standard error goes to `out`
+  // Appending keeps the output in order with what other processes append to the file. But a program
+  // that goes back to finish a header, as those that write audio do, needs this off.
+  bool append = true;
+  Sink echo;  // if given, gets the content of `out` as it grows
 };
 
-// Both streams are appended to a new file, so they stay in order with what other processes append
-// to it. `echo`, if given, gets the file's content as it grows.
-FileEnding run_to_file(const Command& command, const std::string& path, const Sink& echo,
-                       const Limits& limits);
+struct FileEnding {
+  Ending ending;
+  Content out;
+  std::optional<Content> err;
+};
+
+FileEnding run_to_files(const Command& command, const OutputFiles& files, const Limits& limits);
 
 }  // namespace assay

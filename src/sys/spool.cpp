@@ -6,6 +6,11 @@
 
 namespace assay {
 
+Excerpt excerpt_of(std::string name, const Content& output, std::string path) {
+  const std::uint64_t start = output.size() - std::min(output.size(), excerpt_bytes);
+  return {std::move(name), output.read(start, excerpt_bytes), output.size(), std::move(path)};
+}
+
 Spool::~Spool() {
   if (file_) remove_tree(path_);
 }

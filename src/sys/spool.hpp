@@ -3,12 +3,15 @@
 #pragma once
 
 #include "model/difference.hpp"
-#include "sys/fd.hpp"
+#include "sys/content.hpp"
 
 namespace assay {
 
 // Bytes from the end of an output that a report can show.
 inline constexpr std::size_t excerpt_bytes = 16384;
+
+// The end of an output that is kept in the file `path`, unless that is empty.
+Excerpt excerpt_of(std::string name, const Content& output, std::string path);
 
 // The file holds the first 64 MiB and the end. A disk that fails loses the file, never the verdict.
 class Spool {

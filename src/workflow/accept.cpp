@@ -1,5 +1,6 @@
 #include "workflow/accept.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,19 +15,10 @@
 namespace assay {
 namespace {
 
-// Throws the reason for a refusal.
-Acceptance plan_for(const Result& result, AcceptAs as) {
-  if (!can_accept(result.verdict)) {
-    throw Error("only output that was compared can be accepted, and this test failed otherwise: " +
-                result.verdict.outcome.message);
-  }
-  const Recording& recording = *result.verdict.recording;
-  if (recording.cut_short) {
-    throw Error(
-        "its output may be cut short, since a child process still held it open; have the test wait "
-        "for the child, or redirect the child's output");
-  }
-  Acceptance plan = format_named(result.test.format).accept(result, as);
+Acceptance plan_for(const Test& test, const Recording& recording, AcceptAs as) {
+  if (recording.output.empty()) return {};  // it matched
+  Acceptance plan = plan_acceptance(
+      test, format_named(test.format).expectation(test, recording.name), recording, as);
   if (plan.changes.empty()) return plan;
   for (const auto& [path, fingerprint] : recording.fingerprints) {
     if (fingerprint_of_file(path) == fingerprint) continue;
@@ -51,31 +43,30 @@ class SharedReferences {
  public:
   SharedReferences(std::span<const Result> all, AcceptAs as) : as_(as) {
     for (const Result& result : all) {
-      if (result.verdict.recording) users_[key_of(result)].push_back(&result);
+      for (const Recording& recording : result.verdict.recordings) {
+        // Tests may also share a reference through links to it.
+        users_[real_path(recording.reference)].emplace_back(&result, &recording);
+      }
     }
   }
 
   // Throws if one of them printed something else.
-  void require_agreement(const Result& result) {
-    for (const Result* other : users_[key_of(result)]) {
-      if (other == &result || wish_of(*other) == wish_of(result)) continue;
+  void require_agreement(const Result& result, const Recording& recording) {
+    for (const auto& [other, its] : users_[real_path(recording.reference)]) {
+      if (its == &recording || wish_of(*other, *its) == wish_of(result, recording)) continue;
       throw Error(fmt::format("it shares {} with {}, and their outputs disagree",
-                              shown_path(result.verdict.recording->reference), label(other->test)));
+                              shown_path(recording.reference), label(other->test)));
     }
   }
 
  private:
-  // Tests may also share a reference through links to it.
-  static std::string key_of(const Result& result) {
-    return real_path(result.verdict.recording->reference);
-  }
-
   // A test that did not fail wants nothing changed.
-  const std::map<std::string, std::string>& wish_of(const Result& result) {
-    const auto [wish, fresh] = wishes_.try_emplace(&result);
+  const std::map<std::string, std::string>& wish_of(const Result& result,
+                                                    const Recording& recording) {
+    const auto [wish, fresh] = wishes_.try_emplace(&recording);
     if (fresh && can_accept(result.verdict)) {
       try {
-        wish->second = effect_of(plan_for(result, as_));
+        wish->second = effect_of(plan_for(result.test, recording, as_));
       } catch (const Error&) {
         // Nothing is known of it, so nothing may change.
       }
@@ -84,9 +75,23 @@ class SharedReferences {
   }
 
   AcceptAs as_;
-  std::map<std::string, std::vector<const Result*>> users_;
-  std::map<const Result*, std::map<std::string, std::string>> wishes_;
+  std::map<std::string, std::vector<std::pair<const Result*, const Recording*>>> users_;
+  std::map<const Recording*, std::map<std::string, std::string>> wishes_;
 };
+
+// Throws the reason for a refusal, which holds for all of the test's outputs.
+Acceptance plan_for(const Result& result, AcceptAs as, SharedReferences& shared) {
+  if (!can_accept(result.verdict)) throw Error(why_unacceptable(result.verdict));
+  Acceptance whole;
+  for (const Recording& recording : result.verdict.recordings) {
+    Acceptance plan = plan_for(result.test, recording, as);
+    if (!plan.changes.empty()) shared.require_agreement(result, recording);
+    if (plan.status != Status::pass) whole.status = plan.status;
+    std::ranges::move(plan.changes, std::back_inserter(whole.changes));
+    std::ranges::move(plan.warnings, std::back_inserter(whole.warnings));
+  }
+  return whole;
+}
 
 void make_change(const FileChange& change) {
   if (!change.write) {
@@ -113,8 +118,7 @@ std::vector<Decision> decide(std::span<const Result* const> chosen, std::span<co
   for (const Result* result : chosen) {
     Decision decision{.result = result};
     try {
-      decision.plan = plan_for(*result, as);
-      if (!decision.plan.changes.empty()) shared.require_agreement(*result);
+      decision.plan = plan_for(*result, as, shared);
     } catch (const Error& error) {
       decision.refusal = error.what();
     }

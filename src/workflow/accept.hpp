@@ -1,7 +1,7 @@
 // Makes outputs the references, or known bugs. The rules here hold for every format.
 #pragma once
 
-#include "formats/format.hpp"
+#include "formats/acceptance.hpp"
 #include "report/page.hpp"
 
 namespace assay {

@@ -1,8 +1,11 @@
 #include "workflow/last_run.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
+#include "formats/registry.hpp"
 #include "report/page.hpp"
 #include "store/journal.hpp"
 #include "store/state_folder.hpp"
@@ -16,8 +19,14 @@ namespace {
 // The output of a run without a variant, recorded as one variant's.
 void adopt_for_variant(Result& result, const std::string& variant) {
   result.test.variant = variant;
-  if (auto& recording = result.verdict.recording) {
-    recording->reference = fmt::format("{}.{}", result.test.path, variant);
+  for (Recording& recording : result.verdict.recordings) {
+    if (recording.output.empty()) {
+      recording.reference.clear();  // it matched, and so asks nothing of the variant's files
+    } else {
+      const Expectation expectation =
+          format_named(result.test.format).expectation(result.test, recording.name);
+      recording.reference = candidates_of(expectation).front().own_reference;
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 #include "workflow/session.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -36,7 +37,7 @@ class Session {
 
   int run() {
     {
-      LocalExecutor executor(tests_, execution_options());
+      LocalExecutor executor(tests_, execution_options(), supervisor_.stop_token());
       dispatch(
           tests_.size(), executor, [this](const Event& event) { on(event); }, dispatch_options());
     }
@@ -64,8 +65,10 @@ class Session {
 
   ExecutionOptions execution_options() const {
     ExecutionOptions execution{.run_folder = folder_.path(),
+                               .state_folder = options_.state_folder,
                                .keep_output = options_.verbose && !options_.interactive,
-                               .show_windows = options_.show_windows || options_.interactive};
+                               .show_windows = options_.show_windows || options_.interactive,
+                               .warn = warn};
     if (options_.interactive) {
       execution.interactive = [fd = page_.fd()](std::string_view bytes) {
         Page(fd).put_stream(bytes);
@@ -88,7 +91,9 @@ class Session {
     if (options_.accept) {
       results_.resize(tests_.size());
       results_[finished->index] = {tests_[finished->index],
-                                   {.outcome = verdict.outcome, .recording = verdict.recording}};
+                                   {.outcome = verdict.outcome,
+                                    .recordings = verdict.recordings,
+                                    .unacceptable = verdict.unacceptable}};
     }
   }
 
@@ -100,7 +105,7 @@ class Session {
     }
     if (failures.empty()) return;
     std::vector<Decision> decisions = decide(failures, results_, as);
-    refuse_unstable(decisions, execution_options(), dispatch_options(), page_);
+    refuse_unstable(decisions, tests_, execution_options(), dispatch_options(), page_);
     if (supervisor_.interruption() != 0) return;
     carry_out(decisions, false, page_);
     page_.line();

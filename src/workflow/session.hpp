@@ -1,7 +1,7 @@
 // One `assay run`: runs the tests, and feeds the reports and the store.
 #pragma once
 
-#include "formats/format.hpp"
+#include "formats/acceptance.hpp"
 
 namespace assay {
 

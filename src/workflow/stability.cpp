@@ -1,8 +1,13 @@
 #include "workflow/stability.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
-#include "match/explain.hpp"
+#include "formats/registry.hpp"
+#include "match/matcher.hpp"
+#include "match/record.hpp"
+#include "model/stages.hpp"
 #include "report/result_view.hpp"
 #include "workflow/scrub_hint.hpp"
 
@@ -10,6 +15,8 @@ namespace assay {
 namespace {
 
 std::string scrub_advice(const Difference& difference) {
+  if (std::holds_alternative<AudioDifference>(difference))
+    return "make the test give the same samples each time, or set a tolerance";
   std::vector<ScrubRule> rules;
   if (const auto* text = std::get_if<TextDifference>(&difference)) {
     for (const DiffRow& row : text->rows) {
@@ -23,46 +30,65 @@ std::string scrub_advice(const Difference& difference) {
   return "to hide the change, add this to the suite in assay.toml: " + scrub_setting(rules);
 }
 
+// Regex lines that stay may allow for what changes, so they are what the second run must match.
+Content first_output(const Recording& recording, const Expectation& expectation) {
+  if (!expectation.rules.regex) return output_of(recording);
+  const auto old = Content::if_present(candidates_of(expectation).front().reference);
+  std::string patterns;
+  write_reference(output_of(recording), old ? &*old : nullptr, expectation.rules,
+                  [&](std::string_view bytes) { patterns += bytes; });
+  return Content(std::move(patterns));
+}
+
 // The reason to refuse; empty if the second run printed the same.
 std::string instability(const Result& first, const Verdict& second, Page& page) {
-  if (!can_accept(second)) {
+  const std::vector<Recording>& recordings = first.verdict.recordings;
+  const auto matched = [](const Recording& recording) { return recording.output.empty(); };
+  if (!can_accept(second) ||
+      !std::ranges::equal(recordings, second.recordings, {}, matched, matched)) {
     const Outcome& outcome = second.outcome;
     return fmt::format("a second run ended differently, as {}{}{}", name_of(outcome.status),
                        outcome.message.empty() ? "" : ": ", outcome.message);
   }
-  const Content before = output_of(*first.verdict.recording);
-  const Content after = output_of(*second.recording);
-  const TextRules& rules = first.test.settings->text;
-  const Comparison comparison = compare(before, after, rules);
-  if (comparison.matches) return {};
-
-  Verdict shown = verdict_of(Status::flaky, "a second run printed something else");
-  shown.outcome.seconds = second.outcome.seconds;
-  shown.differences.push_back(
-      explain({before, after, "first run", "second run"}, comparison, rules));
-  shown.notes.push_back(scrub_advice(shown.differences.front()));
-  draw_result(page, first.test, shown, false);
-  return "its output changes from run to run";
+  for (std::size_t i = 0; i < recordings.size(); ++i) {
+    if (matched(recordings[i])) continue;
+    const Expectation expectation =
+        format_named(first.test.format).expectation(first.test, recordings[i].name);
+    const Content before = first_output(recordings[i], expectation);
+    const Content after = output_of(second.recordings[i]);
+    const Sides sides{before, after, "first run", "second run"};
+    const Comparison comparison = compare(sides, expectation.rules);
+    if (comparison.matches) continue;
+    Verdict shown = verdict_of(Status::flaky, "a second run printed something else");
+    shown.outcome.seconds = second.outcome.seconds;
+    shown.differences = explain(sides, comparison, expectation.rules).differences;
+    if (!shown.differences.empty()) shown.notes.push_back(scrub_advice(shown.differences.front()));
+    draw_result(page, first.test, shown, false);
+    return "its output changes from run to run";
+  }
+  return {};
 }
 
 }  // namespace
 
-void refuse_unstable(std::span<Decision> decisions, ExecutionOptions execution,
-                     DispatchOptions dispatching, Page& page) {
-  std::vector<Decision*> pending;
-  std::vector<Test> tests;
+void refuse_unstable(std::span<Decision> decisions, std::span<const Test> all,
+                     ExecutionOptions execution, DispatchOptions dispatching, Page& page) {
+  std::map<std::string, Decision*> pending;
   for (Decision& decision : decisions) {
-    if (!decision.refusal.empty() || decision.plan.changes.empty()) continue;
-    pending.push_back(&decision);
-    tests.push_back(decision.result->test);
+    if (decision.refusal.empty() && !decision.plan.changes.empty())
+      pending[label(decision.result->test)] = &decision;
   }
+  const std::vector<Test> tests =
+      with_earlier_stages(all, [&](const Test& test) { return pending.contains(label(test)); });
   ++execution.attempt;
   dispatching.fail_fast = false;
-  LocalExecutor executor(tests, std::move(execution));
+  LocalExecutor executor(tests, std::move(execution), dispatching.stop);
   const auto check = [&](const Event& event) {
     const auto* finished = std::get_if<TestFinished>(&event);
     if (finished == nullptr) return;
-    Decision& decision = *pending[finished->index];
+    const auto found = pending.find(label(tests[finished->index]));
+    if (found == pending.end()) return;
+    Decision& decision = *found->second;
     try {
       decision.refusal = instability(*decision.result, finished->verdict, page);
     } catch (const Error& error) {

@@ -8,7 +8,8 @@
 namespace assay {
 
 // Turns each decision whose test prints something else this time into a refusal, and shows why.
-void refuse_unstable(std::span<Decision> decisions, ExecutionOptions execution,
-                     DispatchOptions dispatching, Page& page);
+// `all` are the tests of the run, of which earlier stages run again too.
+void refuse_unstable(std::span<Decision> decisions, std::span<const Test> all,
+                     ExecutionOptions execution, DispatchOptions dispatching, Page& page);
 
 }  // namespace assay

@@ -1,6 +1,7 @@
-#include "match/compare.hpp"
+#include "match/matcher.hpp"
 
-#include "match/explain.hpp"
+#include <algorithm>
+
 #include "match/line_reader.hpp"
 #include "match/record.hpp"
 #include "support.hpp"
@@ -11,8 +12,8 @@ namespace {
 using namespace std::string_literals;
 
 Comparison compare_texts(const std::string& expected, const std::string& actual,
-                         const TextRules& rules = {}) {
-  return compare(Content(expected), Content(actual), rules);
+                         const MatchRules& rules = {}) {
+  return compare({Content(expected), Content(actual)}, rules);
 }
 
 TEST(Compare, ForgivesLineEndsAndTheReferencesMarkWithANote) {
@@ -42,14 +43,14 @@ TEST(Compare, NeverPassesALineThatIsTooLongToRead) {
 }
 
 TEST(Compare, ScrubsBothSidesWithPlainText) {
-  const TextRules rules{.scrub = {{"0x[0-9a-f]+", "$1"}}};
+  const MatchRules rules{.scrub = {{"0x[0-9a-f]+", "$1"}}};
   EXPECT_TRUE(compare_texts("at 0x1f\n", "at 0xbeef\n", rules).matches);
   EXPECT_TRUE(compare_texts("\xFF at $1\r\n", "\xFF at 0xbeef\n", rules).matches);
   EXPECT_FALSE(compare_texts("at 0x1f\n", "on 0x1f\n", rules).matches);
 }
 
 TEST(Compare, ReportsAPatternThatRunsAway) {
-  const TextRules rules{.scrub = {{"^(a|a?)+$", ""}}};
+  const MatchRules rules{.scrub = {{"^(a|a?)+$", ""}}};
   EXPECT_THAT(error_from([&] { compare_texts("x\n", std::string(60, 'a') + "b\n", rules); }),
               HasSubstr("limit"));
 }
@@ -60,9 +61,10 @@ RC_GTEST_PROP(Compare, FailsOnAnyOneChangedByte, ()) {
   changed[number_below(text.size())] = '#';
   const Content expected(text);
   const Content actual(changed);
-  const Comparison comparison = compare(expected, actual, {});
+  const Comparison comparison = compare({expected, actual}, {});
   RC_ASSERT(!comparison.matches);
-  const auto rows = std::get<TextDifference>(explain({expected, actual}, comparison, {})).rows;
+  const auto rows =
+      std::get<TextDifference>(explain({expected, actual}, comparison, {}).differences.at(0)).rows;
   RC_ASSERT(std::ranges::any_of(
       rows, [](const DiffRow& row) { return row.changed && contains(row.actual, '#'); }));
 }
@@ -72,11 +74,11 @@ RC_GTEST_PROP(Record, WritesAReferenceThatMatches, ()) {
   const Content old(text_from(pieces));
   const Content output(text_from(pieces));
   // The replacement matches the pattern again, which must do no harm.
-  const TextRules rules{*rc::gen::arbitrary<bool>(), {{"1+", "<1>"}}};
+  const MatchRules rules{*rc::gen::arbitrary<bool>(), {{"1+", "<1>"}}};
   std::string written;
   write_reference(output, *rc::gen::arbitrary<bool>() ? &old : nullptr, rules,
                   [&](std::string_view bytes) { written += bytes; });
-  RC_ASSERT(compare(Content(written), output, rules).matches);
+  RC_ASSERT(compare({Content(written), output}, rules).matches);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "match/patch.hpp"
 
-#include "match/compare.hpp"
+#include "match/matcher.hpp"
 #include "match/record.hpp"
 #include "support.hpp"
 
@@ -53,13 +53,13 @@ RC_GTEST_PROP(Patch, ThatAssayWroteTurnsTheReferenceIntoTheOutput, ()) {
   const std::string reference =
       *rc::gen::element<std::string>("", "\xEF\xBB\xBF") + text_from(pieces);
   const Content output(text_from(pieces));
-  const TextRules rules{*rc::gen::arbitrary<bool>(), {{"1", "N"}}};
-  RC_PRE(!compare(Content(reference), output, rules).matches);
+  const MatchRules rules{*rc::gen::arbitrary<bool>(), {{"1", "N"}}};
+  RC_PRE(!compare({Content(reference), output}, rules).matches);
   std::string patch;
   write_patch(Content(reference), "ref", output, rules,
               [&](std::string_view bytes) { patch += bytes; });
   const Content result(apply_patch(parse_patch(patch, "diff"), reference, "ref", rules));
-  RC_ASSERT(compare(result, output, rules).matches);
+  RC_ASSERT(compare({result, output}, rules).matches);
 }
 
 RC_GTEST_PROP(Patch, IsAppliedOrBlamedWhateverItHolds, ()) {

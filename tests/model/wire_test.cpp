@@ -7,13 +7,13 @@ namespace {
 
 Result failed_result() {
   const Settings settings{.env = {{"SET", "1"}, {"UNSET", std::nullopt}},
-                          .text = {.scrub = {{"0x.*", "ADDR"}}}};
+                          .rules = {.scrub = {{"0x.*", "ADDR"}}}};
   Result result{
       {"caf\xE9.test", "/p/caf\xE9.test", "golden", "win98", std::make_shared<Settings>(settings)},
       failure(Cause::mismatch, "differs")};
   result.verdict.differences = {TextDifference{.rows = {{1, 1, "\xFF\n", "b", true}}},
                                 Excerpt{.text = "tail"}};
-  result.verdict.recording = Recording{.output = "/out", .fingerprints = {{"/ref", "1:2"}}};
+  result.verdict.recordings = {{.output = "/out", .fingerprints = {{"/ref", "1:2"}}}};
   return result;
 }
 
@@ -22,7 +22,7 @@ TEST(Wire, KeepsBytesThatAreNotUtf8) {
   const Result got = decode(encode(sent.test, sent.verdict));
   EXPECT_EQ(got.test.path, sent.test.path);
   EXPECT_EQ(got.test.settings->env, sent.test.settings->env);
-  EXPECT_EQ(got.test.settings->text.scrub.at(0).with, "ADDR");
+  EXPECT_EQ(got.test.settings->rules.scrub.at(0).with, "ADDR");
   EXPECT_EQ(got.verdict.outcome.cause, Cause::mismatch);
   EXPECT_EQ(std::get<TextDifference>(got.verdict.differences.at(0)).rows.at(0).expected, "\xFF\n");
   EXPECT_EQ(std::get<Excerpt>(got.verdict.differences.at(1)).text, "tail");

@@ -1,4 +1,4 @@
-#include "match/explain.hpp"
+#include "match/matcher.hpp"
 #include "report/diff_view.hpp"
 #include "report/progress.hpp"
 #include "report/visible.hpp"
@@ -10,11 +10,12 @@ namespace {
 std::string drawn_diff(const std::string& expected, const std::string& actual, std::size_t width) {
   const Content left(expected);
   const Content right(actual);
-  const TextRules rules{.exact_line_ends = true};
+  const MatchRules rules{.exact_line_ends = true};
   Page page(-1, {.width = width});
   draw_diff(
       page,
-      std::get<TextDifference>(explain({left, right, "ref"}, compare(left, right, rules), rules)),
+      std::get<TextDifference>(
+          explain({left, right, "ref"}, compare({left, right}, rules), rules).differences.at(0)),
       brief_diff_rows);
   return page.pending();
 }

@@ -5,6 +5,7 @@
 #include "formats/launch.hpp"
 #include "formats/tap/harness.hpp"
 #include "formats/tap/parser.hpp"
+#include "formats/views.hpp"
 #include "sys/path.hpp"
 #include "sys/spool.hpp"
 
@@ -12,7 +13,7 @@ namespace assay::tap {
 namespace {
 
 // The message lists all that went wrong. The cause is that of the first.
-Verdict verdict_on(const Stream& stream, int exit_code) {
+Verdict verdict_on(const Stream& stream, std::string exit_problem) {
   const Totals& totals = stream.totals;
   const Checks& checks = totals.checks;
   Cause cause = Cause::none;
@@ -32,8 +33,8 @@ Verdict verdict_on(const Stream& stream, int exit_code) {
          fmt::format("{} of {} failed", checks.failed, count_of(checks.total, "check")));
   }
   // Test libraries exit with the number of failed checks, which adds nothing.
-  if (exit_code != 0 && !totals.ignore_exit && cause != Cause::check) {
-    fail(Cause::exit_code, exit_code_text(exit_code));
+  if (!exit_problem.empty() && !totals.ignore_exit && cause != Cause::check) {
+    fail(Cause::exit_code, std::move(exit_problem));
   }
   if (!reasons.empty()) return failure(cause, fmt::to_string(fmt::join(reasons, "; ")));
 
@@ -78,11 +79,18 @@ class TapFormat final : public Format {
                         },
                     .expects_more = [&] { return parser.short_of_plan(); }};
     if (!test.settings->merge) streams.err = [&](std::string_view bytes) { keep(err, bytes); };
-    const Ending ending = run_piped(command_for(test, attempt), streams, limits_of(test, attempt));
+    Command command = command_for(test, attempt);
+    std::optional<Views::Lease> view;
+    if (test.settings->isolate.value_or(false)) view.emplace(*attempt.views, test, command);
+    const Ending ending = run_piped(command, streams, limits_of(test, attempt));
 
+    if (view) view->ended(ending);
     Stream stream = parser.finish();
     std::optional<Verdict> verdict = abnormal_verdict(test, ending, Cause::protocol);
-    if (!verdict) verdict = verdict_on(stream, ending.code);
+    const bool skips_a_failure = verdict && verdict->outcome.status == Status::skip &&
+                                 (stream.totals.checks.failed != 0 || stream.bail_out);
+    if (!verdict || skips_a_failure)
+      verdict = verdict_on(stream, exit_problem(test.settings->exits, ending.code));
     verdict->outcome.checks = stream.totals.checks;
     verdict->stops_run = stream.bail_out.has_value();
     add_stream_notes(*verdict, stream);
@@ -101,6 +109,10 @@ class TapFormat final : public Format {
     }
     if (!err.empty()) verdict->differences.emplace_back(err.save("standard error"));
     return std::move(*verdict);
+  }
+
+  std::string describe(const Test& test) const override {
+    return command_text(command_for(test, {}));
   }
 
  private:

@@ -1,8 +1,9 @@
-#include "match/compare.hpp"
+#include "match/text_compare.hpp"
 
 #include <algorithm>
 #include <array>
 
+#include "match/likeness.hpp"
 #include "match/line_reader.hpp"
 #include "match/normaliser.hpp"
 
@@ -25,17 +26,19 @@ std::optional<std::uint64_t> first_different_byte(const Content& expected, const
 // counts both as it stands and scrubbed.
 class LineMatcher {
  public:
-  explicit LineMatcher(const TextRules& rules)
-      : scrubbed_(rules), plain_({.exact_line_ends = rules.exact_line_ends}) {}
+  explicit LineMatcher(const MatchRules& rules)
+      : rules_(rules), scrubbed_(rules), plain_({.exact_line_ends = rules.exact_line_ends}) {}
 
   bool matches(std::string_view expected, std::string_view actual) {
     if (expected.empty() || actual.empty()) return false;
     const std::string_view seen = scrubbed_.apply(actual, actual_storage_);
-    return seen == plain_.apply(expected, expected_storage_) ||
-           seen == scrubbed_.apply(expected, expected_storage_);
+    return alike(plain_.apply(expected, expected_storage_), seen, rules_) ||
+           (!rules_.scrub.empty() &&
+            alike(scrubbed_.apply(expected, expected_storage_), seen, rules_));
   }
 
  private:
+  const MatchRules& rules_;
   Normaliser scrubbed_;
   Normaliser plain_;
   std::string expected_storage_;
@@ -44,7 +47,7 @@ class LineMatcher {
 
 }  // namespace
 
-Comparison compare(const Content& expected, const Content& actual, const TextRules& rules) {
+Comparison compare_text(const Content& expected, const Content& actual, const MatchRules& rules) {
   const auto first_byte = first_different_byte(expected, actual);
   if (!first_byte) return {.matches = true};
 

@@ -1,21 +1,15 @@
-#include "formats/golden/accept.hpp"
+#include "formats/acceptance.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "formats/golden/judge.hpp"
-#include "formats/golden/references.hpp"
+#include "formats/judge.hpp"
 #include "match/line_reader.hpp"
 #include "match/record.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
-namespace assay::golden {
+namespace assay {
 namespace {
-
-Content reference_or_implied(const std::string& path) {
-  auto reference = Content::if_present(path);
-  return reference ? std::move(*reference) : Content(std::string(implied_reference));
-}
 
 // A variant must not touch the file that the others share, so it hides that with an empty one.
 Acceptance forget_known_bug(const References& files) {
@@ -28,7 +22,7 @@ Acceptance forget_known_bug(const References& files) {
 }
 
 Acceptance as_reference(const References& files, const Recording& recording,
-                        const TextRules& rules) {
+                        const MatchRules& rules) {
   const auto write = [old_path = files.reference, recording, rules](const Sink& sink) {
     const auto old = Content::if_present(old_path);
     write_reference(output_of(recording), old ? &*old : nullptr, rules, sink);
@@ -40,38 +34,41 @@ Acceptance as_reference(const References& files, const Recording& recording,
 }
 
 Acceptance as_known_bug(const References& files, const Recording& recording,
-                        const TextRules& rules) {
-  for (const Content& text : {reference_or_implied(files.reference), output_of(recording)}) {
+                        const Expectation& expectation) {
+  const auto reference = [path = files.reference, implied = expectation.implied] {
+    return exists(path) || implied.empty() ? Content::of_file(path) : Content(implied);
+  };
+  for (const Content& text : {reference(), output_of(recording)}) {
     if (text.size() > largest_patched_text || is_binary(text)) {
       throw Error(fmt::format("a known bug can be recorded only for text of up to {}",
                               size_text(largest_patched_text)));
     }
   }
-  const auto write = [reference = files.reference, recording, rules](const Sink& sink) {
-    write_patch(reference_or_implied(reference), file_name(reference), output_of(recording), rules,
-                sink);
+  const auto write = [reference, files, recording, rules = expectation.rules](const Sink& sink) {
+    write_patch(reference(), file_name(files.reference), output_of(recording), rules, sink);
   };
   return {.changes = {{files.own_known_bug, write}}, .status = Status::known_bug};
 }
 
 }  // namespace
 
-Acceptance plan_acceptance(const Result& result, AcceptAs as) {
-  const Test& test = result.test;
-  const Recording& recording = *result.verdict.recording;
+Acceptance plan_acceptance(const Test& test, const Expectation& expectation,
+                           const Recording& recording, AcceptAs as) {
   const Content output = output_of(recording);
-  const Outcome now = judge(test, output, recording.output, "").outcome;
-  if (now.status != Status::fail) return {.status = now.status};
-
-  const References files = references_of(test);
-  if (now.cause == Cause::known_bug_fixed) return forget_known_bug(files);
+  const auto [now, files] = judge(test, expectation, {output, recording.output});
+  if (now.outcome.status != Status::fail) return {.status = now.outcome.status};
+  if (now.outcome.cause == Cause::known_bug_fixed) return forget_known_bug(files);
   if (files.own_reference == test.path) throw Error("its reference is the test itself");
-  Acceptance plan = as == AcceptAs::reference ? as_reference(files, recording, test.settings->text)
-                                              : as_known_bug(files, recording, test.settings->text);
+  if (files.own_reference != recording.reference) {
+    throw Error(fmt::format("{} is new since the run; run the test again",
+                            shown_path(files.own_reference)));
+  }
+  Acceptance plan = as == AcceptAs::reference ? as_reference(files, recording, expectation.rules)
+                                              : as_known_bug(files, recording, expectation);
   if (output.size() == 0) {
     plan.warnings.emplace_back("the output is empty: a test that dies early would match it too");
   }
   return plan;
 }
 
-}  // namespace assay::golden
+}  // namespace assay

@@ -1,0 +1,86 @@
+#include "formats/expectation.hpp"
+
+#include <fmt/format.h>
+#include <glob.h>
+
+#include <algorithm>
+
+#include "formats/launch.hpp"
+#include "sys/file.hpp"
+#include "sys/path.hpp"
+
+namespace assay {
+namespace {
+
+void add_matching_files(const std::string& pattern, std::vector<std::string>& paths) {
+  glob_t found{};
+  if (glob(pattern.c_str(), 0, nullptr, &found) == 0) {
+    for (const std::string_view path : std::span(found.gl_pathv, found.gl_pathc)) {
+      // Beside a reference lies its known bug, which the same glob may well match.
+      if (!ends_with_nocase(path, ".diff") || pattern.ends_with(".diff")) paths.emplace_back(path);
+    }
+  }
+  globfree(&found);
+}
+
+}  // namespace
+
+std::vector<References> candidates_of(const Expectation& expectation) {
+  const std::string& own = expectation.variant_reference;
+  std::vector<std::string> paths = expectation.references;
+  if (paths.size() > 1) std::erase_if(paths, std::not_fn(exists));
+  if (paths.empty()) paths = {expectation.references.front()};
+  if (!own.empty() && exists(own)) paths = {own};
+
+  std::vector<References> candidates;
+  for (const std::string& path : paths) {
+    const std::string known_bug = with_extension(path, "diff");
+    const std::string own_bug = own.empty() ? known_bug : with_extension(own, "diff");
+    candidates.push_back({path, own.empty() || exists(own_bug) ? own_bug : known_bug,
+                          own.empty() ? path : own, own_bug});
+  }
+  return candidates;
+}
+
+std::vector<std::string> expand_references(std::span<const std::string> templates,
+                                           const Test& test) {
+  std::vector<std::string> paths;
+  for (const std::string& text : templates) {
+    if (text.find_first_of("*?[") == std::string::npos) {
+      paths.push_back(expand_path(text, test));
+    } else {
+      add_matching_files(expand_glob(text, test), paths);
+    }
+  }
+  if (paths.empty()) {
+    throw Error(fmt::format("no reference: nothing matches {}",
+                            project_path(test, expand_path(templates.front(), test))));
+  }
+  return paths;
+}
+
+std::string variant_file(const Test& test, std::string_view reference) {
+  if (test.variant.empty()) return {};
+  const std::string_view extension = extension_of(reference);
+  return fmt::format("{}.{}{}", reference.substr(0, reference.size() - extension.size()),
+                     test.variant, extension);
+}
+
+std::string with_extension(const std::string& base, const std::string& extension) {
+  std::string upper = extension;
+  std::ranges::transform(upper, upper.begin(), [](unsigned char c) { return std::toupper(c); });
+  std::string path = fmt::format("{}.{}", base, extension);
+  if (exists(path)) return path;
+  for (const std::string& other : {lower(extension), upper}) {
+    std::string respelt = fmt::format("{}.{}", base, other);
+    if (other != extension && exists(respelt)) return respelt;
+  }
+  return path;
+}
+
+std::string short_name(const Test& test, const std::string& path) {
+  if (folder_of(path) == folder_of(test.path)) return std::string(file_name(path));
+  return project_path(test, path);
+}
+
+}  // namespace assay

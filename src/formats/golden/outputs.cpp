@@ -1,0 +1,60 @@
+#include "formats/golden/outputs.hpp"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "formats/launch.hpp"
+#include "sys/clock.hpp"
+#include "sys/file.hpp"
+
+namespace assay::golden {
+namespace {
+
+std::string stamp_of(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return {};
+  return fmt::format("{} {}.{}", status.st_ino, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+}  // namespace
+
+Expectation expectation_of(const Test& test, const std::string& name) {
+  const Settings& settings = *test.settings;
+  const bool plain = name == plain_output;
+  const std::vector<std::string>& templates =
+      plain ? settings.references : settings.outputs.at(name);
+  Expectation expectation{.output = name, .rules = settings.rules};
+  expectation.references = templates.empty() ? std::vector{with_extension(test.path, "ref")}
+                                             : expand_references(templates, test);
+  if (settings.outputs.empty()) expectation.implied = "Test Ok\n";
+  const auto names_variant = [](const std::string& text) { return contains(text, "{variant}"); };
+  if (test.variant.empty()) return expectation;
+  std::string own = plain ? with_extension(test.path, test.variant)
+                          : variant_file(test, expectation.references.front());
+  if (const auto text = std::ranges::find_if(templates, names_variant);
+      text != templates.end() && !exists(own) && !exists(own + ".diff")) {
+    // It is the variant's own already. Only if others follow it is there something to fall back on.
+    own = templates.size() > 1 && text->find_first_of("*?[") == std::string::npos
+              ? expand_path(*text, test)
+              : "";
+  }
+  expectation.variant_reference = std::move(own);
+  return expectation;
+}
+
+OutputFile::OutputFile(std::string path, bool in_view) : path_(std::move(path)) {
+  if (in_view) unlink(path_.c_str());
+  old_stamp_ = stamp_of(path_);
+  // Files get their times from a clock that moves in steps of up to 10 ms.
+  if (!old_stamp_.empty()) sleep_seconds(0.011);
+}
+
+std::optional<Content> OutputFile::written() const {
+  if (!is_file(path_) || stamp_of(path_) == old_stamp_) return std::nullopt;
+  return Content::of_file(path_);
+}
+
+}  // namespace assay::golden

@@ -1,0 +1,195 @@
+#include "formats/judge.hpp"
+
+#include <fmt/format.h>
+
+#include <deque>
+
+#include "formats/launch.hpp"
+#include "match/line_reader.hpp"
+#include "match/matcher.hpp"
+#include "match/patch.hpp"
+#include "match/record.hpp"
+#include "match/sound.hpp"
+#include "sys/spool.hpp"
+
+namespace assay {
+namespace {
+
+Verdict matched(Status status, std::string message, Comparison comparison) {
+  Verdict verdict = verdict_of(status, std::move(message));
+  verdict.notes = std::move(comparison.notes);
+  return verdict;
+}
+
+Verdict mismatched(std::string message, Explanation explanation) {
+  if (!explanation.summary.empty()) message += ": " + explanation.summary;
+  Verdict verdict = failure(Cause::mismatch, std::move(message));
+  verdict.differences = std::move(explanation.differences);
+  return verdict;
+}
+
+// The output against one reference and its known bug.
+class Trial {
+ public:
+  Trial(const Test& test, const Expectation& expectation, const References& files,
+        const Output& output)
+      : test_(test),
+        expectation_(expectation),
+        files_(files),
+        output_(output),
+        reference_(Content::if_present(files.reference)),
+        absent_(!reference_),
+        audio_(has_audio_extension(files.reference)) {
+    if (absent_ && (audio_ || expectation.implied.empty())) return;
+    if (absent_) reference_.emplace(expectation.implied);
+    apply_known_bug();
+    comparison_ = compare(sides(buggy_ ? *buggy_ : *reference_), expectation.rules);
+  }
+
+  bool matches() const { return comparison_.matches; }
+  bool passes() const { return matches() && !buggy_; }
+  const References& files() const { return files_; }
+
+  // `distance` says how far from passing it is.
+  Verdict verdict(std::uint64_t& distance, std::string diff_file) const {
+    distance = 0;
+    if (passes()) return matched(Status::pass, "", comparison_);
+    const std::string bug_name = short_name(test_, files_.known_bug);
+    if (matches()) return matched(Status::known_bug, "known bug, as in " + bug_name, comparison_);
+    if (!reference_) return without_reference();
+    if (buggy_ && compare(sides(*reference_), expectation_.rules).matches) {
+      return failure(Cause::known_bug_fixed,
+                     fmt::format("the known bug is fixed: {} is no longer needed", bug_name));
+    }
+
+    Sides shown = sides(buggy_ ? *buggy_ : *reference_);
+    shown.diff_file = std::move(diff_file);
+    std::string message =
+        fmt::format("{} differs from {}", expectation_.output, shown.expected_name);
+    if (buggy_) {
+      message += fmt::format(" in more than the known bug, {}", bug_name);
+      shown.expected_name += " with the known bug";
+    } else if (absent_) {
+      message = fmt::format(R"(no reference: {} does not exist, and the output is not "{}")",
+                            shown.expected_name, chomp(expectation_.implied));
+      shown.expected_name = "implied";
+    }
+    Explanation explanation = explain(shown, comparison_, expectation_.rules);
+    distance = explanation.distance;
+    return mismatched(std::move(message), std::move(explanation));
+  }
+
+ private:
+  Sides sides(const Content& expected) const {
+    return {expected, output_.content, short_name(test_, files_.reference), expectation_.output,
+            "",       audio_};
+  }
+
+  // An empty file is no known bug.
+  void apply_known_bug() {
+    const auto text = Content::if_present(files_.known_bug);
+    if (!text) return;
+    const std::string name = project_path(test_, files_.known_bug);
+    if (text->size() > 2 * largest_patched_text ||
+        (text->size() != 0 && reference_->size() > largest_patched_text)) {
+      throw Error(fmt::format("{}: a known bug needs a reference within the limit of {}", name,
+                              size_text(largest_patched_text)));
+    }
+    const Patch patch = parse_patch(text->read(0, text->size()), name);
+    if (patch.hunks.empty()) return;
+    buggy_.emplace(apply_patch(patch, reference_->read(0, reference_->size()),
+                               short_name(test_, files_.reference), expectation_.rules));
+  }
+
+  Verdict without_reference() const {
+    Verdict verdict = failure(Cause::setup, fmt::format("no reference: {} does not exist",
+                                                        short_name(test_, files_.reference)));
+    if (output_.content.size() != 0 && !is_binary(output_.content)) {
+      verdict.differences.emplace_back(
+          excerpt_of(expectation_.output, output_.content, output_.path));
+    }
+    return verdict;
+  }
+
+  const Test& test_;
+  const Expectation& expectation_;
+  const References& files_;
+  const Output& output_;
+  std::optional<Content> reference_;
+  bool absent_;
+  bool audio_;
+  std::optional<Content> buggy_;  // the reference with the known bug in it
+  Comparison comparison_;
+};
+
+Judgement best_judgement(const Test& test, const Expectation& expectation,
+                         std::span<const References> candidates, const Output& output) {
+  std::deque<Trial> trials;
+  const References* current = nullptr;
+  try {
+    for (const References& files : candidates) {
+      current = &files;
+      if (trials.emplace_back(test, expectation, files, output).passes()) break;
+    }
+    const Trial* best = &trials.back();
+    std::uint64_t distance = 0;
+    if (!best->passes() && trials.size() > 1) {
+      std::uint64_t least = UINT64_MAX;
+      best = &trials.front();
+      for (const Trial& trial : trials) {
+        current = &trial.files();
+        trial.verdict(distance, "");
+        if (trial.matches() || (distance < least && !best->matches()))
+          std::tie(best, least) = std::pair(&trial, distance);
+      }
+    }
+    current = &best->files();
+    return {best->verdict(distance, output.diff_file), *current};
+  } catch (const DamagedAudio& damage) {
+    return {setup_failure(damage), *current};  // `accept` can mend that
+  }
+}
+
+}  // namespace
+
+Judgement judge(const Test& test, const Expectation& expectation, const Output& output) {
+  const std::vector<References> candidates = candidates_of(expectation);
+  Judgement judgement = best_judgement(test, expectation, candidates, output);
+  Verdict& verdict = judgement.verdict;
+  const References& files = judgement.files;
+  Recording& recording =
+      verdict.recordings.emplace_back(Recording{expectation.output, files.own_reference});
+  if (verdict.outcome.status != Status::fail) return judgement;
+  if (candidates.size() > 1)
+    verdict.notes.push_back(fmt::format("that is the closest of {} references", candidates.size()));
+  recording.output = output.path;
+  recording.output_size = output.content.size();
+  for (const std::string& path :
+       {files.reference, files.known_bug, files.own_reference, files.own_known_bug}) {
+    const auto [entry, fresh] = recording.fingerprints.try_emplace(path);
+    if (fresh) entry->second = fingerprint_of_file(path);
+  }
+  if (has_audio_extension(files.reference) || starts_as_audio(output.content)) {
+    verdict.unacceptable = damage_in(output.content, expectation.output);
+  }
+  return judgement;
+}
+
+Verdict judge_file(const Test& test, const Expectation& expectation, const Content& content,
+                   const std::string& copy) {
+  Verdict verdict = judge(test, expectation, {content, copy, copy + ".diff"}).verdict;
+  if (verdict.outcome.status == Status::fail) content.save_as(copy);
+  return verdict;
+}
+
+Verdict judge_against(const Content& expected, const std::string& name, const MatchRules& rules,
+                      const Output& output) {
+  const Sides sides{expected, output.content, name, "output", output.diff_file};
+  Comparison comparison = compare(sides, rules);
+  if (comparison.matches) return matched(Status::pass, "", std::move(comparison));
+  Verdict verdict = mismatched("output differs from " + name, explain(sides, comparison, rules));
+  verdict.unacceptable = fmt::format("its expected value is {}, and not a file", name);
+  return verdict;
+}
+
+}  // namespace assay

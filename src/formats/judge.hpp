@@ -1,0 +1,31 @@
+// The verdict on one output of a test that ended as it should.
+#pragma once
+
+#include "formats/expectation.hpp"
+#include "model/verdict.hpp"
+#include "sys/content.hpp"
+
+namespace assay {
+
+struct Output {
+  const Content& content;
+  std::string path;       // where it is kept for `accept`, if it fails
+  std::string diff_file;  // where a long diff is saved; may be empty
+};
+
+struct Judgement {
+  Verdict verdict;
+  References files;  // of the reference that matched, or else came closest
+};
+
+Judgement judge(const Test& test, const Expectation& expectation, const Output& output);
+
+// For an output that will not stay where it is. If it fails, it is saved as `copy`.
+Verdict judge_file(const Test& test, const Expectation& expectation, const Content& content,
+                   const std::string& copy);
+
+// For an expected text that is in no file. `name` says where it comes from.
+Verdict judge_against(const Content& expected, const std::string& name, const MatchRules& rules,
+                      const Output& output);
+
+}  // namespace assay

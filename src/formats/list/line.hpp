@@ -1,0 +1,37 @@
+// Reads the lines of a command list.
+#pragma once
+
+#include "model/test.hpp"
+
+namespace assay::list {
+
+struct Line {
+  std::string command;
+  std::string answer;        // empty if the exit code alone decides
+  bool approximate = false;  // the -a form
+};
+
+Line parse_line(std::string_view text);
+
+// The lines that are tests. Each gets a name that depends on no other line, unless it is repeated.
+// `shown` is the list's name for an Error.
+std::vector<Entry> parse_list(std::string_view text, const std::string& file,
+                              const std::string& shown);
+
+// A word or an operator of a shell command.
+struct ShellWord {
+  std::string text;  // without its quotes
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  bool is_operator = false;
+};
+
+std::vector<ShellWord> shell_words(std::string_view command);
+
+// The first word that sets no variable. Empty if there is none.
+ShellWord program_of(std::string_view command);
+
+// Whether `name` stands in the command as a whole file name, or with `prefix` as the start of one.
+bool names_file(std::string_view command, std::string_view name, bool prefix = false);
+
+}  // namespace assay::list

@@ -1,0 +1,178 @@
+#include "formats/list/line_run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/judge.hpp"
+#include "formats/list/line.hpp"
+#include "formats/views.hpp"
+#include "match/sound.hpp"
+#include "model/placeholders.hpp"
+#include "sys/file.hpp"
+#include "sys/path.hpp"
+#include "sys/spool.hpp"
+
+namespace assay::list {
+namespace {
+
+constexpr std::string_view coffee_mark = "%CD";
+constexpr double approximate_bound = 0.0001;
+
+std::string input_folder(const Test& test) {
+  const std::string& cwd = test.settings->cwd;
+  return cwd.empty() ? default_input_folder(folder_of(test.path)) : expand_path(cwd, test);
+}
+
+std::string coffee_folder(const Test& test) {
+  std::string folder = expand_path(test.settings->list.coffee, test);
+  if (!is_folder(folder))
+    throw Error(fmt::format("coffee-dir {}: no such folder", shown_path(folder)));
+  return folder;
+}
+
+std::string with_coffee(std::string_view command, const Test& test) {
+  std::string script;
+  for (std::size_t at = command.find(coffee_mark); at != std::string_view::npos;
+       at = command.find(coffee_mark)) {
+    script += command.substr(0, at);
+    script += quoted_after(script, coffee_folder(test));
+    command.remove_prefix(at + coffee_mark.size());
+  }
+  return script += command;
+}
+
+// The program gets its whole path, so that neither PATH nor the shell's own `echo` or `test` can
+// stand in for it.
+std::string with_prefix(std::string command, const std::string& bin) {
+  const ShellWord word = program_of(command);
+  const std::string program = fmt::format("{}/{}", bin, word.text);
+  if (!is_executable(program))
+    throw Error(fmt::format("there is no program {} in {}", word.text, shown_path(bin)));
+  return command.replace(word.begin, word.end - word.begin, shell_quote(program));
+}
+
+// Such a line would be judged by its exit code alone, and so would pass whatever it wrote.
+void refuse_spaces_for_tab(std::string_view command, const std::string& folder) {
+  const std::vector<ShellWord> words = shell_words(command);
+  if (words.size() < 2 || words.back().is_operator) return;
+  const ShellWord& last = words.back();
+  const ShellWord& before = words[words.size() - 2];
+  const std::string path = absolute_path(last.text, folder);
+  if (before.is_operator || is_within(path, "/dev") || is_folder(path)) return;
+  const bool among_answers = equal_nocase(file_name(folder_of(path)), "answers");
+  const bool looks_like_answer = among_answers || !is_within(path, absolute_path(".", folder));
+  if (looks_like_answer && (names_file(command, "out.", true) || last.begin > before.end + 1)) {
+    throw Error(fmt::format(
+        "spaces stand before {} where a tab should; if that is no answer, end the line with ;",
+        last.text));
+  }
+}
+
+Verdict judge_line(const Test& test, const Attempt& attempt, const Line& line,
+                   const std::string& view, const Content& printed) {
+  if (line.answer.empty()) return verdict_of(Status::pass);
+  const std::string_view extension = extension_of(line.answer);
+  std::string name = fmt::format("out{}", extension);
+  if (!names_file(line.command, name) && names_file(line.command, lower(name))) name = lower(name);
+  const std::string path = join(view, name);
+  if (is_file(path) && (names_file(line.command, name) || printed.size() == 0)) {
+    return judge_file(
+        test, line_expectation(test, name), Content::of_file(path),
+        fmt::format("{}.{}", attempt.stem, name + (extension.empty() ? ".file" : "")));
+  }
+  if (names_file(line.command, name))
+    return failure(Cause::mismatch, "the command wrote no " + name);
+  if (printed.size() == 0 &&
+      (has_audio_extension(name) || names_file(line.command, "out.", true))) {
+    return failure(
+        Cause::mismatch,
+        fmt::format("the command wrote no output: neither {} nor standard output", name));
+  }
+  return judge(test, line_expectation(test, "output"),
+               {printed, attempt.stem + ".out", attempt.stem + ".diff"})
+      .verdict;
+}
+
+Verdict run_command(const Test& test, const Attempt& attempt) {
+  const Line line = parse_line(test.entry->text);
+  if (line.answer.empty()) refuse_spaces_for_tab(line.command, input_folder(test));
+  if (contains(test.entry->text, coffee_mark) && test.settings->list.coffee.empty()) {
+    return verdict_of(Status::skip, "it needs the coffee data (%CD), and no coffee-dir is set");
+  }
+  Command command = line_command(test, attempt);
+  Views::Lease view(*attempt.views, test, command, "out.");
+  const OutputFiles paths{attempt.stem + ".out", attempt.stem + ".err", false};
+  CapturedRun run = run_and_capture(test, attempt, command, paths);
+  const FileEnding& files = run.files;
+  view.ended(files.ending);
+  Verdict verdict = run.verdict ? std::move(*run.verdict)
+                                : judge_line(test, attempt, line, command.cwd, files.out);
+  add_process_notes(verdict, test, files.ending);
+
+  const bool kept = verdict.outcome.status == Status::fail || attempt.keep_output;
+  const auto keep = [&](std::string name, const Content& content, const std::string& path,
+                        bool shown) {
+    if (!kept || files.ending.kind == Ending::Kind::flooded) remove_tree(path);
+    if (!kept || !shown || content.size() == 0 || starts_as_audio(content)) return;
+    verdict.differences.emplace_back(
+        excerpt_of(std::move(name), content, exists(path) ? path : ""));
+  };
+  keep("standard output", files.out, paths.out,
+       std::ranges::count(verdict.recordings, paths.out, &Recording::output) == 0);
+  keep("standard error", *files.err, paths.err, true);
+  return verdict;
+}
+
+}  // namespace
+
+std::string default_input_folder(std::string_view list_folder) {
+  std::string folder = join(list_folder, "input");
+  return is_folder(folder) ? std::move(folder) : std::string(list_folder);
+}
+
+Command line_command(const Test& test, const Attempt& attempt) {
+  Command command = command_of(test, attempt, input_folder(test), {});
+  std::string script = parse_line(test.entry->text).command;
+  if (!test.settings->list.bin.empty()) {
+    const std::string bin = expand_path(test.settings->list.bin, test);
+    if (!program_of(script).text.starts_with(coffee_mark))
+      script = with_prefix(std::move(script), bin);
+    command.env["PATH"] = fmt::format("{}:{}", bin, search_path(command));
+  }
+  command.argv = {"/bin/sh", "-c",
+                  test.settings->list.coffee.empty() ? script : with_coffee(script, test)};
+  return command;
+}
+
+Expectation line_expectation(const Test& test, const std::string& output) {
+  const Line line = parse_line(test.entry->text);
+  const std::string answer =
+      absolute_path(contains(line.answer, coffee_mark)
+                        ? replace_all(line.answer, coffee_mark, coffee_folder(test))
+                        : line.answer,
+                    input_folder(test));
+  Expectation expectation{output, {answer}, variant_file(test, answer), test.settings->rules};
+  std::optional<double>& bound = expectation.rules.tolerance.abs;
+  if (line.approximate && !bound) bound = approximate_bound;
+  return expectation;
+}
+
+Verdict run_line(const Test& test, const Attempt& attempt) {
+  Verdict verdict;
+  try {
+    verdict = run_command(test, attempt);
+  } catch (const Shortage&) {
+    throw;
+  } catch (const Error& error) {
+    verdict = setup_failure(error);
+  }
+  if (verdict.outcome.status != Status::fail) return verdict;
+  const Error placed(short_name(test, test.path), test.entry->line, test.entry->text,
+                     verdict.outcome.message);
+  verdict.outcome.message = placed.what();
+  verdict.differences.insert(verdict.differences.begin(), placed.diagnostic());
+  return verdict;
+}
+
+}  // namespace assay::list

@@ -1,0 +1,80 @@
+#include "formats/list/list_format.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/list/line.hpp"
+#include "formats/list/line_run.hpp"
+#include "sys/file.hpp"
+#include "sys/path.hpp"
+
+namespace assay::list {
+namespace {
+
+bool names_an_answer(const Sighting& file) try {
+  const std::string folder = default_input_folder(file.folder);
+  const std::string text = read_file(join(file.folder, file.name));
+  return std::ranges::any_of(split_lines(without_bom(text)), [&](std::string_view line) {
+    if (trim(line).starts_with('#')) return false;
+    const std::string answer = parse_line(line).answer;
+    return !answer.empty() && is_file(join(folder, answer));
+  });
+} catch (const Error&) {
+  return true;  // it cannot be read, which must fail and not go unseen
+}
+
+class ListFormat final : public Format {
+ public:
+  std::string_view name() const override { return "list"; }
+
+  Claim claim(const Sighting& file) const override {
+    if (!ends_with_nocase(file.name, "-audio.txt") && !ends_with_nocase(file.name, "-text.txt"))
+      return Claim::none;
+    if (file.named || file.globbed || names_an_answer(file)) return Claim::by_extension;
+    if (file.warn) {
+      file.warn(fmt::format(
+          "{} is not run: no line names an answer that exists; if it is a command list, name it",
+          shown_path(join(file.folder, file.name))));
+    }
+    return Claim::none;
+  }
+
+  void expand(Test file, std::vector<Test>& tests, const Warn& /*warn*/) const override {
+    Settings& settings = own_settings(file);
+    settings.command = {.shell = true};  // each line brings its own
+    for (const std::string_view tag : split_words(stem_of(file.path), "-"))
+      settings.tags.push_back(lower(tag));
+    try {
+      for (Entry& entry : parse_list(read_file(file.path), file.path, shown_path(file.path))) {
+        Test& test = tests.emplace_back(file);
+        test.id.append(entry_mark).append(entry.name);
+        test.entry = std::make_shared<const Entry>(std::move(entry));
+      }
+    } catch (const Error& error) {
+      settings.problem = error.diagnostic();
+      tests.push_back(std::move(file));
+    }
+  }
+
+  Verdict run(const Test& test, const Attempt& attempt) const override {
+    return run_line(test, attempt);
+  }
+
+  std::string describe(const Test& test) const override {
+    return command_text(line_command(test, {}));
+  }
+
+  Expectation expectation(const Test& test, const std::string& output) const override {
+    return line_expectation(test, output);
+  }
+};
+
+}  // namespace
+
+const Format& format() {
+  static const ListFormat instance;
+  return instance;
+}
+
+}  // namespace assay::list

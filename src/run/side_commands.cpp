@@ -1,0 +1,119 @@
+#include "run/side_commands.hpp"
+
+#include <fmt/format.h>
+
+#include "formats/launch.hpp"
+#include "sys/path.hpp"
+#include "sys/spool.hpp"
+
+namespace assay {
+namespace {
+
+// Nothing if the command succeeded. The verdict's one difference, if any, is its output.
+std::optional<Verdict> side_failure(const Test& test, const CommandLine& line,
+                                    const Command& command, const std::string& log,
+                                    const Limits& limits) try {
+  const FileEnding run = run_to_files(command, {log}, limits);
+  const Test judged{
+      .settings = std::make_shared<Settings>(Settings{
+          .command = line, .timeout = limits.timeout, .max_output = test.settings->max_output})};
+  std::optional<Verdict> verdict = abnormal_verdict(judged, run.ending, Cause::setup);
+  if (!verdict && run.ending.code != 0)
+    verdict = failure(Cause::exit_code, exit_code_text(run.ending.code));
+  if (verdict && run.out.size() != 0)
+    verdict->differences.emplace_back(excerpt_of("its output", run.out, log));
+  return verdict;
+} catch (const Shortage&) {
+  throw;
+} catch (const Error& error) {
+  return setup_failure(error);
+}
+
+std::string last_words(const Verdict& verdict) {
+  if (verdict.differences.empty()) return verdict.outcome.message;
+  const std::string_view text = trim(std::get<Excerpt>(verdict.differences.front()).text);
+  return text.empty() ? verdict.outcome.message : clip(text.substr(text.rfind('\n') + 1), 200);
+}
+
+}  // namespace
+
+std::optional<Verdict> Conditions::check(const Test& test, const Attempt& attempt) {
+  const Settings& settings = *test.settings;
+  if (settings.problem) return setup_failure(Error(*settings.problem));
+  if (!settings.skip.empty()) return verdict_of(Status::skip, settings.skip);
+  if (settings.skip_unless.empty()) return std::nullopt;
+
+  const Command command = side_command(settings.skip_unless, test, attempt);
+  std::unique_lock lock(mutex_);
+  Answer& answer = answers_[{command.argv, command.env}];
+  lock.unlock();
+  std::call_once(answer.once, [&] {
+    answer.verdict = side_failure(test, settings.skip_unless, command,
+                                  attempt.stem + ".skip-unless", limits_of(test, attempt));
+    if (!answer.verdict || answer.verdict->outcome.status == Status::not_run) return;
+    Outcome& outcome = answer.verdict->outcome;
+    const std::string text =
+        fmt::format("skip-unless `{}`", fmt::join(settings.skip_unless.words, " "));
+    if (outcome.cause == Cause::exit_code || outcome.cause == Cause::setup) {
+      answer.verdict =
+          verdict_of(Status::skip, fmt::format("{}: {}", text, last_words(*answer.verdict)));
+    } else {  // a crash or a timeout is no answer
+      outcome.cause = Cause::setup;
+      outcome.message = fmt::format("{}: {}", text, outcome.message);
+    }
+  });
+  return answer.verdict;
+}
+
+SuiteFixture::SuiteFixture(const Test& test, Attempt attempt, Warn warn)
+    : suite_(test), attempt_(std::move(attempt)), warn_(std::move(warn)) {
+  Settings& settings = own_settings(suite_);
+  settings.env = settings.fixture.env;
+  settings.path = settings.fixture.path;
+}
+
+std::optional<Verdict> SuiteFixture::run(std::string_view key, const CommandLine& line,
+                                         double timeout, const std::stop_token& stop) {
+  if (line.empty()) return std::nullopt;
+  std::optional<Verdict> verdict = side_failure(suite_, line, side_command(line, suite_, attempt_),
+                                                fmt::format("{}.{}", attempt_.stem, key),
+                                                {timeout, suite_.settings->max_output, stop});
+  if (verdict && verdict->outcome.status == Status::fail) {
+    verdict->outcome.cause = Cause::setup;
+    verdict->outcome.message = fmt::format(R"(the {} of the suite "{}" failed: {})", key,
+                                           suite_.settings->suite, verdict->outcome.message);
+  }
+  return verdict;
+}
+
+std::optional<Verdict> SuiteFixture::prepare(const EnvChanges& env, const std::stop_token& stop) {
+  const std::scoped_lock lock(mutex_);
+  if (!started_) {
+    const Fixture& fixture = suite_.settings->fixture;
+    attempt_.env = env;
+    failure_ = run("setup", fixture.setup, fixture.setup_timeout, stop);
+    started_ = true;
+  }
+  return failure_;
+}
+
+void SuiteFixture::finish_test() {
+  if (--unfinished_ == 0) tear_down();
+}
+
+// It gets no stop token, so that it runs to its end after Ctrl-C too.
+void SuiteFixture::tear_down() try {
+  if (!std::exchange(started_, false)) return;
+  const Fixture& fixture = suite_.settings->fixture;
+  if (const auto verdict = run("teardown", fixture.teardown, fixture.teardown_timeout, {})) {
+    warn_(verdict->differences.empty()
+              ? verdict->outcome.message
+              : fmt::format("{}: {}; all of its output is in {}.teardown", verdict->outcome.message,
+                            last_words(*verdict), shown_path(attempt_.stem)));
+  }
+} catch (const Error& error) {
+  warn_(fmt::format(R"(the teardown of the suite "{}" did not run: {})", suite_.settings->suite,
+                    error.what()));
+}
+
+}  // namespace assay

@@ -1,0 +1,55 @@
+// The commands around tests: `skip-unless`, and a suite's `setup` and `teardown`.
+#pragma once
+
+#include <mutex>
+
+#include "formats/format.hpp"
+
+namespace assay {
+
+// Runs each `skip-unless` once, however many tests have it.
+class Conditions {
+ public:
+  // The verdict on a test that is not to run.
+  std::optional<Verdict> check(const Test& test, const Attempt& attempt);
+
+ private:
+  struct Answer {
+    std::once_flag once;
+    std::optional<Verdict> verdict;
+  };
+
+  std::mutex mutex_;
+  std::map<std::pair<std::vector<std::string>, EnvChanges>, Answer> answers_;
+};
+
+// The fixture of one suite under one variant.
+class SuiteFixture {
+ public:
+  // `test` is any of the suite's. `attempt` is the fixture's own.
+  SuiteFixture(const Test& test, Attempt attempt, Warn warn);
+  ~SuiteFixture() { tear_down(); }
+
+  void add_test() { ++unfinished_; }
+
+  // Sets up for the first test that asks. The verdict on every test if that failed.
+  std::optional<Verdict> prepare(const EnvChanges& env, const std::stop_token& stop);
+
+  // Tears down after the last one.
+  void finish_test();
+
+ private:
+  std::optional<Verdict> run(std::string_view key, const CommandLine& line, double timeout,
+                             const std::stop_token& stop);
+  void tear_down();
+
+  Test suite_;
+  Attempt attempt_;
+  Warn warn_;
+  std::atomic<std::size_t> unfinished_ = 0;
+  std::mutex mutex_;
+  bool started_ = false;
+  std::optional<Verdict> failure_;
+};
+
+}  // namespace assay
