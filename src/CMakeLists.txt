@@ -19,8 +19,10 @@ assay_layer(formats USES match)
 assay_layer(formats/tap USES formats LIBRARIES PkgConfig::yaml)
 assay_layer(formats/golden USES formats)
 assay_layer(formats/list USES formats)
+assay_layer(formats/board USES formats LIBRARIES nlohmann_json::nlohmann_json)
 add_library(assay_registry STATIC formats/registry.cpp)
-target_link_libraries(assay_registry PUBLIC assay_formats_tap assay_formats_golden assay_formats_list)
+target_link_libraries(assay_registry PUBLIC assay_formats_tap assay_formats_golden assay_formats_list
+                                            assay_formats_board)
 
 assay_layer(suite USES registry LIBRARIES tomlplusplus::tomlplusplus)
 assay_layer(run USES registry)
@@ -31,7 +33,8 @@ assay_layer(workflow USES suite run store report)
 assay_layer(workflow/coverage USES sys report LIBRARIES nlohmann_json::nlohmann_json PkgConfig::elf)
 assay_layer(workflow/prove USES suite run report LIBRARIES PkgConfig::yaml)
 
-assay_layer(cli USES workflow workflow_coverage workflow_prove LIBRARIES CLI11::CLI11)
+assay_layer(workflow/engine USES workflow LIBRARIES nlohmann_json::nlohmann_json)
+assay_layer(cli USES workflow_coverage workflow_engine workflow_prove LIBRARIES CLI11::CLI11)
 target_compile_definitions(assay_cli PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 
 add_executable(assay cli/main.cpp)

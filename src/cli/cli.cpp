@@ -29,6 +29,9 @@ constexpr auto commands = std::to_array<CommandEntry>({
     {"accept", "Make the last run's output the reference, or a known bug", accept_command},
     {"review", "Step through the last run's differences", review_command},
     {"coverage", "Show which tests cover an API, and which APIs have none", coverage_command},
+    {"boards", "List the attached boards", boards_command},
+    {"engine", "Run board tests with the Test Engine's flags, report and exit code",
+     engine_command},
     {"prove", "Run TAP tests with prove's flags, output and exit codes", nullptr},
 });
 

@@ -13,16 +13,6 @@
 namespace assay::cli {
 namespace {
 
-void add_state_dir(CLI::App& app, std::string& value) {
-  app.add_option("--state-dir", value,
-                 "Where runs are stored (default: .assay in the project root)")
-      ->type_name("DIR");
-}
-
-std::string state_folder_of(const std::string& flag, const std::string& root) {
-  return flag.empty() ? join(root, default_state_folder) : absolute_path(flag);
-}
-
 // A misspelt variant would quietly run the suite's plain command.
 void warn_of_unknown_variants(const Project& project, std::span<const std::string> variants) {
   const std::vector<std::string_view> known(project.variants.begin(), project.variants.end());
@@ -35,6 +25,16 @@ void warn_of_unknown_variants(const Project& project, std::span<const std::strin
 }
 
 }  // namespace
+
+void add_state_dir(CLI::App& app, std::string& value) {
+  app.add_option("--state-dir", value,
+                 "Where runs are stored (default: .assay in the project root)")
+      ->type_name("DIR");
+}
+
+std::string state_folder_of(const std::string& flag, const std::string& root) {
+  return flag.empty() ? join(root, default_state_folder) : absolute_path(flag);
+}
 
 CLI::Option* add_repeatable(CLI::App& app, const std::string& name,
                             std::vector<std::string>& values, const std::string& value_name,
@@ -62,7 +62,10 @@ void SelectionFlags::declare(CLI::App& app) {
 Selection SelectionFlags::selection(const Project& project) const {
   Selection selection = selection_;
   selection.state_folder = state_folder_of(state_dir_, project.root);
-  selection.warn = warn;
+  // A file is looked at once for each variant, and for each suite that has it.
+  selection.warn = [seen = std::make_shared<std::set<std::string>>()](std::string_view message) {
+    if (seen->emplace(message).second) warn(message);
+  };
   return selection;
 }
 

@@ -12,6 +12,9 @@ CLI::Option* add_repeatable(CLI::App& app, const std::string& name,
                             std::vector<std::string>& values, const std::string& value_name,
                             const std::string& help);
 
+void add_state_dir(CLI::App& app, std::string& value);
+std::string state_folder_of(const std::string& flag, const std::string& root);
+
 // Which tests a command is about.
 class SelectionFlags {
  public:

@@ -188,7 +188,7 @@ Verdict judge_against(const Content& expected, const std::string& name, const Ma
   Comparison comparison = compare(sides, rules);
   if (comparison.matches) return matched(Status::pass, "", std::move(comparison));
   Verdict verdict = mismatched("output differs from " + name, explain(sides, comparison, rules));
-  verdict.unacceptable = fmt::format("its expected value is {}, and not a file", name);
+  verdict.unacceptable = fmt::format("its expected value comes from {}, not from a file", name);
   return verdict;
 }
 

@@ -176,17 +176,21 @@ std::string exit_problem(const Exits& exits, int code) {
 
 std::string exit_code_text(int code) { return fmt::format("exit code {}", code); }
 
+std::optional<Verdict> ending_verdict(const Test& test, const Ending& ending) {
+  if (auto verdict = abnormal_verdict(test, ending, Cause::mismatch)) return verdict;
+  std::string problem = exit_problem(test.settings->exits, ending.code);
+  return problem.empty() ? std::nullopt
+                         : std::optional(failure(Cause::exit_code, std::move(problem)));
+}
+
 CapturedRun run_and_capture(const Test& test, const Attempt& attempt, const Command& command,
                             OutputFiles files) {
   files.echo = attempt.interactive;
   CapturedRun run{run_to_files(command, files, limits_of(test, attempt))};
   const int code = run.files.ending.code;
   const Exits& exits = test.settings->exits;
-  run.verdict = abnormal_verdict(test, run.files.ending, Cause::mismatch);
-  if (run.verdict) return run;
-  if (std::string problem = exit_problem(exits, code); !problem.empty()) {
-    run.verdict = failure(Cause::exit_code, std::move(problem));
-  } else if (code != 0 && !exits.line.empty()) {
+  run.verdict = ending_verdict(test, run.files.ending);
+  if (!run.verdict && code != 0 && !exits.line.empty()) {
     append_to_file(files.out, replace_all(exits.line, "{code}", std::to_string(code)) + "\n");
     run.files.out = Content::of_file(files.out);
   }

@@ -46,6 +46,9 @@ std::string exit_problem(const Exits& exits, int code);
 
 std::string exit_code_text(int code);
 
+// For an abnormal end, or a wrong exit code; nothing if the output is to be judged.
+std::optional<Verdict> ending_verdict(const Test& test, const Ending& ending);
+
 // Runs the command with its output in files, and adds the `exit-line`. There is a verdict only if
 // the way that it ended decides.
 struct CapturedRun {

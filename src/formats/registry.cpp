@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/board/board_format.hpp"
 #include "formats/golden/golden_format.hpp"
 #include "formats/list/list_format.hpp"
 #include "formats/tap/tap_format.hpp"
@@ -11,7 +12,8 @@
 namespace assay {
 
 std::span<const Format* const> all_formats() {
-  static const std::array formats{&tap::format(), &golden::format(), &list::format()};
+  static const std::array formats{&tap::format(), &golden::format(), &list::format(),
+                                  &board::format()};
   return formats;
 }
 

@@ -28,7 +28,7 @@ struct Entry {
   std::string file;  // absolute
   std::string name;  // FILE::NAME selects the test
   std::size_t line = 0;
-  std::string text;  // of that line
+  std::string text;  // the list's line, or the suite's name and options
 };
 
 inline constexpr std::string_view entry_mark = "::";

@@ -101,7 +101,8 @@ class Tally {
     return counts_.at(static_cast<std::size_t>(status));
   }
   std::size_t total() const;
-  bool all_well() const { return (*this)[Status::fail] + (*this)[Status::not_run] == 0; }
+  std::size_t unwell() const { return (*this)[Status::fail] + (*this)[Status::not_run]; }
+  bool all_well() const { return unwell() == 0; }
 
  private:
   std::array<std::size_t, 7> counts_{};

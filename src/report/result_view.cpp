@@ -149,6 +149,10 @@ void draw_result(Page& page, const Test& test, const Verdict& verdict, bool verb
       .put("  " + duration_text(outcome.seconds), Ink::dim);
   if (!outcome.message.empty()) page.put("  ").put(outcome.message);
   page.line();
+  draw_details(page, verdict, verbose);
+}
+
+void draw_details(Page& page, const Verdict& verdict, bool verbose) {
   for (const Difference& difference : verdict.differences) {
     std::visit(DifferenceView{page, verbose}, difference);
   }

@@ -17,6 +17,9 @@ std::string duration_text(double seconds);
 // `verbose` shows all that the verdict holds, and not just a screenful.
 void draw_result(Page& page, const Test& test, const Verdict& verdict, bool verbose);
 
+// The same without its first line.
+void draw_details(Page& page, const Verdict& verdict, bool verbose);
+
 // "error: PLACE: MESSAGE", with the line at fault.
 void draw_error(Page& page, const Diagnostic& diagnostic);
 

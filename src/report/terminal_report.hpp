@@ -2,9 +2,9 @@
 // line; into a pipe it prints a line for every test.
 #pragma once
 
-#include "model/event.hpp"
 #include "report/page.hpp"
 #include "report/progress.hpp"
+#include "report/run_report.hpp"
 
 namespace assay {
 
@@ -16,16 +16,15 @@ struct TerminalOptions {
   std::function<std::string(const Test&)> accept;
 };
 
-class TerminalReport {
+class TerminalReport final : public RunReport {
  public:
   TerminalReport(Page& page, std::span<const Test> tests, TerminalOptions options);
 
-  void on(const Event& event);
+  void on(const Event& event) override;
 
-  // Takes the progress line away, so that others can print.
-  void end_of_tests();
+  void end_of_tests() override;
 
-  void summarise(std::span<const Outcome> outcomes);
+  void summarise(std::span<const Outcome> outcomes) override;
 
  private:
   void on_finished(const Test& test, const Verdict& verdict);

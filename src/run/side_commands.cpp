@@ -17,9 +17,7 @@ std::optional<Verdict> side_failure(const Test& test, const CommandLine& line,
   const Test judged{
       .settings = std::make_shared<Settings>(Settings{
           .command = line, .timeout = limits.timeout, .max_output = test.settings->max_output})};
-  std::optional<Verdict> verdict = abnormal_verdict(judged, run.ending, Cause::setup);
-  if (!verdict && run.ending.code != 0)
-    verdict = failure(Cause::exit_code, exit_code_text(run.ending.code));
+  std::optional<Verdict> verdict = ending_verdict(judged, run.ending);
   if (verdict && run.out.size() != 0)
     verdict->differences.emplace_back(excerpt_of("its output", run.out, log));
   return verdict;
@@ -52,8 +50,7 @@ std::optional<Verdict> Conditions::check(const Test& test, const Attempt& attemp
                                   attempt.stem + ".skip-unless", limits_of(test, attempt));
     if (!answer.verdict || answer.verdict->outcome.status == Status::not_run) return;
     Outcome& outcome = answer.verdict->outcome;
-    const std::string text =
-        fmt::format("skip-unless `{}`", fmt::join(settings.skip_unless.words, " "));
+    const std::string text = "skip-unless at " + settings.origins.at("skip-unless").place;
     if (outcome.cause == Cause::exit_code || outcome.cause == Cause::setup) {
       answer.verdict =
           verdict_of(Status::skip, fmt::format("{}: {}", text, last_words(*answer.verdict)));

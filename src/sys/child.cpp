@@ -99,16 +99,15 @@ int null_device() {
 
 }  // namespace
 
-Child::Child(const Command& command, int out, int err) {
+Child::Child(const Command& command, int out, int err, int in) {
   const std::string program = find_program(command);
   if (program.empty()) {
     throw Error(fmt::format("cannot start {}: it is not on PATH", command.argv.front()));
   }
   Fd input;
-  int in = -1;
-  if (command.input == "/dev/null") {
+  if (in < 0 && command.input == "/dev/null") {
     in = null_device();
-  } else if (!command.input.empty()) {
+  } else if (in < 0 && !command.input.empty()) {
     input = open_to_read(command.input);
     in = input.get();
     fcntl(in, F_SETFL, 0);

@@ -13,8 +13,9 @@ inline constexpr double kill_grace = 1.0;
 
 class Child {
  public:
-  // `out` and `err` become its standard output and error.
-  Child(const Command& command, int out, int err);
+  // `out` and `err` become its standard output and error. `in`, if given, replaces the command's
+  // input.
+  Child(const Command& command, int out, int err, int in = -1);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();  // kills it if it has not been reaped

@@ -63,7 +63,8 @@ bool is_within(std::string_view path, std::string_view folder) {
 
 std::string relative_path(std::string_view path, std::string_view base) {
   std::string up;
-  for (; !is_within(path, base) && base.starts_with('/'); base = folder_of(base)) up += "../";
+  for (; !is_within(path, base) && base.starts_with('/') && base != "/"; base = folder_of(base))
+    up += "../";
   consume(path, base);
   consume(path, "/");
   if (!path.empty()) return up += path;

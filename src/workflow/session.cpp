@@ -29,7 +29,9 @@ class Session {
         options_(options),
         folder_(options.state_folder),
         page_(options.json == "-" ? STDERR_FILENO : STDOUT_FILENO),
-        terminal_(page_, tests, terminal_options()),
+        terminal_(options.report
+                      ? options.report(terminal_options())
+                      : std::make_unique<TerminalReport>(page_, tests, terminal_options())),
         journal_(folder_.results_file(), tests),
         outcomes_(tests.size()) {
     if (!folder_.warning().empty()) warn(folder_.warning());
@@ -41,16 +43,17 @@ class Session {
       dispatch(
           tests_.size(), executor, [this](const Event& event) { on(event); }, dispatch_options());
     }
-    terminal_.end_of_tests();
+    terminal_->end_of_tests();
     if (!journal_.flush()) warn("the results could not all be stored; is the disk full?");
     if (options_.accept && supervisor_.interruption() == 0) accept_failures(*options_.accept);
 
     const Tally tally = tally_of(outcomes_);
     if (tally[Status::fail] != 0) folder_.keep();
-    terminal_.summarise(outcomes_);
+    terminal_->summarise(outcomes_);
     if (!options_.json.empty()) write_report(options_.json, run_json(tests_, outcomes_));
     if (supervisor_.interruption() != 0) return 128 + supervisor_.interruption();
-    return tally.all_well() ? 0 : 1;
+    return static_cast<int>(
+        std::min<std::size_t>(tally.unwell(), options_.exit_with_count ? 255 : 1));
   }
 
  private:
@@ -82,7 +85,7 @@ class Session {
   }
 
   void on(const Event& event) {
-    terminal_.on(event);
+    terminal_->on(event);
     journal_.on(event);
     const auto* finished = std::get_if<TestFinished>(&event);
     if (finished == nullptr) return;
@@ -121,7 +124,7 @@ class Session {
   Supervisor supervisor_{Supervisor::Leftovers::end};
   RunFolder folder_;
   Page page_;
-  TerminalReport terminal_;
+  std::unique_ptr<RunReport> terminal_;
   Journal journal_;
   std::vector<Outcome> outcomes_;
   std::vector<Result> results_;  // only for --accept

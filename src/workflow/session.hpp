@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/acceptance.hpp"
+#include "report/terminal_report.hpp"
 
 namespace assay {
 
@@ -17,6 +18,11 @@ struct SessionOptions {
   // Flags to repeat in the commands that the report suggests, each with a space before it.
   std::string rerun_flags;
   std::string accept_flags;
+
+  // If empty, the usual one.
+  std::function<std::unique_ptr<RunReport>(const TerminalOptions&)> report;
+  // The exit code is the number of tests that failed or did not run, up to 255.
+  bool exit_with_count = false;
 };
 
 // Returns the exit code.

@@ -1,0 +1,42 @@
+// assay boards
+#include <unistd.h>
+
+#include <csignal>
+
+#include "cli/setting_flags.hpp"
+#include "report/report_file.hpp"
+#include "workflow/engine/board_list.hpp"
+#include "workflow/engine/engine.hpp"
+
+namespace assay::cli {
+namespace {
+
+struct BoardsFlags {
+  BoardFlags boards;
+  std::string json;
+};
+
+int show_boards(const BoardsFlags& flags) {
+  std::signal(SIGPIPE, SIG_IGN);  // a socket may close at any moment
+  Layer layer;
+  flags.boards.add_to(layer);
+  const std::vector<board::FoundBoard> boards =
+      board::probe_boards(engine::lone_settings(layer).board);
+  if (!flags.json.empty()) write_report(flags.json, engine::boards_json(boards));
+  Page page(STDOUT_FILENO);
+  if (flags.json != "-") engine::draw_boards(page, boards);
+  return 0;
+}
+
+}  // namespace
+
+Action boards_command(CLI::App& app) {
+  auto flags = std::make_shared<BoardsFlags>();
+  flags->boards.declare(app);
+  app.add_option("--json", flags->json, "Write the list as JSON; - is standard output")
+      ->type_name("FILE");
+  app.footer("Example: assay boards --ports /dev/ttyUSB2");
+  return [flags] { return show_boards(*flags); };
+}
+
+}  // namespace assay::cli

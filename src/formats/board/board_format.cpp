@@ -1,0 +1,97 @@
+#include "formats/board/board_format.hpp"
+
+#include <fmt/format.h>
+
+#include "formats/board/case_run.hpp"
+#include "formats/board/protocol.hpp"
+#include "formats/board/rack.hpp"
+#include "formats/board/suite_file.hpp"
+#include "sys/path.hpp"
+
+namespace assay::board {
+namespace {
+
+constexpr std::array<std::string_view, 4> claiming_keys{"tst-proc", "commands", suite_keys[0],
+                                                        suite_keys[1]};
+
+class BoardFormat final : public Format {
+ public:
+  std::string_view name() const override { return "board"; }
+
+  Claim claim(const Sighting& file) const override {
+    const std::string_view name = file.name;
+    if (ends_with_nocase(name, ".py")) {
+      if (file.beside(fmt::format("{}.exp", name)) || file.beside(fmt::format("{}.EXP", name)))
+        return Claim::by_extension;
+    } else if (ends_with_nocase(name, ".json")) {
+      if (name == job_file || has_json_key(join(file.folder, name), claiming_keys))
+        return Claim::by_extension;
+    } else {
+      warn_of_stray_exp(file.folder, name, file.warn);
+      return Claim::none;
+    }
+    return file.named ? Claim::by_being_named : Claim::none;
+  }
+
+  std::string_view owner_of(const Sighting& file,
+                            std::span<const std::string> /*variants*/) const override {
+    const std::string_view name =
+        ends_with_nocase(file.name, ".diff") ? stem_of(file.name) : file.name;
+    if (!ends_with_nocase(name, ".exp")) return {};
+    for (const std::string_view owner : {stem_of(name), stem_of(stem_of(name))}) {
+      if (ends_with_nocase(owner, ".py") || ends_with_nocase(owner, ".json")) return owner;
+    }
+    return {};
+  }
+
+  std::string_view folder_mark() const override { return job_file; }
+
+  void expand(Test file, std::vector<Test>& tests, const Warn& warn) const override {
+    if (ends_with_nocase(file.path, ".json") && has_json_key(file.path, suite_keys)) {
+      add_suite(std::move(file), {}, tests, warn);
+    } else {
+      add_case(std::move(file), {}, tests, warn);
+    }
+  }
+
+  bool needs_equipment(const Test& test) const override { return boards_needed(test) != 0; }
+
+  std::unique_ptr<Equipment> equip(std::span<const Test* const> tests,
+                                   const Warn& warn) const override {
+    return std::make_unique<Racks>(tests, warn);
+  }
+
+  Verdict run(const Test& test, const Attempt& attempt) const override {
+    return run_case(test, attempt);
+  }
+
+  std::string describe(const Test& test) const override {
+    std::vector<std::string> parts;
+    Case loaded = load_case(test);
+    for (Member& member : loaded.members) {
+      for (std::string& step : member.steps)
+        step = shell_quote(member.protocol->takes_scripts ? shown_path(step) : step);
+      parts.push_back(fmt::format("{} {}", member.protocol->name, fmt::join(member.steps, " ")));
+    }
+    return fmt::to_string(fmt::join(parts, " & "));
+  }
+
+  Expectation expectation(const Test& test, const std::string& output) const override {
+    const Case loaded = load_case(test);
+    const std::size_t number = std::stoul(output);
+    if (number >= loaded.members.size() ||
+        loaded.members[number].expects != Member::Expects::file) {
+      throw Error("the test case has changed since the run; run it again");
+    }
+    return loaded.members[number].expectation();
+  }
+};
+
+}  // namespace
+
+const Format& format() {
+  static const BoardFormat instance;
+  return instance;
+}
+
+}  // namespace assay::board

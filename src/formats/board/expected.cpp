@@ -1,0 +1,112 @@
+#include "formats/board/expected.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/board/board.hpp"
+#include "formats/judge.hpp"
+#include "formats/launch.hpp"
+#include "match/console.hpp"
+#include "match/matcher.hpp"
+#include "sys/file.hpp"
+#include "sys/path.hpp"
+
+namespace assay::board {
+namespace {
+
+std::string_view last_line(std::string_view text) {
+  return trim(text).substr(trim(text).rfind('\n') + 1);
+}
+
+std::string host_output(const Member& member, const Attempt& attempt) {
+  std::string script = member.steps.front();
+  if (member.steps.size() > 1) Content(script_of(member)).save_as(script = attempt.stem + ".py");
+  Test test = member.test;
+  Settings& settings = own_settings(test);
+  settings.command = {};
+  settings.exits = {};
+  settings.max_output = largest_board_output;
+  Command command = command_of(test, attempt, start_folder(), {{"PYTHONIOENCODING", "utf-8"}});
+  command.argv = {"python3", "-BS", script};
+  std::string output;
+  std::string errors;
+  const Ending ending = run_piped(command,
+                                  {[&](std::string_view bytes) { output += bytes; },
+                                   [&](std::string_view bytes) { errors += bytes; }},
+                                  limits_of(test, attempt));
+  const std::optional<Verdict> verdict = ending_verdict(test, ending);
+  if (!verdict) return output;
+  if (ending.kind == Ending::Kind::stopped) throw Stopped();
+  throw Error(fmt::format("the host's Python gave no expected value: {}{}{}",
+                          verdict->outcome.message, errors.empty() ? "" : ": ",
+                          clip(last_line(errors), 300)));
+}
+
+std::string stored_value(const Member& member, const std::string& path) {
+  if (member.expects == Member::Expects::value) return member.expected_value;
+  return member.expects == Member::Expects::file && exists(path) ? read_file(path) : "";
+}
+
+}  // namespace
+
+Expected::Expected(const Member& member, const Attempt& attempt)
+    : member_(member), attempt_(attempt), expectation_(member.expectation()) {
+  if (member.expects == Member::Expects::host) {
+    text_ = std::async(std::launch::async, [&] { return host_output(member, attempt); });
+    return;
+  }
+  const std::string path = candidates_of(expectation_).front().reference;
+  text_ = std::async(std::launch::deferred, [&member, path] { return stored_value(member, path); });
+  if (expectation_.rules.regex)
+    patterns_.emplace(Content(text()), project_path(member.test, path), expectation_.rules);
+}
+
+bool Expected::is_open_ended() const {
+  return patterns_ && !patterns_->patterns().empty() &&
+         patterns_->patterns().back().takes_anything();
+}
+
+bool Expected::foresees(std::string_view traceback) const {
+  if (member_.expects == Member::Expects::host) return false;
+  const std::vector<ConsoleLine> lines = console_lines(traceback);
+  if (lines.empty()) return false;
+  const std::string& last = lines.back().text;
+  if (!patterns_) {
+    return std::ranges::any_of(console_lines(text()), [&](const ConsoleLine& line) {
+      return compare({Content(std::string(trim_right(line.text))), Content(last)},
+                     expectation_.rules)
+          .matches;
+    });
+  }
+  // `########.*` says no more about an exception than `########` does.
+  return std::ranges::any_of(patterns_->patterns(), [&](const LinePattern& pattern) {
+    return (pattern.matches(last) || pattern.matches(last + " ")) &&
+           !(pattern.repeats && pattern.matches(lines.front().text));
+  });
+}
+
+bool Expected::matches(std::string output) const {
+  const Content actual(std::move(output));
+  return patterns_ ? patterns_->walk(actual).matches
+                   : compare({Content(text()), actual}, expectation_.rules).matches;
+}
+
+Verdict Expected::judge(const std::string& output) const {
+  const Content actual(tidy_console(output));
+  const std::string copy = attempt_.stem + ".out";
+  if (member_.expects == Member::Expects::file)
+    return judge_file(member_.test, expectation_, actual, copy);
+  if (is_absent()) {
+    Verdict verdict = verdict_of(Status::pass);
+    verdict.notes.push_back(
+        fmt::format("nothing was compared: there is no {}", file_name(member_.expected_file)));
+    return verdict;
+  }
+  return judge_against(
+      Content(text()),
+      member_.expects == Member::Expects::host ? "the host's Python" : R"("exp-value")",
+      expectation_.rules, {actual, copy, attempt_.stem + ".diff"});
+}
+
+}  // namespace assay::board

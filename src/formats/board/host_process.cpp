@@ -1,0 +1,36 @@
+// The protocol host-process: a program on this machine.
+#include <fmt/format.h>
+
+#include "formats/board/protocol.hpp"
+#include "formats/launch.hpp"
+#include "sys/path.hpp"
+#include "sys/spool.hpp"
+
+namespace assay::board {
+
+void run_on_host(const Turn& turn, Run& run) {
+  const Member& member = turn.member;
+  Test test = member.test;
+  Settings& settings = own_settings(test);
+  settings.command = {.shell = member.shell};
+  settings.max_output = std::min(settings.max_output, largest_board_output);
+  Command command = command_of(test, turn.attempt, start_folder(), {{"TEST_DIR", member.folder}});
+  const std::string line = fmt::to_string(fmt::join(member.steps, " "));
+  if (trim(line).empty()) throw Error("its command is empty");
+  if (member.shell) {
+    command.argv = {"/bin/sh", "-c", line};
+  } else {
+    for (const std::string_view word : split_words(line)) command.argv.emplace_back(word);
+  }
+
+  Spool errors(turn.attempt.stem + ".err");
+  turn.start();
+  const Ending ending = run_piped(command,
+                                  {[&](std::string_view bytes) { run.output += bytes; },
+                                   [&](std::string_view bytes) { errors.add(bytes); }},
+                                  limits_of(test, turn.attempt));
+  run.verdict = ending_verdict(test, ending);
+  if (!errors.empty()) run.extras.emplace_back(errors.save("standard error"));
+}
+
+}  // namespace assay::board

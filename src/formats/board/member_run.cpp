@@ -1,0 +1,113 @@
+#include "formats/board/member_run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "match/console.hpp"
+#include "sys/clock.hpp"
+#include "sys/spool.hpp"
+
+namespace assay::board {
+namespace {
+
+Verdict verdict_on_run(const Turn& turn, Run& run) {
+  if (run.verdict) return std::move(*run.verdict);
+  if (!run.traceback.empty() && !turn.expected.foresees(run.traceback)) {
+    return failure(
+        Cause::exit_code,
+        "uncaught " + clip(trim(run.traceback.substr(run.traceback.rfind('\n') + 1)), 300));
+  }
+  if (run.output.size() < kibibyte && tidy_console(run.output) == "SKIP\n")
+    return verdict_of(Status::skip, "it printed SKIP");
+  return turn.expected.judge(run.output);
+}
+
+Verdict play(const Turn& turn, Run& run) {
+  const auto device_failure = [&](const Error& error) {
+    run.output = turn.board->input;
+    return failure(Cause::device, fmt::format("{}: {}", turn.board->name(), error.what()));
+  };
+  try {
+    turn.member.protocol->run(turn, run);
+    return verdict_on_run(turn, run);
+  } catch (const BoardFault& error) {
+    return device_failure(error);
+  } catch (const LineLost& error) {
+    return device_failure(error);
+  } catch (const Error& error) {
+    return setup_failure(error);
+  }
+}
+
+// A test that ended at the raw prompt has shown that its board lives.
+void check_board(Board& board, MemberResult& result) {
+  Outcome& outcome = result.verdict.outcome;
+  std::string problem;
+  try {
+    if (board.at_raw_prompt || board.revive()) return;
+    problem = "it died, and was started again";
+    result.verdict.notes.push_back(fmt::format("{}: {}", board.name(), problem));
+  } catch (const Error& error) {
+    result.board_problem = problem = error.what();
+  }
+  result.verdict.unacceptable = "its board died";
+  if (outcome.status != Status::fail)
+    outcome = failure(Cause::device, fmt::format("{}: {}", board.name(), problem)).outcome;
+}
+
+void save_results(const Turn& turn, const Run& run, const std::string& stem, Verdict& verdict) try {
+  Content(tidy_console(run.output)).save_as(stem + ".out");
+  if (turn.board != nullptr) Content(turn.board->transcript().text()).save_as(stem + ".serial");
+  if (!turn.expected.is_absent())
+    Content(tidy_console(turn.expected.text())).save_as(stem + ".exp");
+} catch (const Error& error) {
+  if (error.what() != verdict.outcome.message) verdict.notes.emplace_back(error.what());
+}
+
+void add_evidence(const Turn& turn, Run& run, Verdict& verdict) {
+  const BoardSettings& settings = turn.member.test.settings->board;
+  const bool failed = verdict.outcome.status == Status::fail;
+  if (!failed && !settings.show_pass && !turn.attempt.keep_output) return;
+  if (verdict.differences.empty() && !run.output.empty()) {
+    const Content output(tidy_console(run.output));
+    output.save_as(turn.attempt.stem + ".out");
+    verdict.differences.emplace_back(excerpt_of("output", output, turn.attempt.stem + ".out"));
+  }
+  std::ranges::move(run.extras, std::back_inserter(verdict.differences));
+  if (failed && turn.board != nullptr) {
+    Excerpt transcript = save_transcript(*turn.board, turn.attempt);
+    if (verdict.outcome.cause != Cause::device) transcript.text.clear();  // only point to it
+    verdict.differences.emplace_back(std::move(transcript));
+  }
+  if (failed && settings.hide_fail && !turn.attempt.keep_output) verdict.differences.clear();
+}
+
+}  // namespace
+
+Excerpt save_transcript(const Board& board, const Attempt& attempt) {
+  const Content text(board.transcript().text());
+  text.save_as(attempt.stem + ".serial");
+  return excerpt_of("serial traffic of " + board.name(), text, attempt.stem + ".serial");
+}
+
+MemberResult run_member(const Turn& turn, const std::string& results_stem) try {
+  const double start = run_time();
+  Run run;
+  MemberResult result{play(turn, run)};
+  if (turn.board != nullptr) check_board(*turn.board, result);
+  Verdict& verdict = result.verdict;
+  verdict.outcome.seconds = run_time() - start;
+  if (verdict.outcome.status == Status::fail && !results_stem.empty())
+    save_results(turn, run, results_stem, verdict);
+  try {
+    add_evidence(turn, run, verdict);
+  } catch (const Error& error) {
+    verdict.notes.emplace_back(error.what());
+  }
+  return result;
+} catch (const Stopped&) {
+  return {verdict_of(Status::not_run, "stopped while it ran")};
+}
+
+}  // namespace assay::board

@@ -1,0 +1,20 @@
+// Runs one member through its protocol, judges it, and sees that its board has survived.
+#pragma once
+
+#include "formats/board/protocol.hpp"
+
+namespace assay::board {
+
+struct MemberResult {
+  Verdict verdict;
+  std::string board_problem;  // if not empty, the board is of no more use
+};
+
+// `results_stem` is where the results folder keeps this member's
+// files; it may be empty.
+MemberResult run_member(const Turn& turn, const std::string& results_stem);
+
+// Saves the board's traffic beside the attempt's other files.
+Excerpt save_transcript(const Board& board, const Attempt& attempt);
+
+}  // namespace assay::board

@@ -1,0 +1,129 @@
+#include "formats/board/rack.hpp"
+
+#include <fmt/format.h>
+
+#include "formats/board/test_case.hpp"
+#include "formats/board/usb.hpp"
+#include "formats/launch.hpp"
+#include "sys/path.hpp"
+
+namespace assay::board {
+namespace {
+
+// --ports wins over a suite's emulator.
+bool is_emulated(const BoardSettings& settings) {
+  return settings.ports.empty() && !settings.command.empty();
+}
+
+std::string rack_name(const Test& test) {
+  const BoardSettings& board = test.settings->board;
+  if (!is_emulated(board)) return fmt::format("boards on {}", fmt::join(board.ports, " "));
+  return fmt::format("boards of {} [{}] {} x {}", test.settings->suite, test.variant, board.count,
+                     fmt::join(board.command.words, " "));
+}
+
+}  // namespace
+
+Rack::Rack(const Test& test, Warn warn) : warn_(std::move(warn)) {
+  const Settings& settings = *test.settings;
+  if (is_emulated(settings.board)) {
+    size_ = settings.board.count;
+  } else if (!settings.fixture.setup.empty() && !settings.board.ports.empty()) {
+    size_ = settings.board.ports.size();
+  } else {
+    open_ports(settings);
+    opened_ = true;
+    size_ = boards_.size();
+  }
+}
+
+void Rack::open_ports(const Settings& settings) {
+  const BoardSettings& board = settings.board;
+  const auto origin = settings.origins.find("ports");
+  const bool from_file = origin != settings.origins.end() && !origin->second.beats_comments;
+  std::vector<std::string> problems;
+  for (const std::string& name : board.ports.empty() ? find_boards(board, warn_) : board.ports) {
+    const std::string port = contains(name, "://") ? name : absolute_path(name, settings.root);
+    try {
+      free_.push_back(&boards_.emplace_back(port, SerialLine(port, board.baud)));
+    } catch (const Error& error) {
+      problems.push_back((from_file ? origin->second.place + ": " : "") + error.what());
+    }
+  }
+  if (boards_.empty()) {
+    throw Error(problems.empty() ? no_board_found
+                                 : fmt::format("{}; so no board is left for the tests",
+                                               fmt::join(problems, "; ")));
+  }
+  for (const std::string& problem : problems) warn_(problem + "; going on without it");
+}
+
+void Rack::start_emulators(const Test& test, const Attempt& attempt) {
+  for (std::size_t number = 1; number <= size_; ++number) {
+    Command command = side_command(test.settings->board.command, test, attempt);
+    command.env["ASSAY_BOARD"] = std::to_string(number);
+    const std::string name = fmt::format("board {}", number);
+    free_.push_back(&boards_.emplace_back(
+        name, SerialLine(std::move(command), fmt::format("{}.board{}.log", attempt.stem, number))));
+  }
+}
+
+std::vector<Board*> Rack::take(std::size_t count, const Test& test, const Attempt& attempt) {
+  std::unique_lock lock(mutex_);
+  try {
+    if (!std::exchange(opened_, true))
+      is_emulated(test.settings->board) ? start_emulators(test, attempt)
+                                        : open_ports(*test.settings);
+  } catch (const Error& error) {
+    failure_ = Error(error.what());
+  }
+  if (failure_) throw Error(*failure_);
+  if (!changed_.wait(lock, attempt.stop,
+                     [&] { return free_.size() >= count || boards_.size() < count; }))
+    throw Stopped();
+  std::vector<Board*> taken;
+  for (; taken.size() < count && boards_.size() >= count; free_.pop_front())
+    taken.push_back(free_.front());
+  return taken;
+}
+
+void Rack::give_back(Board* board) {
+  const std::scoped_lock lock(mutex_);
+  free_.push_back(board);
+  changed_.notify_all();
+}
+
+void Rack::set_aside(Board* board) {
+  const std::scoped_lock lock(mutex_);
+  boards_.remove_if([&](const Board& each) { return &each == board; });
+  changed_.notify_all();
+}
+
+Racks::Racks(std::span<const Test* const> tests, const Warn& warn) {
+  for (const Test* test : tests) racks_.try_emplace(rack_name(*test), *test, warn);
+}
+
+Rack& Racks::rack_for(const Test& test) { return racks_.at(rack_name(test)); }
+
+std::map<std::string, std::size_t> Racks::capacities() const {
+  std::map<std::string, std::size_t> counts;
+  for (const auto& [name, rack] : racks_) counts[name] = rack.size();
+  return counts;
+}
+
+void Racks::adjust(const Test& test, Needs& needs) const {
+  const auto rack = racks_.find(rack_name(test));
+  const std::size_t count = boards_needed(test);
+  // A job that needs more than there are must start all the same, to fail.
+  if (rack == racks_.end() || count == 0 || count > rack->second.size()) return;
+  needs.resources.erase(cpu_resource);
+  needs.resources[rack->first] = count;
+}
+
+std::size_t boards_needed(const Test& test) try {
+  return test.settings->problem ? 0 : load_case(test).boards();
+} catch (const Error&) {
+  return 0;
+}
+
+}  // namespace assay::board

@@ -1,0 +1,56 @@
+// The boards of a run, and which of them are free.
+#pragma once
+
+#include <condition_variable>
+#include <list>
+
+#include "formats/board/board.hpp"
+#include "formats/format.hpp"
+
+namespace assay::board {
+
+// The boards that one set of settings names.
+class Rack {
+ public:
+  // Throws Error if there is none. Emulators, and ports that a setup may provide, open at first
+  // use.
+  Rack(const Test& test, Warn warn);
+
+  std::size_t size() const { return size_; }
+
+  // Waits until it can have them all. None if too few are left.
+  std::vector<Board*> take(std::size_t count, const Test& test, const Attempt& attempt);
+  void give_back(Board* board);
+  void set_aside(Board* board);
+
+ private:
+  void open_ports(const Settings& settings);
+  void start_emulators(const Test& test, const Attempt& attempt);
+
+  Warn warn_;
+  std::size_t size_ = 0;
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  bool opened_ = false;
+  std::optional<Error> failure_;  // to open
+  std::list<Board> boards_;
+  std::deque<Board*> free_;
+};
+
+class Racks final : public Equipment {
+ public:
+  Racks(std::span<const Test* const> tests, const Warn& warn);
+
+  Rack& rack_for(const Test& test);
+
+  std::map<std::string, std::size_t> capacities() const override;
+  void adjust(const Test& test, Needs& needs) const override;
+
+ private:
+  std::map<std::string, Rack> racks_;  // by the name of their resource
+};
+
+// 0 also for a case that is broken.
+std::size_t boards_needed(const Test& test);
+
+}  // namespace assay::board

@@ -1,0 +1,56 @@
+// A two-way line to a board: a serial device, a TCP socket, or a program's standard streams.
+#pragma once
+
+#include <memory>
+
+#include "model/diagnostic.hpp"
+#include "sys/child.hpp"
+
+namespace assay {
+
+// The other end has gone.
+class LineLost : public Error {
+ public:
+  using Error::Error;
+};
+
+class SerialLine {
+ public:
+  // `port` is a device or socket://HOST:PORT. It is locked against other runs on this machine.
+  SerialLine(std::string port, std::size_t baud);
+
+  // Starts the program, whose standard error goes to the file `log`.
+  SerialLine(Command program, std::string log);
+
+  bool is_program() const { return !program_.argv.empty(); }
+
+  // The number of a pseudo-terminal that has gone may be someone's terminal by now.
+  bool can_reopen() const { return !pseudo_terminal_; }
+
+  // Closes and opens it again, which restarts a program. False if that fails.
+  bool reopen();
+
+  // Waits up to `seconds` for input, or also for room to write. These two throw LineLost.
+  void read_into(std::string& input, double seconds, bool until_writable = false);
+  std::size_t write_some(std::string_view bytes);
+
+  // All that was written has left, as far as the kernel can tell.
+  bool is_drained() const;
+
+ private:
+  void open();
+  void open_device();
+  void open_socket();
+  void start_program();
+  [[noreturn]] void lose() const;
+
+  std::string port_;  // for a program, its log
+  std::size_t baud_ = 0;
+  Command program_;
+  bool pseudo_terminal_ = false;
+  Fd lock_;
+  Fd fd_;
+  std::unique_ptr<Child> child_;
+};
+
+}  // namespace assay

@@ -1,0 +1,26 @@
+// `assay engine`: board tests, with the Test Engine's flags, report and exit code.
+#pragma once
+
+#include "suite/layer.hpp"
+
+namespace assay::engine {
+
+struct Options {
+  std::vector<std::string> cases;
+  std::vector<std::string> folders;
+  std::vector<std::string> suites;
+  std::map<std::string_view, std::vector<std::string>> marks;  // by board::CaseMarks::keys
+  Layer settings;
+  bool colour = true;
+  std::string state_folder;
+  std::string json;
+  std::string accept_flags;  // see SessionOptions
+};
+
+// Returns the exit code.
+int run(const Options& options);
+
+// For finding boards outside any suite: `flags`, and the USB ids of all the project's suites.
+Settings lone_settings(const Layer& flags);
+
+}  // namespace assay::engine
