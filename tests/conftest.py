@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("project")
+pytest.register_assert_rewrite("project", "boards.real_board_tests")
 
 from project import Project  # noqa: E402
 

@@ -16,6 +16,12 @@ def examples(project):
 def test_they_pass(examples):
     run = examples.run("examples")
     assert run.code == 0 and run.report["summary"]["known_bugs"] == 1, run.out
+    assert run.report["summary"]["skipped"] == 0
+
+
+def test_the_board_example_is_skipped_without_its_emulator(examples):
+    run = examples.run("examples/board", env={"PATH": "/nowhere"})
+    assert set(run.statuses.values()) == {"skip"} and "install qemu-system-arm" in run.out
 
 
 @pytest.mark.parametrize(
@@ -29,6 +35,12 @@ def test_they_pass(examples):
         ("filters/join-lines.in", "-g", "-s", "filters/join-lines.sed"),
         ("samples/console.c", "&rest, 0", "&rest, 10", "samples/console.c"),
         ("samples/window.c", "1, 1, 4, 3", "1, 1, 4, 2", "samples/window.c"),
+        ("audio/make-inputs", "triangle 500", "triangle 501", "audio/sanity-audio.txt:2"),
+        ("audio/filters-audio.txt", "lowpass 600", "lowpass 601", "audio/filters-audio.txt:2"),
+        ("audio/make-inputs", "gain -6", "gain -6.1", "audio/sanity-text.txt:1"),
+        ("board/cases/errors.py", "0x10", "0x11", "board/cases/errors.py"),
+        ("board/cases/uptime.py", "range(3)", "range(0)", "board/cases/uptime.py"),
+        ("board/cases/pair/receiver.py", "209", "208", "board/cases/pair"),
     ],
 )
 def test_each_notices_a_change(examples, file, old, new, test):

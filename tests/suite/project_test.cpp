@@ -34,6 +34,17 @@ TEST(Project, BlamesTheLineOfEachBadSetting) {
       {"variant.wine.tests = []", "unknown key"},
       {"exclude = ['{a']", "never closed"},
       {"override = [{ timeout = 1 }]", R"(needs "tests")"},
+      {"tolerance = -1", "from 0 up"},
+      {"tolerance = { absolute = 1 }", "unknown key"},
+      {"exit = 256", "from 0 to 255"},
+      {"exit = 'some'", R"(or "any")"},
+      {"exit-line = 'EXIT {cod}'", "holds {code}"},
+      {"whitespace = 'all'", R"("exact" or "amount")"},
+      {"reference = []", "names no reference"},
+      {"outputs = { out.wav = 'x' }", "needs quotes"},
+      {"outputs = { '{stme}.o' = 'x' }", "unknown placeholder"},
+      {"usb-ids = ['0x403']", "VENDOR:PRODUCT"},
+      {"override = [{ tests = '*', setup = 'x' }]", "belongs to a whole [[suite]]"},
       {"timeout = ", "expected value"},
   };
   for (const auto& [setting, cause] : cases) {

@@ -1,0 +1,5 @@
+try:
+    int("ten")
+except ValueError:
+    print("no number")
+print(int("0x10", 16))

@@ -1,0 +1,2 @@
+data = b"hi"
+print(list(data) + [sum(data)])
