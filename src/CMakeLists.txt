@@ -17,8 +17,10 @@ assay_layer(match USES sys LIBRARIES PkgConfig::pcre2)
 assay_layer(formats USES match)
 assay_layer(formats/tap USES formats LIBRARIES PkgConfig::yaml)
 assay_layer(formats/golden USES formats)
+include(formats/ddtt/ddtt.cmake)
 add_library(assay_registry STATIC formats/registry.cpp)
-target_link_libraries(assay_registry PUBLIC assay_formats_tap assay_formats_golden)
+target_link_libraries(assay_registry PUBLIC assay_formats_tap assay_formats_golden
+                                            assay_formats_ddtt)
 
 assay_layer(suite USES registry LIBRARIES tomlplusplus::tomlplusplus)
 assay_layer(run USES registry)
@@ -26,7 +28,8 @@ assay_layer(store USES sys)
 assay_layer(report USES sys LIBRARIES nlohmann_json::nlohmann_json PkgConfig::utf8proc)
 
 assay_layer(workflow USES suite run store report)
-assay_layer(workflow/coverage USES sys report LIBRARIES nlohmann_json::nlohmann_json PkgConfig::elf)
+assay_layer(workflow/coverage USES formats_ddtt report
+            LIBRARIES nlohmann_json::nlohmann_json PkgConfig::elf)
 assay_layer(workflow/prove USES suite run report LIBRARIES PkgConfig::yaml)
 
 assay_layer(cli USES workflow workflow_coverage workflow_prove LIBRARIES CLI11::CLI11)

@@ -27,6 +27,7 @@ constexpr auto commands = std::to_array<CommandEntry>({
     {"accept", "Make the last run's output the reference, or a known bug", accept_command},
     {"review", "Step through the last run's differences", review_command},
     {"coverage", "Show which tests cover an API, and which APIs have none", coverage_command},
+    {"ddtt", "Check DDTT scripts, or write stubs for a grammar", ddtt_command},
     {"prove", "Run TAP tests with prove's flags, output and exit codes", nullptr},
 });
 

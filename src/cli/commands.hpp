@@ -14,6 +14,7 @@ Action list_command(CLI::App& app);
 Action accept_command(CLI::App& app);
 Action review_command(CLI::App& app);
 Action coverage_command(CLI::App& app);
+Action ddtt_command(CLI::App& app);
 
 // prove's flags follow other rules, so it takes its arguments as they are.
 int prove_command(std::vector<std::string> arguments);

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "cli/ddtt_flags.hpp"
 #include "cli/shared_flags.hpp"
 #include "sys/machine.hpp"
 #include "sys/path.hpp"
@@ -14,6 +15,7 @@ namespace {
 struct RunFlags {
   SelectionFlags selection;
   SessionOptions session;
+  DdttFlags ddtt;
   std::optional<int> jobs;
   std::optional<double> timeout;
   std::vector<std::string> path;
@@ -39,7 +41,7 @@ Layer settings_from(const RunFlags& flags) {
     if (flags.timeout) settings.timeout = *flags.timeout;
     if (flags.merge) settings.merge = true;
     settings.first_on_path = folders;
-  }};
+  }, flags.ddtt.setter()};
 }
 
 // Those that change how a single test runs.
@@ -52,6 +54,7 @@ void note_flags_to_repeat(const RunFlags& flags, SessionOptions& session) {
   for (const std::string& folder : flags.path) session.rerun_flags += text("--path", folder);
   if (flags.timeout) session.rerun_flags += fmt::format(" --timeout {:g}", *flags.timeout);
   if (flags.merge) session.rerun_flags += " --merge";
+  session.rerun_flags += flags.ddtt.to_repeat();
   if (session.interactive) session.rerun_flags += " --interactive";
 }
 
@@ -92,6 +95,7 @@ Action run_command(CLI::App& app) {
   app.add_flag("-v,--verbose", session.verbose, "Show every test, with its output");
   app.add_option("--json", session.json, "Write the results as JSON; - is standard output")
       ->type_name("FILE");
+  flags->ddtt.declare(app);
   app.footer("Example: assay run -j8 --path build/bin --variant win98 tests/");
   return [flags] { return run(*flags); };
 }

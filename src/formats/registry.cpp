@@ -2,13 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "formats/ddtt/ddtt_format.hpp"
 #include "formats/golden/golden_format.hpp"
 #include "formats/tap/tap_format.hpp"
 
 namespace assay {
 
 std::span<const Format* const> all_formats() {
-  static const std::array formats{&tap::format(), &golden::format()};
+  static const std::array formats{&tap::format(), &golden::format(), &ddtt::format()};
   return formats;
 }
 

@@ -24,6 +24,14 @@ struct TextRules {
   std::vector<ScrubRule> scrub;
 };
 
+// For DDTT scripts.
+struct ScriptSettings {
+  std::vector<std::string> lib_path;          // templates
+  std::string log_dir;                        // template
+  std::map<std::string, std::string> values;  // the `set` key
+  bool log_passes = true;
+};
+
 // Strings marked "template" still hold their placeholders; an empty one means the format's default.
 struct Settings {
   std::string root;  // absolute: the folder of assay.toml, else the current one
@@ -45,6 +53,7 @@ struct Settings {
   bool merge = false;  // parse standard error as TAP too
   bool serial = false;
   std::vector<std::string> locks;
+  ScriptSettings script;
 };
 
 // A test is `cui` unless it is tagged `gui`.

@@ -21,8 +21,10 @@ using nlohmann::json;
 #define ASSAY_FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
 ASSAY_FIELDS(ScrubRule, pattern, with)
 ASSAY_FIELDS(TextRules, exact_line_ends, scrub)
+ASSAY_FIELDS(ScriptSettings, lib_path, log_dir, values, log_passes)
 ASSAY_FIELDS(Settings, root, suite, format, command, shell, reference, input, cwd, env, path,
-             first_on_path, timeout, max_output, tags, variants, text, merge, serial, locks)
+             first_on_path, timeout, max_output, tags, variants, text, merge, serial, locks,
+             script)
 ASSAY_FIELDS(Diagnostic, file, line, column, length, source, message)
 ASSAY_FIELDS(DiffRow, expected_line, actual_line, expected, actual, changed, starts_hunk)
 ASSAY_FIELDS(TextDifference, expected_name, rows, removed, added, partial, diff_file)

@@ -136,6 +136,20 @@ Setter scrub_key(const TomlValue& value) {
   };
 }
 
+// For a key of one format, whose settings have a struct of their own.
+template <auto Group, auto Member, auto Read>
+Setter group_key(const TomlValue& value) {
+  return [read = Read(value)](Settings& settings) { (settings.*Group).*Member = read; };
+}
+
+Setter set_key(const TomlValue& value) {
+  std::map<std::string, std::string> values;
+  for (const TomlValue& member : value.members()) values[lower(member.key())] = member.string();
+  return [values](Settings& settings) {
+    for (const auto& [name, text] : values) settings.script.values[name] = text;
+  };
+}
+
 struct SettingKey {
   std::string_view name;
   Setter (*read)(const TomlValue&);
@@ -146,8 +160,11 @@ constexpr auto setting_table = std::to_array<SettingKey>({
     {"cwd", plain_key<&Settings::cwd, read_template>},
     {"env", env_key},
     {"format", plain_key<&Settings::format, read_format>},
+    {"lib-path", group_key<&Settings::script, &ScriptSettings::lib_path, read_list<read_template>>},
     {"line-ends", line_ends_key},
     {"locks", plain_key<&Settings::locks, read_list<read_string>>},
+    {"log-dir", group_key<&Settings::script, &ScriptSettings::log_dir, read_template>},
+    {"log-passes", group_key<&Settings::script, &ScriptSettings::log_passes, read_boolean>},
     {"match", match_key},
     {"max-output", plain_key<&Settings::max_output, read_bytes>},
     {"merge", plain_key<&Settings::merge, read_boolean>},
@@ -155,6 +172,7 @@ constexpr auto setting_table = std::to_array<SettingKey>({
     {"reference", plain_key<&Settings::reference, read_reference>},
     {"scrub", scrub_key},
     {"serial", plain_key<&Settings::serial, read_boolean>},
+    {"set", set_key},
     {"stdin", plain_key<&Settings::input, read_template>},
     {"tags", plain_key<&Settings::tags, read_list<read_string>>},
     {"timeout", plain_key<&Settings::timeout, read_seconds>},
