@@ -1,0 +1,50 @@
+#include "formats/ddtt/ddtt_format.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/ddtt/hosting.hpp"
+#include "formats/ddtt/judge.hpp"
+#include "formats/launch.hpp"
+
+namespace assay::ddtt {
+namespace {
+
+// Scripts often give their logs the same names, so each has a folder of its own.
+std::string log_folder_of(const Test& test, const Attempt& attempt) {
+  const std::string& chosen = test.settings->script.log_dir;
+  if (chosen.empty()) return attempt.stem + ".logs";
+  std::string folder = expand_path(chosen, test);
+  for (const std::string_view part : split_words(test.id, "/")) {
+    folder += fmt::format("/{}{}", part == ".." ? "%" : "", part);
+  }
+  return fmt::format("{}{}{}.logs", folder, test.variant.empty() ? "" : "-", test.variant);
+}
+
+class DdttFormat final : public Format {
+ public:
+  std::string_view name() const override { return "ddtt"; }
+
+  Claim claim(const Sighting& file) const override {
+    return ends_with_nocase(file.name, ".scr") ? Claim::by_extension : Claim::none;
+  }
+
+  Verdict run(const Test& test, const Attempt& attempt) const override {
+    Ledger ledger;
+    Spool output(attempt.stem + ".out");
+    const Ending ending = run_host(test, attempt, log_folder_of(test, attempt), ledger, output);
+    Verdict verdict = judge(test, ending, ledger, attempt.keep_output);
+    if (!output.empty() && (verdict.outcome.status == Status::fail || attempt.keep_output)) {
+      verdict.differences.emplace_back(output.save("output"));
+    }
+    return verdict;
+  }
+};
+
+}  // namespace
+
+const Format& format() {
+  static const DdttFormat instance;
+  return instance;
+}
+
+}  // namespace assay::ddtt

@@ -1,0 +1,122 @@
+#include "formats/ddtt/host/checked_call.hpp"
+
+#include <cxxabi.h>
+#include <fmt/core.h>
+
+namespace assay::ddtt {
+namespace {
+
+std::optional<Type> type_wanted(std::string_view wanted, const Declared& declared) {
+  return wanted.empty() ? declared.type : type_named(wanted);
+}
+
+}  // namespace
+
+void describe_keyword(std::string& text, std::string_view name, const Keyword& keyword) {
+  text += ' ';
+  text += name;
+  text += '=';
+  if (keyword.is_set) return append_shown(text, keyword.value);
+  text += "(unset)";
+}
+
+CheckedCall::CheckedCall(const Statement& statement, const Callable& callable, Alias& alias)
+    : statement_(statement), callable_(callable), alias_(alias), witness_(alias.witness()) {
+  for (const Declared& each : statement.function->expected) {
+    expectations_.push_back({&each, &alias[each.name]});
+  }
+}
+
+void CheckedCall::note(Expectation& expectation) {
+  expectation.keyword->fresh = false;
+  const Keyword* check = expectation.check = expectation.keyword->check;
+  if (check == nullptr) {
+    if (std::exchange(expectation.warned_unchecked, true)) return;
+    witness_.warn(statement_.place, fmt::format("{0} is not checked; set EV_{0} or ET_{0}",
+                                                expectation.declared->name.text));
+    return;
+  }
+  check->heeded = true;
+  expectation.wanted = check->value;
+  expectation.set_at = check->set_at;
+  if (check->of_type && !type_wanted(check->value, *expectation.declared)) {
+    throw Error(fmt::format("{}: {}", check->name, unknown_type(check->value)));
+  }
+}
+
+bool CheckedCall::call() {
+  std::string problem;
+  try {
+    const APIRET status = callable_(alias_);
+    if (status == 0) return true;
+    problem = fmt::format("returned {}", static_cast<long>(status));
+  } catch (const Error&) {
+    throw;  // assay's own, about an argument
+  } catch (const abi::__forced_unwind&) {
+    witness_.fail_and_stop(Cause::exit_code, statement_.function->name + " ended its thread");
+    throw;  // pthread_exit must have its way
+  } catch (const std::exception& error) {
+    problem = "threw an exception: " + clip(error.what(), 1000);
+  } catch (...) {
+    problem = "threw an exception";
+  }
+  witness_.fail_and_stop(Cause::exit_code,
+                         fmt::format("{} {}", statement_.function->name, problem));
+  return false;
+}
+
+bool CheckedCall::holds(const Expectation& expectation) {
+  const Keyword& actual = *expectation.keyword;
+  if (!actual.is_set) return false;
+  return expectation.check->of_type
+             ? is_of_type(actual.value, *type_wanted(expectation.wanted, *expectation.declared))
+             : same_value(expectation.wanted, actual.value, expectation.declared->type);
+}
+
+std::string CheckedCall::explain(const Expectation& expectation) const {
+  const Keyword& actual = *expectation.keyword;
+  const bool of_type = expectation.check->of_type;
+  const std::string wanted =
+      of_type
+          ? fmt::format("any {}", name_of(*type_wanted(expectation.wanted, *expectation.declared)))
+          : shown_value(expectation.wanted);
+  std::string text = fmt::format("{}: expected {}, actual {}", expectation.declared->name.text,
+                                 wanted, actual.is_set ? shown_value(actual.value) : "(unset)");
+  if (!of_type && actual.is_set && wanted == shown_value(actual.value)) {
+    const std::size_t offset =
+        std::ranges::mismatch(actual.value, expectation.wanted).in1 - actual.value.begin();
+    text += fmt::format("; from offset {}, expected {}, actual {}", offset,
+                        shown_value(expectation.wanted.substr(offset)),
+                        shown_value(actual.value.substr(offset)));
+  }
+  if (expectation.set_at == &statement_.place) return text;
+  return fmt::format(
+      "{} ({} was set {})", text, expectation.check->name,
+      expectation.set_at != nullptr ? "at " + to_string(*expectation.set_at) : "by a stub");
+}
+
+void CheckedCall::run() {
+  for (Expectation& expectation : expectations_) note(expectation);
+  if (!call()) return;
+  std::vector<std::string> failures;
+  for (Expectation& expectation : expectations_) {
+    if (expectation.check == nullptr) continue;
+    const bool passed = holds(expectation);
+    witness_.count_check(passed);
+    if (!passed) failures.push_back(explain(expectation));
+    const Keyword& actual = *expectation.keyword;
+    if (actual.is_set && !actual.fresh && !std::exchange(expectation.warned_stale, true)) {
+      witness_.warn(statement_.place,
+                    fmt::format("{} did not write {}, so an older value was checked",
+                                statement_.function->name, expectation.declared->name.text));
+    }
+  }
+  if (!failures.empty()) return witness_.fail(Cause::check, std::move(failures));
+  if (!witness_.logs_passes()) return;
+  outcome_ = "ok";
+  for (const Expectation& each : expectations_)
+    describe_keyword(outcome_, each.declared->name.text, *each.keyword);
+  witness_.log_outcome(outcome_);
+}
+
+}  // namespace assay::ddtt

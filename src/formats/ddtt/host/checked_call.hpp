@@ -1,0 +1,43 @@
+// Calls a grammar's function, and holds what comes back against the alias's EV_ and ET_ keywords.
+#pragma once
+
+#include "formats/ddtt/host/foreign_call.hpp"
+
+namespace assay::ddtt {
+
+// One for each statement, so that a loop looks nothing up twice and allocates nothing.
+class CheckedCall {
+ public:
+  CheckedCall(const Statement& statement, const Callable& callable, Alias& alias);
+
+  void run();
+
+ private:
+  // Noted before the call, so that a stub cannot change what its own call is held against.
+  struct Expectation {
+    const Declared* declared;
+    Keyword* keyword;
+    const Keyword* check = nullptr;
+    const Place* set_at = nullptr;
+    std::string wanted;
+    bool warned_unchecked = false;
+    bool warned_stale = false;
+  };
+
+  void note(Expectation& expectation);
+  bool call();
+  static bool holds(const Expectation& expectation);
+  std::string explain(const Expectation& expectation) const;
+
+  const Statement& statement_;
+  const Callable& callable_;
+  Alias& alias_;
+  Witness& witness_;
+  std::vector<Expectation> expectations_;
+  std::string outcome_;
+};
+
+// Adds " NAME=VALUE".
+void describe_keyword(std::string& text, std::string_view name, const Keyword& keyword);
+
+}  // namespace assay::ddtt

@@ -1,0 +1,16 @@
+// Calls a C function that has no stub, through libffi: keywords in, keywords out.
+#pragma once
+
+#include <functional>
+
+#include "formats/ddtt/host/alias.hpp"
+
+namespace assay::ddtt {
+
+// Returns what a stub returns. Throws Error, before the call, for a value that does not fit.
+using Callable = std::function<APIRET(Alias&)>;
+
+// The result may be called from several threads at once. It refers to `function`.
+Callable foreign_call(const Function& function, void* symbol);
+
+}  // namespace assay::ddtt

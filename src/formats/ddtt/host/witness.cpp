@@ -1,0 +1,82 @@
+#include "formats/ddtt/host/witness.hpp"
+
+#include <fmt/format.h>
+
+#include <system_error>
+
+namespace assay::ddtt {
+
+Witness::Witness(std::size_t thread, LogFile& log, Ledger& ledger, bool log_passes)
+    : number_(std::to_string(thread)),
+      lead_(fmt::format("in thread {} at ", thread)),
+      log_(log),
+      ledger_(ledger),
+      activity_(ledger.new_activity()),
+      log_passes_(log_passes) {
+  activity_.doing.set(lead_ + "its start");
+}
+
+std::string Witness::prefix_for(const Place& place) const {
+  return fmt::format("{}{}: ", lead_, to_string(place));
+}
+
+void Witness::begin(const Place& place, std::string_view text) {
+  place_ = &place;
+  text_ = text;
+  activity_.doing.set(text);
+}
+
+void Witness::write(std::string_view entry) {
+  if (log_broken_) return;
+  const LogFile::Written written = log_.add(number_, entry);
+  log_broken_ = written != LogFile::Written::whole;
+  if (written == LogFile::Written::lost) {
+    ledger_.add_note(fmt::format("the log of thread {} is cut short: {}", number_,
+                                 std::generic_category().message(errno)));
+  } else if (written == LogFile::Written::over_limit) {
+    stopped_ = true;
+    record(Cause::protocol, {"the log passed its limit (max-output)"});
+  }
+}
+
+void Witness::log(std::string_view text) { write(fmt::format("{}: {}", to_string(*place_), text)); }
+
+void Witness::log_outcome(std::string_view outcome) {
+  entry_ = text_.substr(lead_.size());
+  write(entry_.append(" -> ").append(outcome));
+}
+
+void Witness::count_check(bool passed) {
+  ++activity_.checks;
+  if (!passed) ++activity_.failed;
+}
+
+void Witness::record(Cause cause, std::vector<std::string> details) {
+  const auto finding = [&] {
+    Verdict verdict = failure(cause, fmt::format("{}: {}", to_string(*place_), details.front()));
+    const FailedCheck check{.line = clip(text_, 2000), .details = std::move(details)};
+    verdict.differences.emplace_back(CheckDifference{{check}});
+    return verdict;
+  };
+  ledger_.add_failure(finding, stopped_);
+}
+
+void Witness::fail(Cause cause, std::vector<std::string> details) {
+  const std::string outcome = fmt::format("ERROR: {}", fmt::join(details, "; "));
+  record(cause, std::move(details));
+  log_outcome(outcome);
+}
+
+void Witness::fail_and_stop(Cause cause, std::string detail) {
+  stopped_ = true;
+  fail(cause, {std::move(detail)});
+}
+
+void Witness::warn(const Place& place, const std::string& text) {
+  std::string note = fmt::format("{}: {}", to_string(place), text);
+  if (!warnings_.insert(note).second) return;
+  write(fmt::format("{}: WARNING: {}", to_string(place), text));
+  ledger_.add_note(std::move(note));
+}
+
+}  // namespace assay::ddtt

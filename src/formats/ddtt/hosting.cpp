@@ -1,0 +1,51 @@
+#include "formats/ddtt/hosting.hpp"
+
+#include <fmt/format.h>
+
+#include "formats/ddtt/protocol/request.hpp"
+#include "formats/launch.hpp"
+#include "sys/path.hpp"
+
+namespace assay::ddtt {
+
+Search search_for(const Test& test) {
+  Search search{.root = test.settings->root};
+  for (const std::string& folder : test.settings->script.lib_path) {
+    search.lib_path.push_back(expand_path(folder, test));
+  }
+  return search;
+}
+
+Ending run_host(const Test& test, const Attempt& attempt, std::string log_folder, Ledger& ledger,
+                Spool& output) {
+  static const std::string host =
+      absolute_path("/proc/self/exe/../../libexec/assay/assay-ddtt-host");
+  const Settings& settings = *test.settings;
+  Command command = command_of(test, attempt, folder_of(test.path), {});
+  if (!command.argv.empty()) throw Error("a DDTT script is not run through a `command`");
+  const Request request{.ledger = ledger.path(),
+                        .file = test.path,
+                        .root = settings.root,
+                        .log_folder = std::move(log_folder),
+                        .max_log = settings.max_output,
+                        .log_passes = settings.script.log_passes,
+                        .interactive = bool(attempt.interactive),
+                        .lib_path = search_for(test).lib_path,
+                        .answers = settings.script.values};
+  command.argv = to_arguments(request);
+  command.argv.insert(command.argv.begin(), host);
+  if (!request.lib_path.empty()) {
+    // The library under test, which the stubs link to, must not lose to an installed copy.
+    std::vector<std::string> folders = request.lib_path;
+    const std::string others = env_value(command, "LD_LIBRARY_PATH").value_or("");
+    if (!others.empty()) folders.push_back(others);
+    command.env["LD_LIBRARY_PATH"] = fmt::to_string(fmt::join(folders, ":"));
+  }
+  const auto keep = [&](std::string_view bytes) {
+    output.add(bytes);
+    if (attempt.interactive) attempt.interactive(bytes);
+  };
+  return run_piped(command, {.out = keep}, limits_of(test, attempt));
+}
+
+}  // namespace assay::ddtt

@@ -1,0 +1,109 @@
+#include "formats/ddtt/judge.hpp"
+
+#include <fmt/format.h>
+
+#include "formats/launch.hpp"
+#include "sys/spool.hpp"
+
+namespace assay::ddtt {
+namespace {
+
+// The thread that ended the process if that is known, else all that were still at work.
+std::vector<std::string_view> suspects(const Ledger& ledger) {
+  std::vector<std::string_view> busy;
+  for (const Activity& activity : ledger.activities()) {
+    const std::string_view doing = activity.doing.get();
+    if (activity.ended_process) return {doing};
+    if (!doing.empty()) busy.push_back(doing);
+  }
+  return busy;
+}
+
+// The cause is that of the first failure. The message also gives the first of another kind.
+Verdict verdict_on(std::span<const Verdict> findings, const Checks& checks) {
+  Cause cause = Cause::none;
+  std::vector<std::string> reasons;
+  std::array<bool, 2> told{};
+  for (const Verdict& finding : findings) {
+    const Outcome& outcome = finding.outcome;
+    const bool check = outcome.cause == Cause::check;
+    if (outcome.status != Status::fail || std::exchange(told.at(check ? 1 : 0), true)) continue;
+    if (reasons.empty()) cause = outcome.cause;
+    reasons.push_back(check ? fmt::format("{} of {} failed, {}at {}", checks.failed,
+                                          count_of(checks.total, "check"),
+                                          checks.failed == 1 ? "" : "the first ", outcome.message)
+                            : outcome.message);
+  }
+  if (reasons.empty()) return failure(Cause::check, "the details of a failure were lost");
+  return failure(cause, fmt::to_string(fmt::join(reasons, "; ")));
+}
+
+void read_end_of(Excerpt& log) {
+  const auto content = Content::if_present(log.file);
+  if (!content) return;
+  log.size = content->size();
+  log.text = content->read(log.size - std::min(log.size, excerpt_bytes), excerpt_bytes);
+}
+
+}  // namespace
+
+std::optional<Verdict> cut_short(const Test& test, const Ending& ending, const Ledger& ledger) {
+  std::optional<Verdict> verdict = abnormal_verdict(test, ending, Cause::protocol);
+  if (!verdict && (ending.code != 0 || !ledger.complete())) {
+    verdict = failure(Cause::exit_code, exit_code_text(ending.code));
+    if (!ledger.complete()) verdict->outcome.message += " before the script's end";
+  }
+  const std::vector<std::string_view> places = suspects(ledger);
+  if (!verdict || verdict->outcome.status != Status::fail || places.empty()) return verdict;
+  verdict->outcome.message += fmt::format(", {}", places.front());
+  if (places.size() == 1) return verdict;
+  verdict->outcome.message += ", and in " + count_of(places.size() - 1, "more thread");
+  CheckDifference threads;
+  for (const std::string_view place : places)
+    threads.checks.push_back({.line = std::string(place)});
+  verdict->differences.emplace_back(std::move(threads));
+  return verdict;
+}
+
+Verdict judge(const Test& test, const Ending& ending, const Ledger& ledger, bool show_logs) {
+  Checks checks;
+  for (const Activity& activity : ledger.activities()) {
+    checks.total += activity.checks;
+    checks.failed += activity.failed;
+  }
+  std::vector<Verdict> findings = ledger.findings();
+  Verdict verdict = verdict_of(Status::pass);
+  if (ledger.failures() != 0 || checks.failed != 0) verdict = verdict_on(findings, checks);
+  if (auto end = cut_short(test, ending, ledger)) verdict = std::move(*end);
+  verdict.outcome.checks = checks;
+
+  CheckDifference failures{.omitted = ledger.failures()};
+  std::vector<Excerpt> logs;
+  for (Verdict& finding : findings) {
+    if (finding.outcome.status == Status::fail) --failures.omitted;
+    verdict.notes.insert(verdict.notes.end(), finding.notes.begin(), finding.notes.end());
+    for (Difference& difference : finding.differences) {
+      if (auto* failed = std::get_if<CheckDifference>(&difference)) {
+        failures.checks.push_back(std::move(failed->checks.at(0)));
+      } else if (auto* log = std::get_if<Excerpt>(&difference)) {
+        logs.push_back(std::move(*log));
+      } else {
+        verdict.differences.push_back(std::move(difference));
+      }
+    }
+  }
+  if (!failures.checks.empty()) verdict.differences.emplace_back(std::move(failures));
+  if (ledger.notes() > verdict.notes.size()) {
+    verdict.notes.push_back(fmt::format(
+        "and {}, in the logs", count_of(ledger.notes() - verdict.notes.size(), "more warning")));
+  }
+  for (Excerpt& log : logs) {
+    if (show_logs) read_end_of(log);
+    if (show_logs || verdict.outcome.status == Status::fail)
+      verdict.differences.emplace_back(std::move(log));
+  }
+  add_process_notes(verdict, test, ending);
+  return verdict;
+}
+
+}  // namespace assay::ddtt

@@ -1,0 +1,79 @@
+#include "formats/ddtt/protocol/ledger.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "model/wire.hpp"
+
+namespace assay::ddtt {
+namespace {
+
+constexpr std::uint64_t kept_failures = 100;
+constexpr std::uint64_t kept_notes = 5;
+
+}  // namespace
+
+Ledger::Ledger() : file_(memfd_create("assay-ddtt", MFD_CLOEXEC)) {
+  if (!file_ || ftruncate(file_.get(), sizeof(Pages)) != 0) throw_errno("make", "shared memory");
+  map();
+}
+
+Ledger::Ledger(const std::string& path) : file_(open(path.c_str(), O_RDWR | O_CLOEXEC)) {
+  if (!file_) throw_errno("open", path);
+  map();
+  file_.close();
+}
+
+Ledger::~Ledger() { munmap(pages_, sizeof(Pages)); }
+
+void Ledger::map() {
+  void* memory = mmap(nullptr, sizeof(Pages), PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), 0);
+  if (memory == MAP_FAILED) throw_errno("map", "shared memory");
+  pages_ = static_cast<Pages*>(memory);
+}
+
+std::string Ledger::path() const { return fmt::format("/proc/{}/fd/{}", getpid(), file_.get()); }
+
+Activity& Ledger::new_activity() { return pages_->activities.at(pages_->activity_count++); }
+
+// A stub with a wild pointer may have written here, so no size is trusted.
+std::span<const Activity> Ledger::activities() const {
+  return {pages_->activities.data(), std::min(pages_->activity_count.load(), most_activities)};
+}
+
+void Ledger::add_failure(const std::function<Verdict()>& make, bool always) {
+  if (pages_->failures++ < kept_failures || always) add(make());
+}
+
+void Ledger::add_note(std::string note) {
+  if (pages_->notes++ < kept_notes) add({.notes = {std::move(note)}});
+}
+
+void Ledger::add(const Verdict& finding) {
+  const std::string bytes = encode({.settings = std::make_shared<Settings>()}, finding);
+  const std::string record = fmt::format("{}\n{}", bytes.size(), bytes);
+  const std::scoped_lock lock(mutex_);
+  const std::size_t used = pages_->findings_size;
+  if (used + record.size() > pages_->findings.size()) return;
+  record.copy(pages_->findings.data() + used, record.size());
+  pages_->findings_size = used + record.size();
+}
+
+std::vector<Verdict> Ledger::findings() const {
+  std::string_view rest(pages_->findings.data(),
+                        std::min(pages_->findings_size.load(), pages_->findings.size()));
+  std::vector<Verdict> all;
+  while (!rest.empty()) {
+    const auto size = consume_number(rest);
+    if (!size || !consume(rest, "\n") || *size > rest.size()) {
+      throw Error("the script's results were overwritten, perhaps through a wild pointer");
+    }
+    all.push_back(decode(rest.substr(0, *size)).verdict);
+    rest.remove_prefix(*size);
+  }
+  return all;
+}
+
+}  // namespace assay::ddtt

@@ -1,0 +1,83 @@
+// Memory in which the script host keeps its account, and which assay reads once the host is gone.
+// So the account costs no system call, and outlives any death: a signal, _exit or SIGKILL.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <mutex>
+
+#include "model/verdict.hpp"
+#include "sys/fd.hpp"
+
+namespace assay::ddtt {
+
+template <std::size_t Room>
+class FixedText {
+ public:
+  void set(std::string_view text) { size_ = text.copy(bytes_.data(), Room); }
+  std::string_view get() const { return {bytes_.data(), std::min(size_, Room)}; }
+
+ private:
+  std::size_t size_;
+  std::array<char, Room> bytes_;
+};
+
+// Written by one thread only, and on cache lines of its own.
+struct alignas(64) Activity {
+  std::uint64_t checks;
+  std::uint64_t failed;
+  bool ended_process;     // this thread crashed, or called exit
+  FixedText<2048> doing;  // empty once the thread has reached its end
+};
+
+class Ledger {
+ public:
+  // The host's main thread, and those of the script.
+  static constexpr std::size_t most_activities = 1025;
+
+  Ledger();                                  // a new one, in assay
+  explicit Ledger(const std::string& path);  // the same one, in the host
+  Ledger(const Ledger&) = delete;
+  Ledger& operator=(const Ledger&) = delete;
+  ~Ledger();
+
+  std::string path() const;
+
+  Activity& new_activity();
+  std::span<const Activity> activities() const;
+
+  // A finding is a part of the verdict: a failure, a note, or the name of a log. Only so many
+  // failures and notes are kept, but all are counted. `make` is not called for the others.
+  void add_failure(const std::function<Verdict()>& make, bool always = false);
+  void add_note(std::string note);
+  void add(const Verdict& finding);
+
+  std::vector<Verdict> findings() const;
+  std::uint64_t failures() const { return pages_->failures; }
+  std::uint64_t notes() const { return pages_->notes; }
+
+  // The host came to its own end, and no stub or library ended it sooner.
+  void set_complete() { pages_->complete = true; }
+  bool complete() const { return pages_->complete; }
+
+ private:
+  // All zeros at first. Only the pages that are touched take memory.
+  struct Pages {
+    std::atomic<bool> complete;
+    std::atomic<std::uint64_t> failures;
+    std::atomic<std::uint64_t> notes;
+    std::atomic<std::size_t> activity_count;
+    std::atomic<std::size_t> findings_size;
+    std::array<Activity, most_activities> activities;
+    std::array<char, 8 * mebibyte> findings;  // each is a length, and that many bytes
+  };
+
+  void map();
+
+  Fd file_;
+  Pages* pages_ = nullptr;
+  std::mutex mutex_;
+};
+
+}  // namespace assay::ddtt

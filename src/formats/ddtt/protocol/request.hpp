@@ -1,0 +1,27 @@
+// What assay asks of the script host, and its form as the host's arguments.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace assay::ddtt {
+
+// Paths are absolute.
+struct Request {
+  std::string ledger;
+  std::string file;
+  std::string root;
+  std::string log_folder;  // empty: only check the file
+  std::uint64_t max_log = 0;
+  bool log_passes = true;
+  bool interactive = false;
+  std::vector<std::string> lib_path;
+  std::map<std::string, std::string> answers;  // for RESPONSE, by lower-case keyword
+};
+
+std::vector<std::string> to_arguments(const Request& request);
+Request request_from(std::span<char* const> arguments);
+
+}  // namespace assay::ddtt
