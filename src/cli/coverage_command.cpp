@@ -1,6 +1,7 @@
 // assay coverage
 #include <unistd.h>
 
+#include "cli/ddtt_flags.hpp"
 #include "cli/shared_flags.hpp"
 #include "report/report_file.hpp"
 #include "workflow/coverage/survey_view.hpp"
@@ -10,6 +11,7 @@ namespace {
 
 struct CoverageFlags {
   SelectionFlags selection;
+  DdttFlags ddtt;
   std::vector<std::string> apis;
   std::vector<std::string> exports;
   bool untested = false;
@@ -18,7 +20,11 @@ struct CoverageFlags {
 
 int show_coverage(const CoverageFlags& flags) {
   const coverage::Survey survey =
-      coverage::survey(flags.selection.tests(load_project()), flags.exports);
+      coverage::survey(flags.selection.tests(load_project(), {flags.ddtt.setter()}), flags.exports);
+  const auto has_list = [](const auto& module) { return module.second.has_export_list; };
+  if (flags.untested && flags.exports.empty() && std::ranges::none_of(survey.modules, has_list)) {
+    throw Error("--untested requires --exports, or DDTT scripts");
+  }
   for (const std::string& warning : survey.warnings) warn(warning);
   coverage::Focus focus{.untested = flags.untested};
   for (const std::string& api : flags.apis) focus.apis.push_back(coverage::parse_api(api));
@@ -36,14 +42,14 @@ Action coverage_command(CLI::App& app) {
   flags->selection.declare(app);
   auto* api =
       add_repeatable(app, "--api", flags->apis, "[MODULE.]NAME", "List the tests that cover it");
-  auto* exports = app.add_option("--exports", flags->exports,
-                                 "What modules export: ELF libraries, .spec, .def or plain lists")
-                      ->type_name("[MODULE=]FILE");
+  app.add_option("--exports", flags->exports,
+                 "What modules export: ELF libraries, .spec, .def or plain lists")
+      ->type_name("[MODULE=]FILE");
   app.add_flag("--untested", flags->untested, "List the exports that no test covers")
-      ->needs(exports)
       ->excludes(api);
   app.add_option("--json", flags->json, "Write the answer as JSON; - is standard output")
       ->type_name("FILE");
+  flags->ddtt.declare_lib_path(app);
   app.footer(
       "Example: assay coverage dlls/kernel32 --exports dlls/kernel32/kernel32.spec --untested");
   return [flags] { return show_coverage(*flags); };

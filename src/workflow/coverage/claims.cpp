@@ -9,6 +9,7 @@
 #include "sys/content.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
+#include "workflow/coverage/scripts.hpp"
 
 namespace assay::coverage {
 namespace {
@@ -95,6 +96,7 @@ std::vector<Claim> claims_of(const Test& test) {
       claims.push_back(std::move(claim));
     }
   }
+  for (Claim& claim : script_coverage(test).calls) claims.push_back(std::move(claim));
   return claims;
 }
 

@@ -16,7 +16,7 @@ struct Claim {
 std::vector<Claim> parse_claims(std::string_view text, const std::string& file,
                                 std::string_view default_module);
 
-// From the test's own file and from its sources beside it.
+// From the test's own file and from its sources beside it. A DDTT script claims what it calls.
 std::vector<Claim> claims_of(const Test& test);
 
 // Keeps the tests that cover any of the APIs. Throws Error if there is none.

@@ -10,6 +10,7 @@ namespace assay::coverage {
 struct Export {
   Api api;
   bool stub = false;  // declared, but not implemented
+  bool of_grammar = false;
 };
 
 // `file` is the name for messages, and names the module unless the text does. Each throws Error

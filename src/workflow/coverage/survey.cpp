@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "workflow/coverage/scripts.hpp"
+
 namespace assay::coverage {
 namespace {
 
@@ -11,12 +13,11 @@ Module& module_in(Survey& survey, const std::string& name) {
   return survey.modules.try_emplace(module_key(name), Module{.name = name}).first->second;
 }
 
-void add_exports(Survey& survey, const std::string& list) {
-  const std::vector<Export> exports = read_exports(list);
-  if (exports.empty()) survey.warnings.push_back(list + ": it exports no names");
+void add_exports(Survey& survey, std::span<const Export> exports) {
   for (const Export& each : exports) {
     Module& module = module_in(survey, each.api.module);
     module.has_export_list = true;
+    module.is_grammar = each.of_grammar;
     ApiStatus& status = module.apis[each.api.name];
     // A name repeats for each architecture, and is a stub only if it is one in all.
     status.stub = each.stub && (status.stub || !status.exported);
@@ -59,7 +60,12 @@ std::size_t Module::tests() const {
 
 Survey survey(std::span<const Test> tests, std::span<const std::string> export_lists) {
   Survey result;
-  for (const std::string& list : export_lists) add_exports(result, list);
+  for (const std::string& list : export_lists) {
+    const std::vector<Export> exports = read_exports(list);
+    if (exports.empty()) result.warnings.push_back(list + ": it exports no names");
+    add_exports(result, exports);
+  }
+  for (const Test& test : tests) add_exports(result, script_coverage(test).functions);
   for (std::size_t i = 0; i < tests.size(); ++i) {
     if (i > 0 && tests[i].id == tests[i - 1].id) continue;  // another variant
     const std::vector<Claim> claims = claims_of(tests[i]);
@@ -77,7 +83,9 @@ Survey survey(std::span<const Test> tests, std::span<const std::string> export_l
   // A library's file is often named otherwise than the folder of its tests.
   for (const auto& [key, claimed] : result.modules) {
     for (const auto& [other_key, listed] : result.modules) {
-      if (claimed.has_export_list || !listed.has_export_list || listed.tests() != 0) continue;
+      if (claimed.has_export_list || !listed.has_export_list || listed.is_grammar ||
+          listed.tests() != 0)
+        continue;
       const auto& exported = listed.apis;
       if (std::ranges::none_of(claimed.apis,
                                [&](const auto& api) { return exported.contains(api.first); })) {

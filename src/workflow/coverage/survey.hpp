@@ -17,6 +17,7 @@ struct ApiStatus {
 struct Module {
   std::string name;
   bool has_export_list = false;
+  bool is_grammar = false;  // a DDTT grammar, which is its own export list
   std::map<std::string, ApiStatus> apis;
 
   // With an export list, these count exported names only.

@@ -53,8 +53,8 @@ void draw_statistics(Page& page, const Survey& survey) {
                                            exported, fmt::format("{}%", 100 * tested / exported))
                                      : row(module.name, module.tests(), tested, "-", "-", "-"));
   }
-  page.line(fmt::format("{} of {} with a coverage block", survey.tests - survey.silent_tests,
-                        count_of(survey.tests, "test")));
+  page.line(fmt::format("{} of {} with a coverage block or a DDTT call",
+                        survey.tests - survey.silent_tests, count_of(survey.tests, "test")));
 }
 
 }  // namespace
@@ -64,14 +64,15 @@ void draw_survey(Page& page, const Survey& survey, const Focus& focus) {
     draw_covering_tests(page, survey, focus);
     return;
   }
-  if (focus.untested) {
-    bool any = false;
-    for_each_in_focus(survey, focus, [&](const Api& api, const ApiStatus& status) {
-      page.put(api.module).put(".").put(api.name).line(status.stub ? "  (stub)" : "", Ink::dim);
-      any = true;
-    });
-    if (any) page.line();
-  }
+  bool any = false;
+  for_each_in_focus(survey, {.untested = true}, [&](const Api& api, const ApiStatus& status) {
+    const bool of_grammar = survey.modules.at(module_key(api.module)).is_grammar;
+    if (!focus.untested && !of_grammar) return;
+    page.put(api.module).put(".").put(api.name).put(status.stub ? "  (stub)" : "", Ink::dim);
+    page.line(of_grammar ? "  (no script calls it)" : "", Ink::dim);
+    any = true;
+  });
+  if (any) page.line();
   draw_statistics(page, survey);
 }
 
