@@ -123,3 +123,8 @@ def test_an_unreadable_export_list(tree, name, content, message):
         tree.write(name, content)
     run = tree.assay("coverage", "--exports", name)
     assert run.code == 2 and message in run.err
+
+
+def test_untested_needs_something_to_list(tree):
+    run = tree.assay("coverage", "--untested")
+    assert run.code == 2 and "--untested requires --exports" in run.err

@@ -1,6 +1,8 @@
 #include "formats/ddtt/judge.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "formats/launch.hpp"
 #include "sys/spool.hpp"
@@ -36,6 +38,15 @@ Verdict verdict_on(std::span<const Verdict> findings, const Checks& checks) {
   }
   if (reasons.empty()) return failure(Cause::check, "the details of a failure were lost");
   return failure(cause, fmt::to_string(fmt::join(reasons, "; ")));
+}
+
+// False if the log stays cut short.
+bool write_backlog(const Backlog& backlog, const std::string& path) {
+  const std::string_view entries = backlog.entries.get();
+  if (entries.empty()) return true;
+  const Fd file(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  return pwrite(file.get(), entries.data(), entries.size(), static_cast<off_t>(backlog.offset)) ==
+         std::ssize(entries);
 }
 
 void read_end_of(Excerpt& log) {
@@ -97,7 +108,10 @@ Verdict judge(const Test& test, const Ending& ending, const Ledger& ledger, bool
     verdict.notes.push_back(fmt::format(
         "and {}, in the logs", count_of(ledger.notes() - verdict.notes.size(), "more warning")));
   }
-  for (Excerpt& log : logs) {
+  for (std::size_t i = 0; i < logs.size(); ++i) {
+    Excerpt& log = logs[i];
+    if (!write_backlog(ledger.backlog(i), log.file))
+      verdict.notes.push_back("the " + log.name + " lacks its end");
     if (show_logs) read_end_of(log);
     if (show_logs || verdict.outcome.status == Status::fail)
       verdict.differences.emplace_back(std::move(log));

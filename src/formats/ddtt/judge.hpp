@@ -9,6 +9,7 @@ namespace assay::ddtt {
 // If the host did not come to its own end: how it ended, and what its threads were doing.
 std::optional<Verdict> cut_short(const Test& test, const Ending& ending, const Ledger& ledger);
 
+// It also writes what the logs still lack.
 // `show_logs`: with the end of each log, whatever the outcome. A failure always names its logs.
 Verdict judge(const Test& test, const Ending& ending, const Ledger& ledger, bool show_logs);
 

@@ -1,8 +1,10 @@
 #include "workflow/coverage/api.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "model/text.hpp"
+#include "sys/path.hpp"
 
 namespace assay::coverage {
 
@@ -21,6 +23,12 @@ std::string module_key(std::string_view module) {
 }
 
 bool answers(const Api& api, const Api& question) {
+  // A DDTT grammar goes by its path, its file's name or its stem, and ignores letter case.
+  if (ends_with_nocase(api.module, ".gra")) {
+    const std::array<std::string_view, 4> names{"", api.module, file_name(api.module),
+                                                stem_of(api.module)};
+    return equal_nocase(api.name, question.name) && nearest(question.module, names).distance == 0;
+  }
   return api.name == question.name &&
          (question.module.empty() || module_key(api.module) == module_key(question.module));
 }

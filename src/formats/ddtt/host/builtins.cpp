@@ -1,6 +1,7 @@
 #include "formats/ddtt/host/builtins.hpp"
 
 #include <fmt/format.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include <climits>
@@ -16,14 +17,26 @@ double checked_seconds(std::string_view text) {
   return *seconds;
 }
 
-// Nothing if no line is typed within `ms`, or an empty one.
+// A terminal holds a line back until Enter, except in raw mode.
+bool line_is_begun() {
+  termios lines{};
+  if (tcgetattr(STDIN_FILENO, &lines) != 0) return false;
+  termios raw = lines;
+  raw.c_lflag &= ~ICANON;
+  tcsetattr(STDIN_FILENO, TCSANOW, &raw);
+  const bool begun = becomes_readable(STDIN_FILENO, 0);
+  tcsetattr(STDIN_FILENO, TCSANOW, &lines);
+  return begun;
+}
+
+// Nothing if no line is begun within `ms`, or if it is empty.
 std::optional<std::string> ask(std::string_view prompt, int ms) {
   static std::mutex one_question;
   const std::scoped_lock lock(one_question);
   write_all(STDOUT_FILENO, fmt::format("{} ", prompt));
   std::string line;
   char c = 0;
-  if (!becomes_readable(STDIN_FILENO, ms)) {
+  if (!becomes_readable(STDIN_FILENO, ms) && !line_is_begun()) {
     write_all(STDOUT_FILENO, "\n");
     return std::nullopt;
   }

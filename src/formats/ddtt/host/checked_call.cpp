@@ -116,7 +116,7 @@ void CheckedCall::run() {
   outcome_ = "ok";
   for (const Expectation& each : expectations_)
     describe_keyword(outcome_, each.declared->name.text, *each.keyword);
-  witness_.log_outcome(outcome_);
+  witness_.log_outcome(outcome_, true);
 }
 
 }  // namespace assay::ddtt

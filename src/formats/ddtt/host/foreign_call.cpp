@@ -76,10 +76,13 @@ void fill_cell(Cell& cell, const Parameter& parameter, Alias& alias) {
     return Error(
         fmt::format("{} is {}, which is {}", parameter.name.text, shown_value(value), problem));
   };
+  cell.bits = 0;
   if (parameter.passing == Passing::buffer) {
     cell.point_to(alias.buffer(value).bytes().data());
   } else if (parameter.type.kind != Kind::string) {
     const auto bits = to_c(value, parameter.type);
+    if (!bits && alias.find_buffer(value) != nullptr)
+      throw refusal(fmt::format("a buffer; write {}[] in $CALL", parameter.name.text));
     if (!bits) throw refusal("not " + describe(parameter.type));
     cell.bits = *bits;
   } else if (parameter.read || parameter.passing == Passing::text) {
@@ -110,8 +113,8 @@ class ForeignFunction {
 
   void call(Alias& alias) {
     const std::vector<Parameter>& parameters = signature_.parameters;
-    std::vector<Cell> cells(parameters.size());
-    std::vector<void*> arguments(parameters.size());
+    thread_local std::vector<Cell> cells(Signature::most_parameters);
+    std::array<void*, Signature::most_parameters> arguments;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       fill_cell(cells[i], parameters[i], alias);
       arguments[i] = cells[i].address = &cells[i].bits;
@@ -121,7 +124,7 @@ class ForeignFunction {
     errno = 0;
     ffi_call(&cif_, reinterpret_cast<void (*)()>(symbol_), &result.bits, arguments.data());
     const int error = errno;
-    alias[errno_keyword].set(fmt::format_int(error).c_str());
+    alias[signature_.error_number].set(fmt::format_int(error).c_str());
     for (std::size_t i = 0; i < parameters.size(); ++i) store(cells[i], parameters[i], alias);
     store(result, signature_.result, alias);
   }

@@ -10,6 +10,7 @@
 #include "formats/ddtt/host/interpreter.hpp"
 #include "formats/ddtt/host/linker.hpp"
 #include "sys/command.hpp"
+#include "sys/file.hpp"
 #include "sys/path.hpp"
 
 namespace assay::ddtt {
@@ -66,10 +67,11 @@ class Host {
   }
 
   LogFile& log_named(const std::string& name) {
+    if (const auto found = logs_.find(lower(name)); found != logs_.end()) return found->second;
     const std::string path = join(request_.log_folder, name);
-    const auto [entry, is_new] = logs_.try_emplace(lower(name), path, request_.max_log);
-    if (is_new) ledger_.add({.differences = {Excerpt{.name = "log " + name, .file = path}}});
-    return entry->second;
+    Fd file = create_file(path);
+    Backlog& backlog = ledger_.new_log({.name = "log " + name, .file = path});
+    return logs_.try_emplace(lower(name), std::move(file), backlog, request_.max_log).first->second;
   }
 
   void run_threads(const Script& script) {

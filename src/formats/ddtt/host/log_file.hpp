@@ -1,29 +1,33 @@
-// A log that threads may share. An entry is one write, so none interleave and a crash loses none.
+// A log that threads may share. No two entries interleave, and a crash loses none.
 #pragma once
 
 #include <ctime>
-#include <mutex>
-#include <string>
 
-#include "sys/fd.hpp"
+#include "formats/ddtt/protocol/ledger.hpp"
 
 namespace assay::ddtt {
 
 class LogFile {
  public:
-  enum class Written { whole, over_limit, lost };
+  enum class Written { whole, over_limit, lost };  // only the first loss is told
 
-  LogFile(const std::string& path, std::uint64_t limit);
+  LogFile(Fd file, Backlog& backlog, std::uint64_t limit)
+      : file_(std::move(file)), backlog_(backlog), room_(limit) {}
 
   // "DATE TIME [THREAD] TEXT". Further lines of the text are indented. `lost` leaves errno set.
-  Written add(std::string_view thread, std::string_view text);
+  // A `routine` entry that comes hard on the last one may wait in the backlog.
+  Written add(std::string_view thread, std::string_view text, bool routine);
 
  private:
-  void start_entry();
+  void compose(const timespec& now, std::string_view thread, std::string_view text);
+  bool flush();
 
   std::mutex mutex_;
   Fd file_;
+  Backlog& backlog_;
   std::uint64_t room_;
+  std::int64_t written_at_ = 0;  // in milliseconds
+  bool broken_ = false;
   std::string entry_;
   std::time_t second_ = -1;
   std::string second_text_;

@@ -26,24 +26,23 @@ void Witness::begin(const Place& place, std::string_view text) {
   activity_.doing.set(text);
 }
 
-void Witness::write(std::string_view entry) {
-  if (log_broken_) return;
-  const LogFile::Written written = log_.add(number_, entry);
-  log_broken_ = written != LogFile::Written::whole;
+void Witness::write(std::string_view entry, bool routine) {
+  if (log_full_) return;
+  const LogFile::Written written = log_.add(number_, entry, routine);
   if (written == LogFile::Written::lost) {
     ledger_.add_note(fmt::format("the log of thread {} is cut short: {}", number_,
                                  std::generic_category().message(errno)));
   } else if (written == LogFile::Written::over_limit) {
-    stopped_ = true;
+    stopped_ = log_full_ = true;
     record(Cause::protocol, {"the log passed its limit (max-output)"});
   }
 }
 
 void Witness::log(std::string_view text) { write(fmt::format("{}: {}", to_string(*place_), text)); }
 
-void Witness::log_outcome(std::string_view outcome) {
+void Witness::log_outcome(std::string_view outcome, bool routine) {
   entry_ = text_.substr(lead_.size());
-  write(entry_.append(" -> ").append(outcome));
+  write(entry_.append(" -> ").append(outcome), routine);
 }
 
 void Witness::count_check(bool passed) {

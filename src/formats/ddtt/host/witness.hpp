@@ -26,7 +26,7 @@ class Witness {
   void log(std::string_view text);
   bool logs_passes() const { return log_passes_; }
   // The statement's text, and what came of it.
-  void log_outcome(std::string_view outcome);
+  void log_outcome(std::string_view outcome, bool routine = false);
 
   void count_check(bool passed);
   void fail(Cause cause, std::vector<std::string> details);
@@ -38,7 +38,7 @@ class Witness {
 
  private:
   void record(Cause cause, std::vector<std::string> details);
-  void write(std::string_view entry);
+  void write(std::string_view entry, bool routine = false);
 
   std::string number_;
   std::string lead_;  // of every prefix
@@ -51,7 +51,7 @@ class Witness {
   std::string entry_;
   std::set<std::string> warnings_;
   bool stopped_ = false;
-  bool log_broken_ = false;
+  bool log_full_ = false;
 };
 
 }  // namespace assay::ddtt

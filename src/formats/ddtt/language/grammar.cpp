@@ -32,9 +32,9 @@ std::vector<Function> builtins(Reader& reader) {
 }
 
 // What the prototype reads is required, listed or not. What is listed also goes into an output.
-void reconcile(Function& function, const Place& place, Reader& reader) {
+void reconcile(Function& function, const Place& place) {
   Signature& signature = *function.signature;
-  std::set<std::size_t> written{reader.name(errno_keyword).id};
+  std::set<std::size_t> written{signature.error_number.id};
   if (signature.result.written) written.insert(signature.result.name.id);
   for (Parameter& parameter : signature.parameters) {
     if (parameter.passing == Parameter::Passing::constant) continue;
@@ -48,7 +48,7 @@ void reconcile(Function& function, const Place& place, Reader& reader) {
   for (const Declared& each : function.expected) {
     if (written.contains(each.name.id)) continue;
     throw error_at(place, fmt::format("{} is expected, but is not the result, an output or {}",
-                                      each.name.text, errno_keyword));
+                                      each.name.text, signature.error_number.text));
   }
 }
 
@@ -109,7 +109,7 @@ class GrammarParser {
       }
     }
     if (function.library.empty()) throw error_at(name.place, name.text + " needs a $DLL=LIBRARY");
-    if (function.signature) reconcile(function, call_place, reader_);
+    if (function.signature) reconcile(function, call_place);
   }
 
   std::string setting(const Word& word, bool repeated) {

@@ -6,9 +6,6 @@
 
 namespace assay::ddtt {
 
-// Set after every $CALL.
-inline constexpr std::string_view errno_keyword = "ERRNO";
-
 struct Declared {
   Name name;
   Type type = Type::string;

@@ -18,7 +18,6 @@ static_assert(std::endian::native == std::endian::little, "a narrow value starts
 using Kind = CType::Kind;
 using Passing = Parameter::Passing;
 
-constexpr std::size_t most_parameters = 64;
 constexpr CType pointer_type{Kind::pointer, sizeof(void*)};
 constexpr CType string_type{Kind::string, sizeof(char*)};
 
@@ -111,7 +110,8 @@ class SignatureParser {
     if (open == std::string_view::npos || !text.ends_with(')')) {
       fail(text, "expected a prototype such as int RESULT(int X, char* NAME)");
     }
-    Signature signature{.result = result_of(trim(text.substr(0, open)))};
+    Signature signature{.result = result_of(trim(text.substr(0, open))),
+                        .error_number = reader_.name("ERRNO")};
     const std::string_view list = trim(text.substr(open + 1, text.size() - open - 2));
     if (equal_nocase(list, "void")) return signature;
     for (const std::string_view each : split_words(list, ",")) {
@@ -120,8 +120,8 @@ class SignatureParser {
         continue;
       }
       signature.parameters.push_back(parameter_of(trim(each), signature.fixed.has_value()));
-      if (signature.parameters.size() > most_parameters) {
-        fail(each, fmt::format("over the limit of {} parameters", most_parameters));
+      if (signature.parameters.size() > Signature::most_parameters) {
+        fail(each, fmt::format("over the limit of {} parameters", Signature::most_parameters));
       }
     }
     return signature;

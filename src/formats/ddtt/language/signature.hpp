@@ -31,9 +31,12 @@ struct Parameter {
 };
 
 struct Signature {
+  static constexpr std::size_t most_parameters = 64;
+
   Parameter result;
   std::vector<Parameter> parameters;
   std::optional<std::size_t> fixed;  // how many parameters come before the `...`
+  Name error_number;                 // the keyword ERRNO, which every call sets
 };
 
 // Throws Error, which blames `place`.

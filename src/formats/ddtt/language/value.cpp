@@ -13,7 +13,11 @@ namespace {
 constexpr std::array<std::string_view, 4> type_names = {"STRING", "NUM", "ALNUM", "ALPHA"};
 
 // True if it was a minus.
-bool consume_sign(std::string_view& text) { return !consume(text, "+") && consume(text, "-"); }
+bool consume_sign(std::string_view& text) {
+  const bool minus = text.starts_with('-');
+  if (minus || text.starts_with('+')) text.remove_prefix(1);
+  return minus;
+}
 
 std::string_view consume_digits(std::string_view& text) {
   const std::string_view digits =
@@ -32,8 +36,9 @@ std::optional<Number> read_whole(std::string_view text, Base... base) {
 
 std::optional<Integer> plain_integer(std::string_view text) {
   const bool negative = consume_sign(text);
-  const bool hex = consume(text, "0x") || consume(text, "0X");
-  const auto magnitude = read_whole<std::uint64_t>(text, hex ? 16 : 10);
+  const bool hex = text.size() > 2 && text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
+  const auto magnitude =
+      hex ? read_whole<std::uint64_t>(text.substr(2), 16) : read_whole<std::uint64_t>(text);
   if (!magnitude) return std::nullopt;
   return Integer{negative && *magnitude != 0, *magnitude};
 }

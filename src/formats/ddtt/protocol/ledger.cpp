@@ -43,6 +43,11 @@ std::span<const Activity> Ledger::activities() const {
   return {pages_->activities.data(), std::min(pages_->activity_count.load(), most_activities)};
 }
 
+Backlog& Ledger::new_log(const Excerpt& log) {
+  add({.differences = {log}});
+  return pages_->backlogs.at(logs_++);
+}
+
 void Ledger::add_failure(const std::function<Verdict()>& make, bool always) {
   if (pages_->failures++ < kept_failures || always) add(make());
 }

@@ -15,11 +15,20 @@ namespace assay::ddtt {
 template <std::size_t Room>
 class FixedText {
  public:
-  void set(std::string_view text) { size_ = text.copy(bytes_.data(), Room); }
-  std::string_view get() const { return {bytes_.data(), std::min(size_, Room)}; }
+  void set(std::string_view text) {
+    size_.store(text.copy(bytes_.data(), Room), std::memory_order_release);
+  }
+  // False if there is no room.
+  bool append(std::string_view text) {
+    if (size_ + text.size() > Room) return false;
+    text.copy(bytes_.data() + size_, text.size());
+    size_.store(size_ + text.size(), std::memory_order_release);
+    return true;
+  }
+  std::string_view get() const { return {bytes_.data(), std::min(size_.load(), Room)}; }
 
  private:
-  std::size_t size_;
+  std::atomic<std::size_t> size_;  // changed last, since death may come at any moment
   std::array<char, Room> bytes_;
 };
 
@@ -29,6 +38,12 @@ struct alignas(64) Activity {
   std::uint64_t failed;
   bool ended_process;     // this thread crashed, or called exit
   FixedText<2048> doing;  // empty once the thread has reached its end
+};
+
+// The newest entries of a busy log. They belong at `offset` in its file, and may be there already.
+struct Backlog {
+  std::atomic<std::uint64_t> offset;
+  FixedText<32 * kibibyte> entries;
 };
 
 class Ledger {
@@ -47,11 +62,14 @@ class Ledger {
   Activity& new_activity();
   std::span<const Activity> activities() const;
 
+  // Logs are numbered in the order of their findings.
+  Backlog& new_log(const Excerpt& log);
+  const Backlog& backlog(std::size_t log) const { return pages_->backlogs.at(log); }
+
   // A finding is a part of the verdict: a failure, a note, or the name of a log. Only so many
   // failures and notes are kept, but all are counted. `make` is not called for the others.
   void add_failure(const std::function<Verdict()>& make, bool always = false);
   void add_note(std::string note);
-  void add(const Verdict& finding);
 
   std::vector<Verdict> findings() const;
   std::uint64_t failures() const { return pages_->failures; }
@@ -70,14 +88,17 @@ class Ledger {
     std::atomic<std::size_t> activity_count;
     std::atomic<std::size_t> findings_size;
     std::array<Activity, most_activities> activities;
+    std::array<Backlog, most_activities> backlogs;
     std::array<char, 8 * mebibyte> findings;  // each is a length, and that many bytes
   };
 
   void map();
+  void add(const Verdict& finding);
 
   Fd file_;
   Pages* pages_ = nullptr;
   std::mutex mutex_;
+  std::size_t logs_ = 0;
 };
 
 }  // namespace assay::ddtt
