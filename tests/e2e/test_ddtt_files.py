@@ -2,11 +2,34 @@
 
 import json
 import os
+import re
 
 import pytest
 from ddtt_project import FIXTURES, built, compile_library, ddtt  # noqa: F401
+from project import REPOSITORY
 
 MEMBERS = '"<-010>1 -10 18446744073709551606 -10 42 110 0.1 0.1 18446744073709551615 011"'
+
+
+def samples_in(page):
+    return re.findall(r"(?ms)^```\w*\n(.*?)^```", (REPOSITORY / "docs" / page).read_text())
+
+
+def test_the_samples_in_the_manual(ddtt):
+    grammar, script, *_ = samples_in("ddtt.md")
+    prototype, stub, _, stub_in_c = samples_in("ddtt-calls.md")
+    compile_library(ddtt.write("files.cpp", stub), ddtt / "FILES.so")
+    compile_library(ddtt.write("c.c", stub_in_c), ddtt / "C.so", "-std=c89", compiler="gcc")
+    ddtt.write(
+        "MATH.GRA",
+        f"{grammar}{prototype}Ready $DLL=C $EXPECTED STATE=ALPHA\n"
+        "FileSize $DLL=FILES PATH=STRING $EXPECTED SIZE=NUM",
+    )
+    run = ddtt.play(
+        f"{script}m READY EV_STATE=ready\nm FILESIZE PATH=c.c EV_SIZE={len(stub_in_c)}\n"
+        "m CHDIR EV_RC=-1 EV_ERRNO=20"
+    )
+    assert run.code == 0 and run.only["checks"]["total"] == 6, run.out
 
 
 def test_every_member_of_the_sdk(ddtt):
@@ -16,13 +39,6 @@ def test_every_member_of_the_sdk(ddtt):
 def test_stubs_from_another_compiler_and_an_older_standard(ddtt):
     compile_library(FIXTURES / "probe.cpp", ddtt / "PROBE.so", "-std=c++11", compiler="clang++")
     assert ddtt.play(f"p MEMBERS IN=-010 EV_S={MEMBERS}\np CHATTER").code == 0
-
-
-def test_stubs_in_c(ddtt):
-    source = """#include <assay/ddtt.h>
-        APIRET _export Echo(struct assay_ddtt_alias* a) { a->api->set(a, "N", "5", 1); return 0; }"""
-    compile_library(ddtt.write("c.c", source), ddtt / "PROBE.so", "-std=c89", compiler="gcc")
-    assert ddtt.play("p NUMBER IN=1 EV_N=5").code == 0
 
 
 @pytest.mark.parametrize("version, message", [(1, ""), (99, "was built for a later release")])
@@ -154,7 +170,12 @@ def test_coverage_lists_the_functions_that_no_script_calls(ddtt):
     assert table.splitlines()[1].split() == ["lib/G.GRA", "2", "2", "1", "3", "66%"]
     (untested,) = json.loads(ddtt.assay(*ask, "--untested", "--json", "-").out)["apis"]
     assert untested["name"] == "TWO"
-    for name, ids in [("ONE", "A.SCR\n"), ("g.one", "A.SCR\n"), ("lib/G.GRA.One", "A.SCR\n"), ("h.One", "")]:
+    for name, ids in [
+        ("ONE", "A.SCR\n"),
+        ("g.one", "A.SCR\n"),
+        ("lib/G.GRA.One", "A.SCR\n"),
+        ("h.One", ""),
+    ]:
         assert ddtt.assay(*ask, "--api", name).out == ids
     listed = ddtt.assay(*ask, "--untested", "--exports", "libplain.so").out
     assert "libplain.swap_bool" in listed and "libplain.zero" not in listed

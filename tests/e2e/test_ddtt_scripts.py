@@ -148,6 +148,10 @@ def test_variables_and_keywords_are_filled_in_as_text(ddtt):
     assert ddtt.log() == ['<x Y=" $(Z)> 5% "%V%" $(A)', 'x Y=" $(Z)']
 
 
+def test_an_empty_script_is_pointed_out(ddtt):
+    assert "note: the script does nothing" in ddtt.play("* p COUNT").out
+
+
 def test_pauses(ddtt):
     assert ddtt.play("@PAUSE 0.1\np PAUSE $PAUSE=0.1").only["seconds"] >= 0.2
 

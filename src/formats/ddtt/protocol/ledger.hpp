@@ -43,7 +43,7 @@ struct alignas(64) Activity {
 // The newest entries of a busy log. They belong at `offset` in its file, and may be there already.
 struct Backlog {
   std::atomic<std::uint64_t> offset;
-  FixedText<32 * kibibyte> entries;
+  FixedText<16 * kibibyte> entries;
 };
 
 class Ledger {
