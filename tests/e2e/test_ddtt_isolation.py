@@ -69,6 +69,10 @@ def test_closing_every_descriptor_hides_no_failure(ddtt):
     assert run.verdict == ("fail", "check") and "the log of thread 1 is cut short" in run.out
 
 
+def test_a_low_limit_on_file_sizes_is_no_obstacle(ddtt):
+    assert ddtt.play("p COUNT", under=["prlimit", "--fsize=100000"]).code == 0
+
+
 def test_a_crash_after_the_last_statement_fails(ddtt):
     run = ddtt.play("p MISBEHAVE HOW=later")
     assert run.verdict == ("fail", "signal") and "in a library's exit handler" in run.out

@@ -23,7 +23,7 @@ Ending run_host(const Test& test, const Attempt& attempt, std::string log_folder
   const Settings& settings = *test.settings;
   Command command = command_of(test, attempt, folder_of(test.path), {});
   if (!command.argv.empty()) throw Error("a DDTT script is not run through a `command`");
-  const Request request{.ledger = ledger.path(),
+  const Request request{.ledger = ledger.id(),
                         .file = test.path,
                         .root = settings.root,
                         .log_folder = std::move(log_folder),

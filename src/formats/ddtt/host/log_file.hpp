@@ -4,6 +4,7 @@
 #include <ctime>
 
 #include "formats/ddtt/protocol/ledger.hpp"
+#include "sys/fd.hpp"
 
 namespace assay::ddtt {
 

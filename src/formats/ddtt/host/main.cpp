@@ -8,6 +8,6 @@ int main(int argc, char** argv) try {
   assay::ddtt::serve(assay::ddtt::request_from({argv + 1, argv + argc}));
   return 0;
 } catch (const assay::Error& error) {
-  std::fprintf(stderr, "this program is for assay to start: %s\n", error.what());
+  std::fprintf(stderr, "assay-ddtt-host is for assay to start: %s\n", error.what());
   return 2;
 }

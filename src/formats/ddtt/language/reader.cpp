@@ -44,7 +44,7 @@ void Reader::read(const SourceFile& file, const Place& named_at, const Visit& vi
     std::string message =
         fmt::format("over the limit for a script with its imports: {}, {} files, {} deep",
                     size_text(most_source_bytes), most_files, deepest_import);
-    if (named_at.file) throw error_at(named_at, std::move(message));
+    if (named_at.file) throw error_at(named_at, message);
     throw Error(Diagnostic{.file = file->name, .message = std::move(message)});
   }
   reading_.push_back(file);

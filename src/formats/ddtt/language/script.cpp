@@ -217,8 +217,8 @@ class ScriptParser {
     if (!is_name(word.key()) || (!word.has_value() && !of_type)) {
       throw error_at(word.place, "expected KEYWORD=VALUE; a value with spaces needs quotes");
     }
-    if (std::string problem = unheeded_check(word.key(), grammar); !problem.empty()) {
-      throw error_at(word.place, std::move(problem));
+    if (const std::string problem = unheeded_check(word.key(), grammar); !problem.empty()) {
+      throw error_at(word.place, problem);
     }
     Text value = reader_.text(word.value(), word.value_place());
     const std::string type = of_type ? literal_of(value).value_or("") : "";

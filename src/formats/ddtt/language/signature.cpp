@@ -159,10 +159,9 @@ class SignatureParser {
   }
 
   Parameter constant_of(const Declaration& declared, std::string_view text) const {
-    const Parameter constant{
-        .type = declared.stars != 0 ? pointer_type : type_of(declared, 0, text),
-        .passing = Passing::constant,
-        .name = {std::string(is_null(declared.name) ? "0" : declared.name)}};
+    Parameter constant{.type = declared.stars != 0 ? pointer_type : type_of(declared, 0, text),
+                       .passing = Passing::constant,
+                       .name = {std::string(is_null(declared.name) ? "0" : declared.name)}};
     if (!to_c(constant.name.text, constant.type))
       fail(text, "this is not " + describe(constant.type));
     return constant;

@@ -121,7 +121,7 @@ std::string to_string(const Place& place) {
   return fmt::format("{}:{}", place.file->name, place.line);
 }
 
-Error error_at(const Place& place, std::string message) {
+Error error_at(const Place& place, std::string_view message) {
   const std::string_view text = place.file->text;
   const std::size_t start = text.substr(0, place.offset).find_last_of("\r\n") + 1;
   const std::string_view line =

@@ -26,7 +26,7 @@ struct Place {
 // "FILE:LINE".
 std::string to_string(const Place& place);
 
-Error error_at(const Place& place, std::string message);
+Error error_at(const Place& place, std::string_view message);
 
 // A run of characters between blanks, without its quotes.
 struct Word {

@@ -1,11 +1,10 @@
 #include "formats/ddtt/protocol/ledger.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include <sys/shm.h>
 
 #include "model/wire.hpp"
+#include "sys/fd.hpp"
 
 namespace assay::ddtt {
 namespace {
@@ -15,26 +14,20 @@ constexpr std::uint64_t kept_notes = 5;
 
 }  // namespace
 
-Ledger::Ledger() : file_(memfd_create("assay-ddtt", MFD_CLOEXEC)) {
-  if (!file_ || ftruncate(file_.get(), sizeof(Pages)) != 0) throw_errno("make", "shared memory");
-  map();
-}
+// System V memory, since a file of this size, even a memfd, would break a low `ulimit -f`.
+Ledger::Ledger() : Ledger(shmget(IPC_PRIVATE, sizeof(Pages), SHM_NORESERVE | 0600)) {}
 
-Ledger::Ledger(const std::string& path) : file_(open(path.c_str(), O_RDWR | O_CLOEXEC)) {
-  if (!file_) throw_errno("open", path);
-  map();
-  file_.close();
-}
-
-Ledger::~Ledger() { munmap(pages_, sizeof(Pages)); }
-
-void Ledger::map() {
-  void* memory = mmap(nullptr, sizeof(Pages), PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), 0);
-  if (memory == MAP_FAILED) throw_errno("map", "shared memory");
+Ledger::Ledger(int id) : id_(id) {
+  if (id < 0) throw_errno("make", "shared memory");
+  void* memory = shmat(id, nullptr, 0);
+  const int error = errno;
+  // It goes when its last user does. Until then, Linux lets others attach.
+  shmctl(id, IPC_RMID, nullptr);
+  if (reinterpret_cast<std::intptr_t>(memory) == -1) throw_errno("attach", "shared memory", error);
   pages_ = static_cast<Pages*>(memory);
 }
 
-std::string Ledger::path() const { return fmt::format("/proc/{}/fd/{}", getpid(), file_.get()); }
+Ledger::~Ledger() { shmdt(pages_); }
 
 Activity& Ledger::new_activity() { return pages_->activities.at(pages_->activity_count++); }
 

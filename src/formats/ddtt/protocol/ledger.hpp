@@ -8,7 +8,6 @@
 #include <mutex>
 
 #include "model/verdict.hpp"
-#include "sys/fd.hpp"
 
 namespace assay::ddtt {
 
@@ -51,13 +50,13 @@ class Ledger {
   // The host's main thread, and those of the script.
   static constexpr std::size_t most_activities = 1025;
 
-  Ledger();                                  // a new one, in assay
-  explicit Ledger(const std::string& path);  // the same one, in the host
+  Ledger();                 // a new one, in assay
+  explicit Ledger(int id);  // the same one, in the host
   Ledger(const Ledger&) = delete;
   Ledger& operator=(const Ledger&) = delete;
   ~Ledger();
 
-  std::string path() const;
+  int id() const { return id_; }
 
   Activity& new_activity();
   std::span<const Activity> activities() const;
@@ -92,10 +91,9 @@ class Ledger {
     std::array<char, 8 * mebibyte> findings;  // each is a length, and that many bytes
   };
 
-  void map();
   void add(const Verdict& finding);
 
-  Fd file_;
+  int id_;
   Pages* pages_ = nullptr;
   std::mutex mutex_;
   std::size_t logs_ = 0;

@@ -5,9 +5,9 @@
 namespace assay::ddtt {
 
 std::vector<std::string> to_arguments(const Request& request) {
-  std::vector<std::string> arguments{"file=" + request.file, "ledger=" + request.ledger,
-                                     "root=" + request.root, "logs=" + request.log_folder,
-                                     "max-log=" + std::to_string(request.max_log)};
+  std::vector<std::string> arguments{
+      "file=" + request.file, "ledger=" + std::to_string(request.ledger), "root=" + request.root,
+      "logs=" + request.log_folder, "max-log=" + std::to_string(request.max_log)};
   if (!request.log_passes) arguments.emplace_back("no-log-passes");
   if (request.interactive) arguments.emplace_back("interactive");
   for (const std::string& folder : request.lib_path) arguments.push_back("lib=" + folder);
@@ -24,7 +24,7 @@ Request request_from(std::span<char* const> arguments) {
     const std::string_view key = argument.substr(0, argument.find('='));
     std::string_view value = argument.substr(std::min(key.size() + 1, argument.size()));
     if (key == "file") request.file = value;
-    if (key == "ledger") request.ledger = value;
+    if (key == "ledger") request.ledger = static_cast<int>(consume_number(value).value_or(-1));
     if (key == "root") request.root = value;
     if (key == "logs") request.log_folder = value;
     if (key == "max-log") request.max_log = consume_number(value).value_or(0);

@@ -10,7 +10,7 @@ namespace assay::ddtt {
 
 // Paths are absolute.
 struct Request {
-  std::string ledger;
+  int ledger = -1;
   std::string file;
   std::string root;
   std::string log_folder;  // empty: only check the file
