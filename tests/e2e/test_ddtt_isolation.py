@@ -4,7 +4,7 @@ import pytest
 from ddtt_project import built, compile_library, ddtt  # noqa: F401
 
 # The loop is fast enough for its last entries to be still in memory.
-BEFORE = "@LOOP 500 p COUNT @ENDLOOP\n"
+BEFORE = "@NEWALIAS q PROBE.GRA q SET NOT=mine @LOOP 500 p COUNT @ENDLOOP\n"
 PLACE = "in thread 1 at T.SCR:3: p MISBEHAVE HOW={} EXTRA=5"
 
 
@@ -30,7 +30,8 @@ def test_a_bad_stub(ddtt, how, cause, words):
     run = ddtt.play(f"{BEFORE}p MISBEHAVE HOW={how} EXTRA=5\n@LOG after", "GOOD.SCR", *limit)
     good, bad = run.report["tests"]
     assert (good["status"], bad["status"], bad["cause"]) == ("pass", "fail", cause)
-    assert words in bad["message"] and PLACE.format(how) in run.out and "last words" in run.out
+    assert words in bad["message"] and PLACE.format(how) in bad["message"]
+    assert "other keywords: TIMES=500\n" in run.out and "last words" in run.out
     log = ddtt.log()
     assert log.count("p COUNT -> ok") == 500 and "after" not in log
 

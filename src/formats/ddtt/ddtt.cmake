@@ -2,9 +2,8 @@
 pkg_check_modules(ffi REQUIRED IMPORTED_TARGET libffi)
 
 assay_layer(formats/ddtt/language USES sys)
-assay_layer(formats/ddtt/protocol USES sys)
-assay_layer(formats/ddtt/host USES formats_ddtt_language formats_ddtt_protocol
-            LIBRARIES PkgConfig::ffi Threads::Threads)
+assay_layer(formats/ddtt/protocol USES formats_ddtt_language)
+assay_layer(formats/ddtt/host USES formats_ddtt_protocol LIBRARIES PkgConfig::ffi Threads::Threads)
 target_include_directories(assay_formats_ddtt_host PUBLIC ${PROJECT_SOURCE_DIR}/include)
 
 # assay finds it at ../libexec/assay, in the build tree as when installed.
@@ -15,7 +14,7 @@ set_target_properties(assay-ddtt-host PROPERTIES RUNTIME_OUTPUT_DIRECTORY
 install(TARGETS assay-ddtt-host DESTINATION libexec/assay)
 cmake_language(DEFER CALL add_dependencies assay assay-ddtt-host)
 
-assay_layer(formats/ddtt USES formats formats_ddtt_language formats_ddtt_protocol)
+assay_layer(formats/ddtt USES formats formats_ddtt_protocol)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS formats/ddtt/skeleton.cpp.in)
 file(READ formats/ddtt/skeleton.cpp.in skeleton)
 file(CONFIGURE OUTPUT ddtt/skeleton.inc CONTENT "R\"cpp(@skeleton@)cpp\"\n" @ONLY)

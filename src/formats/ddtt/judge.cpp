@@ -11,12 +11,14 @@ namespace assay::ddtt {
 namespace {
 
 // The thread that ended the process if that is known, else all that were still at work.
-std::vector<std::string_view> suspects(const Ledger& ledger) {
-  std::vector<std::string_view> busy;
+std::vector<FailedCheck> suspects(const Ledger& ledger) {
+  std::vector<FailedCheck> busy;
   for (const Activity& activity : ledger.activities()) {
-    const std::string_view doing = activity.doing.get();
-    if (activity.ended_process) return {doing};
-    if (!doing.empty()) busy.push_back(doing);
+    if (activity.doing.get().empty()) continue;
+    FailedCheck thread{.line = std::string(activity.doing.get()),
+                       .details = other_keywords(activity)};
+    if (activity.ended_process) return {thread};
+    busy.push_back(std::move(thread));
   }
   return busy;
 }
@@ -64,15 +66,15 @@ std::optional<Verdict> cut_short(const Test& test, const Ending& ending, const L
     verdict = failure(Cause::exit_code, exit_code_text(ending.code));
     if (!ledger.complete()) verdict->outcome.message += " before the script's end";
   }
-  const std::vector<std::string_view> places = suspects(ledger);
-  if (!verdict || verdict->outcome.status != Status::fail || places.empty()) return verdict;
-  verdict->outcome.message += fmt::format(", {}", places.front());
-  if (places.size() == 1) return verdict;
-  verdict->outcome.message += ", and in " + count_of(places.size() - 1, "more thread");
-  CheckDifference threads;
-  for (const std::string_view place : places)
-    threads.checks.push_back({.line = std::string(place)});
-  verdict->differences.emplace_back(std::move(threads));
+  if (!verdict || verdict->outcome.status != Status::fail) return verdict;
+  const std::vector<FailedCheck> threads = suspects(ledger);
+  if (threads.empty()) return verdict;
+  std::string& message = verdict->outcome.message;
+  message += ", " + threads.front().line;
+  if (threads.size() > 1) message += ", and in " + count_of(threads.size() - 1, "more thread");
+  if (threads.size() > 1 || !threads.front().details.empty()) {
+    verdict->differences.emplace_back(CheckDifference{threads});
+  }
   return verdict;
 }
 
@@ -85,7 +87,10 @@ Verdict judge(const Test& test, const Ending& ending, const Ledger& ledger, bool
   std::vector<Verdict> findings = ledger.findings();
   Verdict verdict = verdict_of(Status::pass);
   if (ledger.failures() != 0 || checks.failed != 0) verdict = verdict_on(findings, checks);
-  if (auto end = cut_short(test, ending, ledger)) verdict = std::move(*end);
+  if (auto end = cut_short(test, ending, ledger)) {
+    // A skip must not hide what failed before it.
+    if (end->outcome.status != Status::skip || ledger.failures() == 0) verdict = std::move(*end);
+  }
   verdict.outcome.checks = checks;
 
   CheckDifference failures{.omitted = ledger.failures()};

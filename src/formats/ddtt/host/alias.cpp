@@ -9,6 +9,10 @@ namespace assay::ddtt {
 void Keyword::set(std::string_view text, const Place* place) {
   value = text;
   is_set = fresh = true;
+  if (copy != nullptr) {
+    copy->value.set(value);
+    copy->is_set = true;
+  }
   if (subject == nullptr) return;
   subject->check = this;
   set_at = place;
@@ -17,11 +21,15 @@ void Keyword::set(std::string_view text, const Place* place) {
 
 void Keyword::unset() {
   is_set = false;
+  if (copy != nullptr) copy->is_set = false;
   if (subject != nullptr && subject->check == this) subject->check = nullptr;
 }
 
-Alias::Alias(const AliasDeclaration& declaration, Witness& witness)
-    : assay_ddtt_alias{&stub_api()}, declaration_(declaration), witness_(witness) {}
+Alias::Alias(const AliasDeclaration& declaration, std::size_t number, Witness& witness)
+    : assay_ddtt_alias{&stub_api()},
+      declaration_(declaration),
+      number_(number),
+      witness_(witness) {}
 
 std::size_t Alias::NoCase::operator()(std::string_view name) const {
   std::size_t hash = 0;
@@ -36,6 +44,8 @@ Keyword& Alias::operator[](std::string_view name) {
   if (const std::string_view subject = subject_of(name); !subject.empty()) {
     keyword.subject = &(*this)[subject];
     keyword.of_type = expects_type(name);
+  } else {
+    keyword.copy = witness_.new_copy(number_, name);
   }
   return keyword;
 }

@@ -15,7 +15,8 @@ struct Keyword {
   std::string name;
   std::string value;
   bool is_set = false;
-  bool fresh = false;  // written since the call began
+  bool fresh = false;           // written since the call began
+  KeywordCopy* copy = nullptr;  // kept up to date for the report of a crash
 
   const Keyword* check = nullptr;  // its EV_ or ET_ keyword, whichever was set later
 
@@ -31,7 +32,7 @@ struct Keyword {
 
 class Alias : public assay_ddtt_alias {
  public:
-  Alias(const AliasDeclaration& declaration, Witness& witness);
+  Alias(const AliasDeclaration& declaration, std::size_t number, Witness& witness);
   Alias(const Alias&) = delete;
   Alias& operator=(const Alias&) = delete;
 
@@ -73,6 +74,7 @@ class Alias : public assay_ddtt_alias {
   Keyword& remember(const Name& name);
 
   const AliasDeclaration& declaration_;
+  std::size_t number_;
   Witness& witness_;
   ByName<Keyword> keywords_;
   std::vector<Keyword*> by_id_;

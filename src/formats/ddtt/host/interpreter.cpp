@@ -38,7 +38,8 @@ class Interpreter {
   Interpreter(const Thread& thread, const Callables& callables, const Request& request,
               Witness& witness)
       : request_(request), witness_(witness) {
-    for (const AliasDeclaration& each : thread.aliases) aliases_.emplace_back(each, witness);
+    for (const AliasDeclaration& each : thread.aliases)
+      aliases_.emplace_back(each, aliases_.size(), witness);
     steps_.reserve(thread.statements.size());
     for (const Statement& statement : thread.statements) prepare(statement, callables);
   }
@@ -76,7 +77,7 @@ class Interpreter {
   void run_step(std::size_t index) {
     Step& step = steps_[index];
     const Statement& statement = step.statement;
-    witness_.begin(statement.place, step.head);
+    witness_.begin(statement, step.head);
     switch (statement.kind) {
       case Statement::Kind::call: call(step); break;
       case Statement::Kind::log: witness_.log(evaluate(statement.text, step)); break;
@@ -136,7 +137,7 @@ class Interpreter {
     if (function.builtin == Builtin::set) return;
     text_ = step.head;
     for (const Name* name : step.shown) describe_keyword(text_, name->text, alias[*name]);
-    witness_.begin(statement.place, text_);
+    witness_.begin(statement, text_);
     for (const Declared& each : function.required) {
       const Keyword& keyword = alias[each.name];
       if (!keyword.is_set)

@@ -20,8 +20,17 @@ std::string Witness::prefix_for(const Place& place) const {
   return fmt::format("{}{}: ", lead_, to_string(place));
 }
 
-void Witness::begin(const Place& place, std::string_view text) {
-  place_ = &place;
+KeywordCopy* Witness::new_copy(std::size_t alias, std::string_view name) {
+  if (copies_ == activity_.keywords.size()) return nullptr;
+  KeywordCopy& copy = activity_.keywords.at(copies_++);
+  copy.alias = alias;
+  copy.name.set(name);
+  return &copy;
+}
+
+void Witness::begin(const Statement& statement, std::string_view text) {
+  place_ = &statement.place;
+  activity_.alias = statement.alias;
   text_ = text;
   activity_.doing.set(text);
 }
@@ -52,8 +61,13 @@ void Witness::count_check(bool passed) {
 
 void Witness::record(Cause cause, std::vector<std::string> details) {
   const auto finding = [&] {
-    Verdict verdict = failure(cause, fmt::format("{}: {}", to_string(*place_), details.front()));
-    const FailedCheck check{.line = clip(text_, 2000), .details = std::move(details)};
+    FailedCheck check{.line = clip(text_, 2000), .details = std::move(details)};
+    Verdict verdict = failure(cause, fmt::format("{}: {}", to_string(*place_), check.details[0]));
+    // What ends a thread is told as a crash is.
+    if (stopped_) {
+      verdict.outcome.message = fmt::format("{}, {}", check.details[0], check.line);
+      for (std::string& line : other_keywords(activity_)) check.details.push_back(std::move(line));
+    }
     verdict.differences.emplace_back(CheckDifference{{check}});
     return verdict;
   };

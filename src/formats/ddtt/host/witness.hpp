@@ -4,7 +4,7 @@
 #include <set>
 
 #include "formats/ddtt/host/log_file.hpp"
-#include "formats/ddtt/language/words.hpp"
+#include "formats/ddtt/language/script.hpp"
 #include "formats/ddtt/protocol/ledger.hpp"
 
 namespace assay::ddtt {
@@ -14,12 +14,14 @@ class Witness {
   Witness(std::size_t thread, LogFile& log, Ledger& ledger, bool log_passes);
 
   Activity& activity() { return activity_; }
+  // Null once there is no more room.
+  KeywordCopy* new_copy(std::size_t alias, std::string_view name);
 
   // "in thread N at FILE:LINE: ", to start the text of a statement with.
   std::string prefix_for(const Place& place) const;
 
   // `text` has that prefix, and must last until the next statement begins.
-  void begin(const Place& place, std::string_view text);
+  void begin(const Statement& statement, std::string_view text);
   void finish() { activity_.doing.set({}); }
 
   // "FILE:LINE: TEXT".
@@ -50,6 +52,7 @@ class Witness {
   std::string_view text_;
   std::string entry_;
   std::set<std::string> warnings_;
+  std::size_t copies_ = 0;
   bool stopped_ = false;
   bool log_full_ = false;
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sys/shm.h>
 
+#include "formats/ddtt/language/value.hpp"
 #include "model/wire.hpp"
 #include "sys/fd.hpp"
 
@@ -13,6 +14,19 @@ constexpr std::uint64_t kept_failures = 100;
 constexpr std::uint64_t kept_notes = 5;
 
 }  // namespace
+
+std::vector<std::string> other_keywords(const Activity& activity) {
+  std::string text;
+  for (const KeywordCopy& keyword : activity.keywords) {
+    const std::string start = fmt::format(" {}=", keyword.name.get());
+    if (!keyword.is_set || keyword.alias != activity.alias ||
+        contains(lower(activity.doing.get()), lower(start)))
+      continue;
+    text += start + shown_value(keyword.value.get());
+    if (keyword.value.is_full()) text += "…";
+  }
+  return text.empty() ? std::vector<std::string>{} : std::vector{"other keywords:" + text};
+}
 
 // System V memory, since a file of this size, even a memfd, would break a low `ulimit -f`.
 Ledger::Ledger() : Ledger(shmget(IPC_PRIVATE, sizeof(Pages), SHM_NORESERVE | 0600)) {}

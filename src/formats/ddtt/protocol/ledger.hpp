@@ -24,6 +24,7 @@ class FixedText {
     size_.store(size_ + text.size(), std::memory_order_release);
     return true;
   }
+  bool is_full() const { return size_ == Room; }
   std::string_view get() const { return {bytes_.data(), std::min(size_.load(), Room)}; }
 
  private:
@@ -31,13 +32,26 @@ class FixedText {
   std::array<char, Room> bytes_;
 };
 
+// A copy of a keyword, since a stub may use more of them than its grammar lists.
+struct KeywordCopy {
+  std::size_t alias;
+  bool is_set;
+  FixedText<40> name;
+  FixedText<80> value;
+};
+
 // Written by one thread only, and on cache lines of its own.
 struct alignas(64) Activity {
   std::uint64_t checks;
   std::uint64_t failed;
-  bool ended_process;     // this thread crashed, or called exit
-  FixedText<2048> doing;  // empty once the thread has reached its end
+  bool ended_process;                     // this thread crashed, or called exit
+  FixedText<2048> doing;                  // empty once the thread has reached its end
+  std::size_t alias;                      // whose keywords that uses
+  std::array<KeywordCopy, 100> keywords;  // the thread's first ones
 };
+
+// A line with the keywords of the alias that `doing` does not show; no line if there are none.
+std::vector<std::string> other_keywords(const Activity& activity);
 
 // The newest entries of a busy log. They belong at `offset` in its file, and may be there already.
 struct Backlog {
