@@ -44,7 +44,8 @@ void CheckedCall::note(Expectation& expectation) {
   }
 }
 
-bool CheckedCall::call() {
+// A forced unwind has no object, which UBSan takes for a null reference.
+__attribute__((no_sanitize("null"))) bool CheckedCall::call() {
   std::string problem;
   try {
     const APIRET status = callable_(alias_);
