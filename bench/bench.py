@@ -7,9 +7,11 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from measure import Contender, peak_megabytes, race, target
+import board_bench
+import ddtt_bench
+import list_bench
+from measure import JOBS, Contender, peak_megabytes, race, target
 
-JOBS = str(len(os.sched_getaffinity(0)))
 TESTS = 2000
 LIT = "/usr/lib/llvm-14/build/utils/lit/lit.py"
 
@@ -148,6 +150,7 @@ def all_changed(assay: str, folder: Path) -> list[bool]:
 
 def main(assay: str, names: list[str]) -> int:
     known = [many_tap, long_tap, many_golden, large_golden, few_changes, all_changed]
+    known += [*list_bench.BENCHMARKS, *board_bench.BENCHMARKS, *ddtt_bench.BENCHMARKS]
     benchmarks = {benchmark.__name__: benchmark for benchmark in known}
     if unknown := set(names) - set(benchmarks):
         raise SystemExit(f"no benchmark {', '.join(unknown)}; there are {', '.join(benchmarks)}")

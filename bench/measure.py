@@ -8,6 +8,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+JOBS = str(len(os.sched_getaffinity(0)))
+
 
 @dataclass(frozen=True)
 class Contender:

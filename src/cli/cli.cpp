@@ -32,6 +32,7 @@ constexpr auto commands = std::to_array<CommandEntry>({
     {"boards", "List the attached boards", boards_command},
     {"engine", "Run board tests with the Test Engine's flags, report and exit code",
      engine_command},
+    {"ddtt", "Check DDTT scripts, or write stubs for a grammar", ddtt_command},
     {"prove", "Run TAP tests with prove's flags, output and exit codes", nullptr},
 });
 
@@ -63,7 +64,7 @@ int dispatch_command(std::vector<std::string> arguments) {
   app.set_version_flag("--version", version_line);
   app.add_flag_callback(
       "--include-dir", [] { throw CLI::CallForVersion(include_folder(), 0); },
-      "Print the folder that holds assay/test.h and assay/test.sh");
+      "Print the folder that holds assay/test.h, test.sh and ddtt.hpp");
   app.require_subcommand(0, 1);
   Action action;
   for (const CommandEntry& command : commands) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "cli/shared_flags.hpp"
@@ -96,6 +97,7 @@ void SettingFlags::declare(CLI::App& app) {
   app.add_option("--coffee-dir", coffee_, "What %CD stands for in command lists")->type_name("DIR");
   app.add_flag("--merge", merge_, "Read TAP from standard error too");
   boards_.declare(app);
+  ddtt_.declare(app);
 }
 
 Layer SettingFlags::layer() const {
@@ -126,6 +128,7 @@ Layer SettingFlags::layer() const {
     layer.push_back(flag_setting("merge", "true", "--merge",
                                  [](Settings& settings) { settings.merge = true; }));
   boards_.add_to(layer);
+  std::ranges::move(ddtt_.layer(), std::back_inserter(layer));
   return layer;
 }
 

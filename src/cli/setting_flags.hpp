@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
+#include "cli/ddtt_flags.hpp"
 #include "suite/layer.hpp"
 
 namespace assay::cli {
@@ -40,6 +41,7 @@ class SettingFlags {
   std::string coffee_;
   bool merge_ = false;
   BoardFlags boards_;
+  DdttFlags ddtt_;
 };
 
 Setting timeout_setting(double seconds);

@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "formats/script.hpp"
+#include "formats/views.hpp"
 #include "match/glob.hpp"
 #include "model/placeholders.hpp"
 #include "sys/file.hpp"
@@ -181,6 +182,16 @@ std::optional<Verdict> ending_verdict(const Test& test, const Ending& ending) {
   std::string problem = exit_problem(test.settings->exits, ending.code);
   return problem.empty() ? std::nullopt
                          : std::optional(failure(Cause::exit_code, std::move(problem)));
+}
+
+Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command,
+                      const Streams& streams) {
+  std::optional<Views::Lease> view;
+  if (attempt.views != nullptr && test.settings->isolate.value_or(false))
+    view.emplace(*attempt.views, test, command);
+  const Ending ending = run_piped(command, streams, limits_of(test, attempt));
+  if (view) view->ended(ending);
+  return ending;
 }
 
 CapturedRun run_and_capture(const Test& test, const Attempt& attempt, const Command& command,

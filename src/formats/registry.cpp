@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/board/board_format.hpp"
+#include "formats/ddtt/ddtt_format.hpp"
 #include "formats/golden/golden_format.hpp"
 #include "formats/list/list_format.hpp"
 #include "formats/tap/tap_format.hpp"
@@ -13,7 +14,7 @@ namespace assay {
 
 std::span<const Format* const> all_formats() {
   static const std::array formats{&tap::format(), &golden::format(), &list::format(),
-                                  &board::format()};
+                                  &board::format(), &ddtt::format()};
   return formats;
 }
 

@@ -89,6 +89,14 @@ struct BoardSettings {
   std::string results_dir;  // absolute
 };
 
+// For DDTT scripts.
+struct ScriptSettings {
+  std::vector<std::string> lib_path;          // templates
+  std::string log_dir;                        // template
+  std::map<std::string, std::string> values;  // the `set` key
+  bool log_passes = true;
+};
+
 // A setting as it was written, and where.
 struct Origin {
   std::string value;
@@ -127,6 +135,7 @@ struct Settings {
   Fixture fixture;
   ListSettings list;
   BoardSettings board;
+  ScriptSettings script;
   std::map<std::string, Origin> origins;  // by key; only for those that were set
   std::optional<Diagnostic> problem;      // the test's own settings are at fault, so it fails
 };

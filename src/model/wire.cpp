@@ -28,10 +28,12 @@ ASSAY_FIELDS(ListSettings, bin, coffee)
 ASSAY_FIELDS(Pace, bytes, seconds)
 ASSAY_FIELDS(BoardSettings, ports, command, count, baud, usb_ids, pace, patience, quiet,
              host_expect, show_pass, hide_fail, results_dir)
+ASSAY_FIELDS(ScriptSettings, lib_path, log_dir, values, log_passes)
 ASSAY_FIELDS(Origin, value, place, beats_comments)
 ASSAY_FIELDS(Settings, root, suite, format, command, references, outputs, input, cwd, env, path,
              first_on_path, timeout, max_output, tags, variants, rules, exits, skip, skip_unless,
-             ignore, isolate, merge, serial, locks, stage, fixture, list, board, origins, problem)
+             ignore, isolate, merge, serial, locks, stage, fixture, list, board, script, origins,
+             problem)
 ASSAY_FIELDS(Entry, file, name, line, text)
 ASSAY_FIELDS(DiffRow, expected_line, actual_line, expected, actual, changed, starts_hunk)
 ASSAY_FIELDS(TextDifference, expected_name, rows, removed, added, partial, diff_file)

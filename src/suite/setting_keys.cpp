@@ -15,22 +15,21 @@ Setter key_for(const TomlValue& value) {
   return [read = Read(value)](Settings& settings) { (settings.*....*Path) = read; };
 }
 
-// The only key that adds to the weaker layers, and does not replace them.
-Setter env_key(const TomlValue& value) {
-  EnvChanges changes;
-  for (const TomlValue& member : value.members()) {
-    if (member.key().empty() || contains(member.key(), '=')) {
-      member.fail(fmt::format(R"("{}" cannot be the name of a variable)", member.key()));
-    }
-    std::optional<std::string>& change = changes[std::string(member.key())];
-    if (member.node().is_string()) {
-      change = read_template(member);
-    } else if (member.node().value_exact<bool>() != false) {
-      member.must_be("a string, or false to unset it");
-    }
-  }
-  return [changes](Settings& settings) {
-    for (const auto& [name, text] : changes) settings.env[name] = text;
+// These two take one member of their key's table, since they add to the weaker layers.
+Setter env_member(const TomlValue& member) {
+  const std::string name(member.key());
+  if (name.empty() || contains(name, '='))
+    member.fail(fmt::format(R"("{}" cannot be the name of a variable)", name));
+  const bool unsets = !member.node().is_string();
+  if (unsets && member.node().value_exact<bool>() != false)
+    member.must_be("a string, or false to unset it");
+  return [name, text = unsets ? std::nullopt : std::optional(read_template(member))](
+             Settings& settings) { settings.env[name] = text; };
+}
+
+Setter set_member(const TomlValue& member) {
+  return [name = lower(member.key()), text = member.string()](Settings& settings) {
+    settings.script.values[name] = text;
   };
 }
 
@@ -82,6 +81,7 @@ struct SettingKey {
   std::string_view name;
   Setter (*read)(const TomlValue&);
   Scope scope = Scope::one_test;
+  bool by_member = false;
 };
 
 using S = Settings;
@@ -95,15 +95,18 @@ constexpr auto setting_table = std::to_array<SettingKey>({
     {"coffee-dir", key_for<read_template, &S::list, &ListSettings::coffee>},
     {"command", key_for<read_command, &S::command>},
     {"cwd", key_for<read_template, &S::cwd>},
-    {"env", env_key},
+    {"env", env_member, Scope::one_test, true},
     {"exit", exit_key},
     {"exit-line", key_for<read_exit_line, &S::exits, &Exits::line>},
     {"format", key_for<read_format, &S::format>, Scope::some_tests},
     {"host-expect", key_for<read_boolean, &S::board, &BoardSettings::host_expect>},
     {"ignore", key_for<read_boolean, &S::ignore>},
     {"isolate", key_for<read_boolean, &S::isolate>},
+    {"lib-path", key_for<read_list<read_template>, &S::script, &ScriptSettings::lib_path>},
     {"line-ends", key_for<read_line_ends, &S::rules, &MatchRules::exact_line_ends>},
     {"locks", key_for<read_list<read_string>, &S::locks>},
+    {"log-dir", key_for<read_template, &S::script, &ScriptSettings::log_dir>},
+    {"log-passes", key_for<read_boolean, &S::script, &ScriptSettings::log_passes>},
     {"match", key_for<read_match, &S::rules, &MatchRules::regex>},
     {"max-output", key_for<read_bytes, &S::max_output>},
     {"merge", key_for<read_boolean, &S::merge>},
@@ -115,6 +118,7 @@ constexpr auto setting_table = std::to_array<SettingKey>({
     {"reference", key_for<read_references, &S::references>},
     {"scrub", key_for<read_list<read_scrub_rule>, &S::rules, &MatchRules::scrub>},
     {"serial", key_for<read_boolean, &S::serial>},
+    {"set", set_member, Scope::one_test, true},
     {"setup", key_for<read_command, &S::fixture, &Fixture::setup>, Scope::suite},
     {"setup-timeout", key_for<read_seconds, &S::fixture, &Fixture::setup_timeout>, Scope::suite},
     {"skip", key_for<read_skip, &S::skip>},
@@ -147,15 +151,11 @@ void read_setting(const TomlValue& value, Scope scope, Layer& layer) {
     value.fail(fmt::format(R"("{}" belongs {})", key->name,
                            key->scope == Scope::suite ? "to a whole [[suite]]" : "in assay.toml"));
   }
-  Setter set;
-  value.blame_for([&] { set = key->read(value); });
-  const std::string place = fmt::format("{}:{}", value.place().file, value.place().line);
-  if (key->name != "env") {
-    layer.push_back({std::string(key->name), {value.text(), place}, std::move(set)});
-    return;
-  }
-  for (const TomlValue& variable : value.members()) {
-    layer.push_back({fmt::format("env.{}", variable.key()), {variable.text(), place}, set});
+  for (const TomlValue& each : key->by_member ? value.members() : std::vector{value}) {
+    std::string name(key->name);
+    if (key->by_member) name += "." + (name == "set" ? lower(each.key()) : std::string(each.key()));
+    const Origin origin{each.text(), fmt::format("{}:{}", each.place().file, each.place().line)};
+    each.blame_for([&] { layer.push_back({name, origin, key->read(each)}); });
   }
 }
 

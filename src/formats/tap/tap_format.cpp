@@ -5,7 +5,6 @@
 #include "formats/launch.hpp"
 #include "formats/tap/harness.hpp"
 #include "formats/tap/parser.hpp"
-#include "formats/views.hpp"
 #include "sys/path.hpp"
 #include "sys/spool.hpp"
 
@@ -79,12 +78,7 @@ class TapFormat final : public Format {
                         },
                     .expects_more = [&] { return parser.short_of_plan(); }};
     if (!test.settings->merge) streams.err = [&](std::string_view bytes) { keep(err, bytes); };
-    Command command = command_for(test, attempt);
-    std::optional<Views::Lease> view;
-    if (test.settings->isolate.value_or(false)) view.emplace(*attempt.views, test, command);
-    const Ending ending = run_piped(command, streams, limits_of(test, attempt));
-
-    if (view) view->ended(ending);
+    const Ending ending = run_with_pipes(test, attempt, command_for(test, attempt), streams);
     Stream stream = parser.finish();
     std::optional<Verdict> verdict = abnormal_verdict(test, ending, Cause::protocol);
     const bool skips_a_failure = verdict && verdict->outcome.status == Status::skip &&
