@@ -57,12 +57,6 @@ std::string read_skip(const TomlValue& value) {
   return value.string();
 }
 
-std::vector<std::string> read_references(const TomlValue& value) {
-  std::vector<std::string> references = read_list<read_reference>(value);
-  if (references.empty()) value.fail(fmt::format(R"("{}" names no reference)", value.key()));
-  return references;
-}
-
 auto read_outputs(const TomlValue& value) {
   decltype(Settings::outputs) outputs;
   for (const TomlValue& member : value.members()) {
@@ -72,7 +66,8 @@ auto read_outputs(const TomlValue& value) {
     if (name.empty() || name == "output")
       member.fail(fmt::format(R"(a file cannot be called "{0}" here; write "./{0}")", name));
     check_placeholders(name, member);
-    outputs[name] = read_references(member);
+    outputs[name] = read_list<read_reference>(member);
+    if (outputs[name].empty()) member.fail(fmt::format(R"("{}" names no reference)", name));
   }
   return outputs;
 }
@@ -115,7 +110,7 @@ constexpr auto setting_table = std::to_array<SettingKey>({
     {"path", key_for<read_list<read_template>, &S::path>},
     {"ports", key_for<read_list<read_string>, &S::board, &BoardSettings::ports>},
     {"quiet-time", key_for<read_seconds, &S::board, &BoardSettings::quiet>},
-    {"reference", key_for<read_references, &S::references>},
+    {"reference", key_for<read_list<read_reference>, &S::references>},
     {"scrub", key_for<read_list<read_scrub_rule>, &S::rules, &MatchRules::scrub>},
     {"serial", key_for<read_boolean, &S::serial>},
     {"set", set_member, Scope::one_test, true},

@@ -160,3 +160,14 @@ def test_a_bad_comment_fails_its_test_alone(project):
     run = project.run()
     assert run.statuses == {"a.test": "fail", "b.test": "pass"} and "a.test:2:10: " in run.out
     assert "b.test" in project.listed("--tag", "slow")
+
+
+def test_a_stream_is_not_held_to_the_other_streams_reference(project):
+    settings = 'reference = "{test}.ref"\noutputs = { stdout = "{name}.ref" }'
+    assert golden(project, "echo x; echo noise >&2", settings, "x\n").code == 0
+
+
+def test_a_file_that_only_names_a_test_can_be_its_reference(project):
+    project.write("3.ok", "")
+    project.suite('tests = ["*.ok"]\ncommand = "seq {stem}"\nreference = "{test}"')
+    assert project.run("--accept").code == 0 and project.read("3.ok") == "1\n2\n3\n"

@@ -40,7 +40,7 @@ TEST(Project, BlamesTheLineOfEachBadSetting) {
       {"exit = 'some'", R"(or "any")"},
       {"exit-line = 'EXIT {cod}'", "holds {code}"},
       {"whitespace = 'all'", R"("exact" or "amount")"},
-      {"reference = []", "names no reference"},
+      {"outputs = { stdout = [] }", "names no reference"},
       {"outputs = { out.wav = 'x' }", "needs quotes"},
       {"outputs = { '{stme}.o' = 'x' }", "unknown placeholder"},
       {"usb-ids = ['0x403']", "VENDOR:PRODUCT"},

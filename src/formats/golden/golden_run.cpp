@@ -78,14 +78,22 @@ class GoldenRun {
     const Content* content = nullptr;
   };
 
-  // Beside `outputs`, the streams that it does not name are compared only if they have a reference.
   Stream stream(const std::string& name, std::string_view extension) const {
     Stream result{name, attempt_.stem + std::string(extension), expectation_of(test_, name)};
-    if (name == plain_output && !settings_.outputs.empty() && settings_.references.empty() &&
-        !exists(candidates_of(*result.expectation).front().reference)) {
+    if (name == plain_output && !settings_.outputs.empty() &&
+        !has_own_reference(*result.expectation)) {
       result.expectation.reset();
     }
     return result;
+  }
+
+  // Beside `outputs`, the streams that it does not name are compared only if they have one.
+  bool has_own_reference(const Expectation& rest) const {
+    for (const auto& [name, references] : settings_.outputs) {
+      if (is_stream(name) && expectation_of(test_, name).references == rest.references)
+        return false;
+    }
+    return !settings_.references.empty() || exists(candidates_of(rest).front().reference);
   }
 
   void prepare_files() {
