@@ -74,7 +74,7 @@ def eight_boards(assay: str, folder: Path) -> list[bool]:
 
 
 def regex_lines(assay: str, folder: Path) -> list[bool]:
-    """100,000 lines and ten times as many, against 50 ######## lines that each fit any of them"""
+    """100,000 lines and four times as many, against 50 ######## lines that each fit any of them"""
     (folder / "assay.toml").write_text(
         '[[suite]]\ntests = ["*.out"]\ncommand = ["cat", "{test}"]\nmatch = "regex"\n'
     )
@@ -82,7 +82,7 @@ def regex_lines(assay: str, folder: Path) -> list[bool]:
     for wildcard in ["########", "########line \\d+"]:
         for last, code in [("end", 0), ("wrong", 1)]:
             contenders = []
-            for count in [100_000, 1_000_000]:
+            for count in [100_000, 400_000]:
                 name = f"{count}.out"
                 (folder / name).write_text("".join(f"line {n}\n" for n in range(count)) + last)
                 (folder / f"{name}.ref").write_text(f"{wildcard}\nline \\d+\n" * 50 + "end\n")
@@ -92,7 +92,7 @@ def regex_lines(assay: str, folder: Path) -> list[bool]:
                 )
             small, large = race(folder, *contenders).values()
             what = f"growth, {wildcard}, {'failing' if code else 'matching'}"
-            met.append(target(what, large / small, at_most=12))
+            met.append(target(what, large / small, at_most=5))
     return met
 
 

@@ -15,7 +15,7 @@ def hour_of_audio(assay: str, folder: Path) -> list[bool]:
     for command in [
         "sox -R -D -n -r 44100 -c 2 -b 16 minute.wav synth 60 sine 100-5000 pinknoise gain -6",
         "sox -D minute.wav answer.wav repeat 59",
-        "sox -R answer.wav dithered.wav dither",
+        "sox -R answer.wav dithered.wav vol 0.99999 dither",
         "cp answer.wav copy.wav",
     ]:
         subprocess.run(command.split(), cwd=data, check=True)

@@ -51,6 +51,11 @@ void BoardFlags::declare(CLI::App& app) {
   app.add_option("--baud", baud_, "The speed of their lines (default: 115200)")
       ->type_name("N")
       ->check(CLI::PositiveNumber);
+  app.add_option("--pace", pace_,
+                 "Pause so long after so many bytes, where firmware has no flow control")
+      ->type_name("BYTES,SECONDS")
+      ->delimiter(',')
+      ->check(CLI::PositiveNumber);
 }
 
 std::vector<std::string> BoardFlags::take_paths() {
@@ -76,6 +81,12 @@ void BoardFlags::add_to(Layer& layer) const {
   if (!ports.empty()) {
     layer.push_back(flag_setting("ports", fmt::to_string(fmt::join(ports_, " ")), words,
                                  [ports](Settings& settings) { settings.board.ports = ports; }));
+  }
+  if (pace_) {
+    const Pace pace{pace_->first, pace_->second};
+    const std::string value = fmt::format("{},{}", pace.bytes, pace.seconds);
+    layer.push_back(flag_setting("pace", value, "--pace " + value,
+                                 [pace](Settings& settings) { settings.board.pace = pace; }));
   }
   if (baud_) {
     layer.push_back(

@@ -23,6 +23,7 @@ class BoardFlags {
  private:
   std::vector<std::string> ports_;
   std::optional<std::size_t> baud_;
+  std::optional<std::pair<std::size_t, double>> pace_;
 };
 
 class SettingFlags {

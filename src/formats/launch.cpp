@@ -43,8 +43,6 @@ std::vector<std::string> expand_command(const CommandLine& line, const Placehold
   return {"/bin/sh", "-c", expand_for_shell(line.words.front(), argument)};
 }
 
-bool allows_any(const Exits& exits) { return exits.any || (!exits.line.empty() && !exits.code); }
-
 Verdict signal_failure(int signal) {
   return failure(Cause::signal,
                  fmt::format("killed by signal {} (SIG{})", signal, signal_name(signal)));
@@ -152,7 +150,7 @@ std::optional<Verdict> abnormal_verdict(const Test& test, const Ending& ending, 
       // That is how sh passes on the death of the program that it ran. Where any exit code would
       // do, the test may be a script of its own.
       if (ending.code > 128 && ending.code <= 128 + SIGRTMAX &&
-          (settings.command.shell || allows_any(settings.exits))) {
+          (settings.command.shell || settings.exits.any || !settings.exits.line.empty())) {
         return signal_failure(ending.code - 128);
       }
       if (ending.code == settings.exits.skip)
@@ -170,7 +168,7 @@ std::optional<Verdict> abnormal_verdict(const Test& test, const Ending& ending, 
 }
 
 std::string exit_problem(const Exits& exits, int code) {
-  if (allows_any(exits) || code == exits.code.value_or(0)) return {};
+  if (exits.any || code == exits.code.value_or(0)) return {};
   return exit_code_text(code) +
          (exits.code.value_or(0) == 0 ? "" : fmt::format(", not {}", *exits.code));
 }
@@ -201,7 +199,10 @@ CapturedRun run_and_capture(const Test& test, const Attempt& attempt, const Comm
   const int code = run.files.ending.code;
   const Exits& exits = test.settings->exits;
   run.verdict = ending_verdict(test, run.files.ending);
-  if (!run.verdict && code != 0 && !exits.line.empty()) {
+  const bool line_may_tell =
+      run.verdict && run.verdict->outcome.cause == Cause::exit_code && !exits.code;
+  if (code != 0 && !exits.line.empty() && (!run.verdict || line_may_tell)) {
+    std::swap(run.verdict, run.unless_compared);
     append_to_file(files.out, replace_all(exits.line, "{code}", std::to_string(code)) + "\n");
     run.files.out = Content::of_file(files.out);
   }

@@ -58,6 +58,8 @@ Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command,
 struct CapturedRun {
   FileEnding files;
   std::optional<Verdict> verdict;
+  // The exit code is told in standard output. If that is not compared, this is the verdict.
+  std::optional<Verdict> unless_compared;
 };
 CapturedRun run_and_capture(const Test& test, const Attempt& attempt, const Command& command,
                             OutputFiles files);

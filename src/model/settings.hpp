@@ -68,10 +68,10 @@ struct ListSettings {
   std::string coffee;  // template; what %CD stands for
 };
 
-// How fast a script goes to firmware that has no flow control.
+// How fast a script goes to firmware that has no flow control. The micro:bit drops larger pieces.
 struct Pace {
-  std::size_t bytes = 256;
-  double seconds = 0.01;
+  std::size_t bytes = 32;
+  double seconds = 0.002;
 };
 
 struct BoardSettings {

@@ -48,10 +48,13 @@ FolderView::FolderView(Source source, std::string root)
 FolderView::~FolderView() { remove_tree(root_); }
 
 void FolderView::place(const std::string& original) {
-  if (file_name(original) == ".git" || std::ranges::count(source_.left_out, original) != 0) return;
+  const bool leads_there = is_within(source_.folder, original);
+  if (!leads_there &&
+      (file_name(original) == ".git" || std::ranges::count(source_.left_out, original) != 0))
+    return;
   struct stat status {};
   if (lstat(original.c_str(), &status) != 0) return;
-  if (!is_within(original, source_.folder) && !is_within(source_.folder, original)) {
+  if (!leads_there && !is_within(original, source_.folder)) {
     place_link(original, original);
   } else if (S_ISDIR(status.st_mode)) {
     place_folder(original);

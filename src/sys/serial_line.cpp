@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <grp.h>
+#include <linux/magic.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <poll.h>
@@ -10,6 +11,7 @@
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <sys/un.h>
 #include <termios.h>
 #include <unistd.h>
@@ -17,7 +19,6 @@
 #include <cmath>
 
 #include "sys/file.hpp"
-#include "sys/path.hpp"
 
 namespace assay {
 namespace {
@@ -40,6 +41,11 @@ constexpr timeval connect_patience{.tv_sec = 5};
   throw Error(fmt::format(
       "no permission to use {0}: join the group {1} (sudo usermod -aG {1} $USER), and log in again",
       port, name));
+}
+
+bool is_pseudo_terminal(const Fd& device) {
+  struct statfs system {};
+  return fstatfs(device.get(), &system) == 0 && system.f_type == DEVPTS_SUPER_MAGIC;
 }
 
 // A name in the abstract socket namespace is a lock that needs no file, and ends with its holder.
@@ -90,7 +96,7 @@ void SerialLine::open_device() {
       tcsetattr(device.get(), TCSANOW, &mode) != 0) {
     throw_errno("set up", fmt::format("{} for {} baud", port_, baud_));
   }
-  pseudo_terminal_ = real_path(port_).starts_with("/dev/pts/");
+  pseudo_terminal_ = is_pseudo_terminal(device);
   fd_ = std::move(device);
 }
 

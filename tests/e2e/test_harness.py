@@ -171,3 +171,25 @@ def test_a_file_that_only_names_a_test_can_be_its_reference(project):
     project.write("3.ok", "")
     project.suite('tests = ["*.ok"]\ncommand = "seq {stem}"\nreference = "{test}"')
     assert project.run("--accept").code == 0 and project.read("3.ok") == "1\n2\n3\n"
+
+
+def test_an_exit_line_that_nothing_compares_excuses_no_exit_code(project):
+    project.write("a.3", "")
+    project.script("a.test", "touch made; exit 2")
+    project.script("b.t", "echo 1..1; echo ok; exit 2")
+    project.write("c-text.txt", "touch out.3; exit 2\ta.3\nexit 2\n")
+    project.suite(
+        f'tests = ["a.test", "b.t", "c-text.txt"]\n{EXIT_LINE}\noutputs = {{ made = "a.3" }}'
+    )
+    assert [test["cause"] for test in project.run().report["tests"]] == ["exit-code"] * 4
+
+
+@pytest.mark.parametrize("folder", ["{tmp}", "{suite_tmp}"])
+def test_scratch_folders_work_in_a_private_view(project, folder):
+    project.write("a.3", "x\n")
+    settings = (
+        f'isolate = true\nenv = {{ T = "{folder}" }}\noutputs = {{ "{folder}/made" = "a.3" }}'
+    )
+    assert golden(project, "echo x > $T/made", settings).code == 0
+    project.write("assay.toml", project.read("assay.toml") + f'cwd = "{folder}"\n')
+    assert project.run().code == 0

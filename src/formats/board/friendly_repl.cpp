@@ -21,7 +21,7 @@ std::vector<std::string> keys_of(std::span<const std::string> steps) {
   std::vector<std::string> keys;
   for (const std::string& step : steps) {
     if (std::string_view key = step;
-        consume(key, "CTRL-") && key.size() == 1 && is_letter(key.front())) {
+        consume_nocase(key, "CTRL-") && key.size() == 1 && is_letter(key.front())) {
       keys.emplace_back(1, static_cast<char>(key.front() & 0x1F));
       continue;
     }

@@ -35,6 +35,8 @@ Verdict play(const Turn& turn, Run& run) {
     return device_failure(error);
   } catch (const LineLost& error) {
     return device_failure(error);
+  } catch (const Shortage&) {
+    throw;
   } catch (const Error& error) {
     return setup_failure(error);
   }

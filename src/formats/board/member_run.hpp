@@ -10,7 +10,7 @@ struct MemberResult {
   std::string board_problem;  // if not empty, the board is of no more use
 };
 
-// `results_stem` is where the results folder keeps this member's
+// A Shortage is thrown on. `results_stem` is where the results folder keeps this member's
 // files; it may be empty.
 MemberResult run_member(const Turn& turn, const std::string& results_stem);
 

@@ -54,6 +54,7 @@ class GoldenRun {
     if (view_) view_->ended(ending);
     streams_.front().content = &run.files.out;
     if (run.files.err) streams_.back().content = &*run.files.err;
+    if (!run.verdict && !first.expectation) run.verdict = run.unless_compared;
     Verdict verdict = run.verdict ? std::move(*run.verdict) : judge_all();
     add_process_notes(verdict, test_, ending);
 
@@ -103,7 +104,8 @@ class GoldenRun {
       if (!is_stream(name)) paths[name] = absolute_path(expand_text(name, test_, attempt_), folder);
     }
     const auto is_shared = [&](const auto& file) {
-      return is_within(file.second, folder) && !is_within(file.second, attempt_.stem + ".tmp");
+      return is_within(file.second, folder) && !is_within(file.second, attempt_.stem + ".tmp") &&
+             !is_within(file.second, attempt_.suite_tmp);
     };
     if (settings_.isolate.value_or(std::ranges::any_of(paths, is_shared)))
       view_.emplace(*attempt_.views, test_, command_);

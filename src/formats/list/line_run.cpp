@@ -108,6 +108,10 @@ Verdict run_command(const Test& test, const Attempt& attempt) {
   view.ended(files.ending);
   Verdict verdict = run.verdict ? std::move(*run.verdict)
                                 : judge_line(test, attempt, line, command.cwd, files.out);
+  if (run.unless_compared &&
+      std::ranges::count(verdict.recordings, "output", &Recording::name) == 0) {
+    verdict = std::move(*run.unless_compared);
+  }
   add_process_notes(verdict, test, files.ending);
 
   const bool kept = verdict.outcome.status == Status::fail || attempt.keep_output;
