@@ -87,7 +87,7 @@ class CauseSearch {
     std::iota(in_place_.begin(), in_place_.end(), 0);
   }
 
-  std::string swap() const {
+  std::string swapped_channels() const {
     std::vector<std::size_t> sources = in_place_;
     std::vector<std::string> moves;
     for (const std::size_t c : in_place_) {
@@ -188,7 +188,7 @@ std::string likely_cause(const Sides& sides, const AudioDifference& difference,
   // Silence may be no more than the start of a sound that comes late.
   if (probed && (cause.empty() || difference.actual.frames != difference.expected.frames)) {
     const CauseSearch search(sides, difference, error_energy(sums));
-    std::string moved = search.swap();
+    std::string moved = search.swapped_channels();
     if (moved.empty()) moved = search.shift();
     if (!moved.empty()) cause = std::move(moved);
   }

@@ -62,8 +62,8 @@ std::optional<Verdict> Conditions::check(const Test& test, const Attempt& attemp
   return answer.verdict;
 }
 
-SuiteFixture::SuiteFixture(const Test& test, Attempt attempt, Warn warn)
-    : suite_(test), attempt_(std::move(attempt)), warn_(std::move(warn)) {
+SuiteFixture::SuiteFixture(Test test, Attempt attempt, Warn warn)
+    : suite_(std::move(test)), attempt_(std::move(attempt)), warn_(std::move(warn)) {
   Settings& settings = own_settings(suite_);
   settings.env = settings.fixture.env;
   settings.path = settings.fixture.path;

@@ -27,7 +27,7 @@ class Conditions {
 class SuiteFixture {
  public:
   // `test` is any of the suite's. `attempt` is the fixture's own.
-  SuiteFixture(const Test& test, Attempt attempt, Warn warn);
+  SuiteFixture(Test test, Attempt attempt, Warn warn);
   ~SuiteFixture() { tear_down(); }
 
   void add_test() { ++unfinished_; }
