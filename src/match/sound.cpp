@@ -50,9 +50,9 @@ bool logs_missing_data(std::string_view log) {
 
 bool has_audio_extension(std::string_view path) {
   static constexpr auto extensions = std::to_array<std::string_view>(
-      {".8svx",  ".aif", ".aifc", ".aiff", ".au",  ".avr",  ".caf", ".flac",
-       ".ircam", ".mp3", ".nist", ".oga",  ".ogg", ".opus", ".paf", ".pvf",
-       ".rf64",  ".snd", ".sph",  ".voc",  ".w64", ".wav",  ".wve"});
+      {".8svx", ".aif", ".aifc", ".aiff", ".au",  ".avr",  ".caf", ".flac", ".htk",  ".ircam",
+       ".mp2",  ".mp3", ".nist", ".oga",  ".ogg", ".opus", ".paf", ".pvf",  ".rf64", ".sd2",
+       ".sds",  ".snd", ".sph",  ".svx",  ".voc", ".w64",  ".wav", ".wve",  ".xi"});
   return std::ranges::any_of(extensions,
                              [&](std::string_view each) { return ends_with_nocase(path, each); });
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/board/board.hpp"
+#include "formats/ending.hpp"
 #include "formats/judge.hpp"
 #include "formats/launch.hpp"
 #include "match/console.hpp"

@@ -82,6 +82,7 @@ class FriendlySession {
       if (has_raised()) return;
     }
     await_end();
+    if (has_raised()) return;
     if (input_.size() > largest_board_output) run_.verdict = unfinished_verdict(turn_);
   }
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "formats/board/protocol.hpp"
+#include "formats/ending.hpp"
 #include "formats/launch.hpp"
 #include "sys/path.hpp"
 #include "sys/spool.hpp"

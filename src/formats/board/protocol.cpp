@@ -1,8 +1,7 @@
 #include "formats/board/protocol.hpp"
 
 #include <fmt/format.h>
-
-#include "formats/launch.hpp"
+#include "formats/ending.hpp"
 
 namespace assay::board {
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "formats/ddtt/protocol/request.hpp"
+#include "formats/ending.hpp"
 #include "formats/launch.hpp"
 #include "sys/path.hpp"
 

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "formats/launch.hpp"
+#include "formats/ending.hpp"
 #include "sys/spool.hpp"
 
 namespace assay::ddtt {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/ending.hpp"
 #include "formats/golden/outputs.hpp"
 #include "formats/judge.hpp"
 #include "formats/script.hpp"

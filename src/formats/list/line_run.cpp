@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/ending.hpp"
 #include "formats/judge.hpp"
 #include "formats/list/line.hpp"
 #include "formats/views.hpp"

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/ending.hpp"
 #include "formats/launch.hpp"
 #include "formats/tap/harness.hpp"
 #include "formats/tap/parser.hpp"

@@ -8,6 +8,7 @@
 #include "formats/launch.hpp"
 #include "formats/script.hpp"
 #include "run/dispatcher.hpp"
+#include "sys/process.hpp"
 #include "sys/supervisor.hpp"
 #include "workflow/prove/report.hpp"
 #include "workflow/prove/rules.hpp"

@@ -1,0 +1,106 @@
+#include "formats/ending.hpp"
+
+#include <fmt/core.h>
+
+#include <csignal>
+
+#include "formats/script.hpp"
+#include "formats/views.hpp"
+#include "sys/file.hpp"
+
+namespace assay {
+namespace {
+
+Verdict signal_failure(int signal) {
+  return failure(Cause::signal,
+                 fmt::format("killed by signal {} (SIG{})", signal, signal_name(signal)));
+}
+
+}  // namespace
+
+Limits limits_of(const Test& test, const Attempt& attempt) {
+  return {test.settings->timeout, test.settings->max_output, attempt.stop};
+}
+
+std::optional<Verdict> abnormal_verdict(const Test& test, const Ending& ending, Cause flood_cause) {
+  const Settings& settings = *test.settings;
+  switch (ending.kind) {
+    case Ending::Kind::exited:
+      // That is how sh passes on the death of the program that it ran. Where any exit code would
+      // do, the test may be a script of its own.
+      if (ending.code > 128 && ending.code <= 128 + SIGRTMAX &&
+          (settings.command.shell || settings.exits.any || !settings.exits.line.empty())) {
+        return signal_failure(ending.code - 128);
+      }
+      if (ending.code == settings.exits.skip)
+        return verdict_of(Status::skip, exit_code_text(ending.code));
+      break;
+    case Ending::Kind::signalled: return signal_failure(ending.code);
+    case Ending::Kind::timed_out:
+      return failure(Cause::timeout, fmt::format("timeout after {:g}s", settings.timeout));
+    case Ending::Kind::flooded:
+      return failure(flood_cause, fmt::format("the output passed the limit of {} (max-output)",
+                                              size_text(settings.max_output)));
+    case Ending::Kind::stopped: return verdict_of(Status::not_run, "stopped while it ran");
+  }
+  return std::nullopt;
+}
+
+std::string exit_problem(const Exits& exits, int code) {
+  if (exits.any || code == exits.code.value_or(0)) return {};
+  return exit_code_text(code) +
+         (exits.code.value_or(0) == 0 ? "" : fmt::format(", not {}", *exits.code));
+}
+
+std::string exit_code_text(int code) { return fmt::format("exit code {}", code); }
+
+std::optional<Verdict> ending_verdict(const Test& test, const Ending& ending) {
+  if (auto verdict = abnormal_verdict(test, ending, Cause::mismatch)) return verdict;
+  std::string problem = exit_problem(test.settings->exits, ending.code);
+  return problem.empty() ? std::nullopt
+                         : std::optional(failure(Cause::exit_code, std::move(problem)));
+}
+
+Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command,
+                      const Streams& streams) {
+  std::optional<Views::Lease> view;
+  if (attempt.views != nullptr && test.settings->isolate.value_or(false))
+    view.emplace(*attempt.views, test, command);
+  const Ending ending = run_piped(command, streams, limits_of(test, attempt));
+  if (view) view->ended(ending);
+  return ending;
+}
+
+CapturedRun run_and_capture(const Test& test, const Attempt& attempt, const Command& command,
+                            OutputFiles files) {
+  files.echo = attempt.interactive;
+  CapturedRun run{run_to_files(command, files, limits_of(test, attempt))};
+  const int code = run.files.ending.code;
+  const Exits& exits = test.settings->exits;
+  run.verdict = ending_verdict(test, run.files.ending);
+  const bool line_may_tell =
+      run.verdict && run.verdict->outcome.cause == Cause::exit_code && !exits.code;
+  if (code != 0 && !exits.line.empty() && (!run.verdict || line_may_tell)) {
+    std::swap(run.verdict, run.unless_compared);
+    append_to_file(files.out, replace_all(exits.line, "{code}", std::to_string(code)) + "\n");
+    run.files.out = Content::of_file(files.out);
+  }
+  return run;
+}
+
+void add_process_notes(Verdict& verdict, const Test& test, const Ending& ending) {
+  if (ending.lingered) {
+    verdict.notes.emplace_back("the test exited, but a child process still held its output open");
+    if (can_accept(verdict)) {
+      verdict.unacceptable =
+          "its output may be cut short, since a child process still held it open; have the test "
+          "wait for the child, or redirect the child's output";
+    }
+  }
+  if (verdict.outcome.status != Status::fail) return;
+  if (std::string note = script_warning(test.path); !note.empty()) {
+    verdict.notes.push_back(std::move(note));
+  }
+}
+
+}  // namespace assay

@@ -1,0 +1,41 @@
+// Runs a test's command within its limits, and judges the way that it ended. All formats share it.
+#pragma once
+
+#include "formats/format.hpp"
+#include "sys/process.hpp"
+
+namespace assay {
+
+Limits limits_of(const Test& test, const Attempt& attempt);
+
+// For a signal, a timeout, a flood, a stopped run or `skip-exit`; else nothing. A flood fails with
+// `flood_cause`.
+std::optional<Verdict> abnormal_verdict(const Test& test, const Ending& ending, Cause flood_cause);
+
+// What is wrong with the exit code; empty if it is one that the settings expect.
+std::string exit_problem(const Exits& exits, int code);
+
+std::string exit_code_text(int code);
+
+// For an abnormal end, or a wrong exit code; nothing if the output is to be judged.
+std::optional<Verdict> ending_verdict(const Test& test, const Ending& ending);
+
+// Runs the command with its output in pipes; under `isolate`, in a private view.
+Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command,
+                      const Streams& streams);
+
+// Runs the command with its output in files, and adds the `exit-line`. There is a verdict only if
+// the way that it ended decides.
+struct CapturedRun {
+  FileEnding files;
+  std::optional<Verdict> verdict;
+  // The exit code is told in standard output. If that is not compared, this is the verdict.
+  std::optional<Verdict> unless_compared;
+};
+CapturedRun run_and_capture(const Test& test, const Attempt& attempt, const Command& command,
+                            OutputFiles files);
+
+// Notes on how the process behaved, and on what may have made it fail.
+void add_process_notes(Verdict& verdict, const Test& test, const Ending& ending);
+
+}  // namespace assay
