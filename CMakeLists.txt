@@ -19,9 +19,11 @@ find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(elf REQUIRED IMPORTED_TARGET libelf)
 pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 # Only the headers of these: each library is loaded when a run first needs it.
+pkg_check_modules(curl REQUIRED libcurl)
 pkg_check_modules(sndfile REQUIRED sndfile)
 pkg_check_modules(udev REQUIRED libudev)
 

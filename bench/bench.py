@@ -9,6 +9,7 @@ from pathlib import Path
 
 import board_bench
 import ddtt_bench
+import history_bench
 import list_bench
 from measure import JOBS, Contender, peak_megabytes, race, target
 
@@ -151,6 +152,7 @@ def all_changed(assay: str, folder: Path) -> list[bool]:
 def main(assay: str, names: list[str]) -> int:
     known = [many_tap, long_tap, many_golden, large_golden, few_changes, all_changed]
     known += [*list_bench.BENCHMARKS, *board_bench.BENCHMARKS, *ddtt_bench.BENCHMARKS]
+    known += history_bench.BENCHMARKS
     benchmarks = {benchmark.__name__: benchmark for benchmark in known}
     if unknown := set(names) - set(benchmarks):
         raise SystemExit(f"no benchmark {', '.join(unknown)}; there are {', '.join(benchmarks)}")

@@ -10,6 +10,17 @@ function(assay_layer folder)
   target_link_libraries(${name} PUBLIC fmt::fmt ${arg_USES} PRIVATE ${arg_LIBRARIES})
 endfunction()
 
+# Makes each file a string literal, which a source of the target includes as "PATH.inc".
+function(assay_embed target)
+  file(GLOB files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${ARGN})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  foreach(file IN LISTS files)
+    file(READ ${file} text)
+    file(CONFIGURE OUTPUT embedded/${file}.inc CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+  endforeach()
+  target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()
+
 assay_layer(model LIBRARIES nlohmann_json::nlohmann_json)
 assay_layer(sys USES model LIBRARIES Threads::Threads ${CMAKE_DL_LIBS})
 assay_layer(match USES sys LIBRARIES PkgConfig::pcre2)
@@ -27,16 +38,21 @@ target_link_libraries(assay_registry PUBLIC assay_formats_tap assay_formats_gold
 
 assay_layer(suite USES registry LIBRARIES tomlplusplus::tomlplusplus)
 assay_layer(run USES registry)
-assay_layer(store USES sys)
+assay_layer(vcs USES sys)
+assay_layer(store USES sys LIBRARIES PkgConfig::sqlite)
+assay_embed(assay_store store/schema/*.sql)
 assay_layer(report USES sys LIBRARIES nlohmann_json::nlohmann_json PkgConfig::utf8proc)
 
-assay_layer(workflow USES suite run store report)
+assay_layer(workflow USES suite run vcs store report)
+assay_layer(workflow/daily USES workflow)
+target_include_directories(assay_workflow_daily SYSTEM PRIVATE ${curl_INCLUDE_DIRS})
 assay_layer(workflow/coverage USES formats_ddtt report
             LIBRARIES nlohmann_json::nlohmann_json PkgConfig::elf)
 assay_layer(workflow/prove USES suite run report LIBRARIES PkgConfig::yaml)
 
 assay_layer(workflow/engine USES workflow LIBRARIES nlohmann_json::nlohmann_json)
-assay_layer(cli USES workflow_coverage workflow_engine workflow_prove LIBRARIES CLI11::CLI11)
+assay_layer(cli USES workflow_coverage workflow_daily workflow_engine workflow_prove
+            LIBRARIES CLI11::CLI11)
 target_compile_definitions(assay_cli PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 
 add_executable(assay cli/main.cpp)

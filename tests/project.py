@@ -180,6 +180,12 @@ class Project:
             run.report = json.loads(self.report_file.read_text())
         return run
 
+    def asked(self, *arguments):
+        """What a command answers in JSON."""
+        run = self.assay(*arguments, "--json", "-")
+        assert run.code == 0, run.err
+        return json.loads(run.out)
+
     def listed(self, *arguments, **options):
         run = self.assay("list", *arguments, **options)
         assert run.code == 0, run.err

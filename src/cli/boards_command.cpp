@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "cli/setting_flags.hpp"
+#include "cli/shared_flags.hpp"
 #include "report/report_file.hpp"
 #include "workflow/engine/board_list.hpp"
 #include "workflow/engine/engine.hpp"
@@ -33,8 +34,7 @@ int show_boards(const BoardsFlags& flags) {
 Action boards_command(CLI::App& app) {
   auto flags = std::make_shared<BoardsFlags>();
   flags->boards.declare(app);
-  app.add_option("--json", flags->json, "Write the list as JSON; - is standard output")
-      ->type_name("FILE");
+  add_json(app, flags->json, "the list");
   app.footer("Example: assay boards --ports /dev/ttyUSB2");
   return [flags] { return show_boards(*flags); };
 }

@@ -49,8 +49,7 @@ Action coverage_command(CLI::App& app) {
       ->type_name("[MODULE=]FILE");
   app.add_flag("--untested", flags->untested, "List the exports that no test covers")
       ->excludes(api);
-  app.add_option("--json", flags->json, "Write the answer as JSON; - is standard output")
-      ->type_name("FILE");
+  add_json(app, flags->json, "the answer");
   flags->ddtt.declare_lib_path(app);
   app.footer(
       "Example: assay coverage dlls/kernel32 --exports dlls/kernel32/kernel32.spec --untested");

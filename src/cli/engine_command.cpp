@@ -30,7 +30,7 @@ int run_engine(EngineFlags& flags) {
   }
   engine::Options& options = flags.options;
   options.colour = !flags.no_colour;
-  options.state_folder = state_folder_of(flags.state_dir, project_root());
+  options.state_folder = state_folder_of(flags.state_dir);
   if (!flags.state_dir.empty())
     options.accept_flags = " --state-dir " + shell_quote(flags.state_dir);
   flags.boards.add_to(options.settings);
@@ -78,8 +78,7 @@ Action engine_command(CLI::App& app) {
       ->type_name("DIR");
   app.add_flag("--disable-colors", flags->no_colour, "Print no colours");
   app.add_flag("--show-flags-legends", flags->legend, "Explain the flags in the report, and exit");
-  app.add_option("--json", options.json, "Write the results as JSON; - is standard output")
-      ->type_name("FILE");
+  add_json(app, options.json, "the results");
   add_state_dir(app, flags->state_dir);
   app.footer(
       "Example: assay engine --ports /dev/ttyUSB2 /dev/ttyUSB6 --test-suites tests/lora.json");

@@ -79,8 +79,7 @@ Action list_command(CLI::App& app) {
   app.add_flag("--orphans", flags->orphans, "List the references whose test is gone");
   app.add_flag("-v,--verbose", flags->verbose,
                "Add each test's command and settings, and where each was set");
-  app.add_option("--json", flags->json, "Write the list as JSON; - is standard output")
-      ->type_name("FILE");
+  add_json(app, flags->json, "the list");
   app.footer("Example: assay list --tag gui");
   return [flags] { return list(*flags); };
 }

@@ -1,12 +1,17 @@
 // assay run
 #include <fmt/core.h>
 
-#include <cmath>
+#include <random>
 
+#include "cli/report_flags.hpp"
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
+#include "sys/file.hpp"
 #include "sys/machine.hpp"
+#include "sys/path.hpp"
+#include "workflow/narrowing.hpp"
 #include "workflow/session.hpp"
+#include "workflow/watch.hpp"
 
 namespace assay::cli {
 namespace {
@@ -16,6 +21,8 @@ struct RunFlags {
   SessionOptions session;
   std::optional<int> jobs;
   SettingFlags settings;
+  std::string shuffle;
+  bool watch = false;
   bool accept = false;
   bool known_bug = false;
 };
@@ -30,22 +37,50 @@ void note_flags_to_repeat(const RunFlags& flags, const Layer& layer, SessionOpti
   for (const Setting& setting : layer) session.rerun_flags += " " + setting.origin.place;
 }
 
-int run(RunFlags& flags) {
-  if (flags.jobs && *flags.jobs < 1) throw Error("-j must be at least 1");
+std::uint64_t seed_of(std::string_view text) {
+  if (text == "true") return std::random_device()();
+  const auto seed = consume_number(text);
+  if (!seed || !text.empty()) throw Error("--shuffle takes a whole number as its seed");
+  return *seed;
+}
+
+int run_once(const RunFlags& flags, std::span<const std::string> changed) {
   const Project project = load_project();
-  flags.selection.add_paths(flags.settings.take_paths());
   Layer layer = flags.settings.layer();
   if (flags.session.interactive) {  // it waits for a person, unless --timeout follows
     layer.insert(layer.begin(), flag_setting("timeout", "0", "--interactive",
                                              [](Settings& settings) { settings.timeout = 0; }));
   }
-  const std::vector<Test> tests = flags.selection.tests(project, layer);
+  std::vector<Test> tests = flags.selection.tests(project, layer);
+  if (!changed.empty()) tests = concerned_by(tests, changed);
   SessionOptions session = flags.session;
   session.jobs = flags.jobs ? *flags.jobs : usable_cores();
   session.state_folder = flags.selection.selection(project).state_folder;
+  session.retention = project.retention;
+  if (!flags.shuffle.empty()) session.shuffle = seed_of(flags.shuffle);
   if (flags.accept) session.accept = flags.known_bug ? AcceptAs::known_bug : AcceptAs::reference;
   note_flags_to_repeat(flags, layer, session);
-  return run_session(tests, session);
+  return run_session(std::move(tests), session);
+}
+
+int run(RunFlags& flags) {
+  if (flags.jobs && *flags.jobs < 1) throw Error("-j must be at least 1");
+  flags.selection.add_paths(flags.settings.take_paths());
+  if (!flags.watch) return run_once(flags, {});
+
+  const Project project = load_project();
+  const Selection selection = flags.selection.selection(project);
+  std::vector<std::string> folders{project.root};
+  for (const auto* paths : {&selection.paths, &flags.settings.path()}) {
+    for (const std::string& path : *paths)
+      folders.push_back(absolute_path(is_folder(path) ? path : folder_of(path)));
+  }
+  std::vector<std::string> left_out{selection.state_folder};
+  for (const std::string& path : flags.session.reports.given())
+    left_out.push_back(absolute_path(path));
+  TreeWatch tree(std::move(folders), std::move(left_out));
+  return watch(tree,
+               [&](std::span<const std::string> changed) { return run_once(flags, changed); });
 }
 
 }  // namespace
@@ -58,6 +93,14 @@ Action run_command(CLI::App& app) {
       ->type_name("N")
       ->take_last();
   flags->settings.declare(app);
+  add_count(app, "--repeat", session.repeat, "Run each test so many times; it must pass them all")
+      ->excludes("--retries");
+  auto* shuffle = app.add_flag("--shuffle", flags->shuffle,
+                               "Start the tests in a random order; --shuffle=SEED repeats one");
+  app.add_flag("--in-order", session.in_order,
+               "Start the tests as listed, and not failures and long ones first")
+      ->excludes(shuffle);
+  app.add_flag("--watch", flags->watch, "Run again whenever files change");
   app.add_flag("--fail-fast", session.fail_fast, "Stop at the first failure");
   app.add_flag("--interactive", session.interactive,
                "One test at a time, on this terminal, with TEST_BATCH=0");
@@ -67,8 +110,7 @@ Action run_command(CLI::App& app) {
                               "Record each changed output, if a second run repeats it");
   app.add_flag("--known-bug", flags->known_bug, "Record it as a known bug")->needs(accept);
   app.add_flag("-v,--verbose", session.verbose, "Show every test, with its output");
-  app.add_option("--json", session.json, "Write the results as JSON; - is standard output")
-      ->type_name("FILE");
+  add_report_flags(app, session.reports);
   app.footer("Example: assay run -j8 --path build/bin --variant win98 tests/");
   return [flags] { return run(*flags); };
 }

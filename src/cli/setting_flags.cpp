@@ -102,6 +102,10 @@ void SettingFlags::declare(CLI::App& app) {
   app.add_option("--tolerance", tolerance_, "How far a number or an audio sample may be off")
       ->type_name("X")
       ->take_last();
+  app.add_option("--retries", retries_, "Run a failed test again, up to so many times")
+      ->type_name("N")
+      ->check(CLI::Range(std::size_t{0}, most_retries).description(""))
+      ->take_last();
   add_repeatable(app, "--path", path_, "DIR", "Put this first on the tests' PATH");
   app.add_option("--bin", bin_, "The folder that holds the programs of command lists")
       ->type_name("DIR");
@@ -131,6 +135,11 @@ Layer SettingFlags::layer() const {
     layer.push_back(flag_setting(
         "tolerance", fmt::format("{{ abs = {} }}", *bound), fmt::format("--tolerance {}", *bound),
         [bound](Settings& settings) { settings.rules.tolerance.abs = bound; }));
+  }
+  if (retries_) {
+    layer.push_back(
+        flag_setting("retries", std::to_string(*retries_), fmt::format("--retries {}", *retries_),
+                     [count = *retries_](Settings& settings) { settings.retries = count; }));
   }
   if (!bin_.empty()) layer.push_back(list_folder_setting("bin", bin_, &ListSettings::bin));
   if (!coffee_.empty())

@@ -33,10 +33,12 @@ class SettingFlags {
   // Call these after parsing. They throw Error for a bad value.
   std::vector<std::string> take_paths() { return boards_.take_paths(); }
   Layer layer() const;
+  const std::vector<std::string>& path() const { return path_; }
 
  private:
   std::optional<double> timeout_;
   std::optional<double> tolerance_;
+  std::optional<std::size_t> retries_;
   std::vector<std::string> path_;
   std::string bin_;
   std::string coffee_;

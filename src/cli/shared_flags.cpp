@@ -1,14 +1,18 @@
 #include "cli/shared_flags.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <set>
 
 #include "model/stages.hpp"
 #include "report/page.hpp"
 #include "store/state_folder.hpp"
+#include "sys/file.hpp"
 #include "sys/path.hpp"
+#include "vcs/checkout.hpp"
 #include "workflow/coverage/claims.hpp"
+#include "workflow/narrowing.hpp"
 
 namespace assay::cli {
 namespace {
@@ -25,6 +29,26 @@ void warn_of_unknown_variants(const Project& project, std::span<const std::strin
 }
 
 }  // namespace
+
+CLI::Option* add_count(CLI::App& app, const std::string& name, std::size_t& count,
+                       const std::string& help) {
+  const auto problem = [](std::string_view text) {
+    const auto number = consume_number(text);
+    return number.value_or(0) == 0 || !text.empty() ? "it must be a whole number, at least 1" : "";
+  };
+  return app.add_option(name, count, help)->type_name("N")->check(problem)->take_last();
+}
+
+void add_json(CLI::App& app, std::string& path, std::string_view what) {
+  app.add_option("--json", path, fmt::format("Write {} as JSON; - is standard output", what))
+      ->type_name("FILE");
+}
+
+void add_variant(CLI::App& app, std::string& variant) {
+  app.add_option("--variant", variant, "Only this variant")
+      ->type_name("NAME")
+      ->check(variant_name_problem);
+}
 
 void add_state_dir(CLI::App& app, std::string& value) {
   app.add_option("--state-dir", value,
@@ -56,11 +80,25 @@ void SelectionFlags::declare(CLI::App& app) {
   add_repeatable(app, "--variant", selection_.variants, "NAME", "Each test once under each variant")
       ->delimiter(',')
       ->check(variant_name_problem);
+  app.add_flag("--failed", failed_, "Only tests that failed when they last ran");
+  changed_ =
+      app.add_option("--changed", changed_since_,
+                     "Only tests that the changes since REV concern (default: uncommitted ones)")
+          ->type_name("[REV]")
+          ->expected(0, 1);
   add_state_dir(app, state_dir_);
+}
+
+// In `--changed tests/`, the word after the flag is no revision.
+bool SelectionFlags::changed_is_path(const Project& project) const {
+  if (changed_since_.empty() || !exists(changed_since_)) return false;
+  const std::optional<Checkout> checkout = checkout_of(project.root);
+  return !checkout || checkout->subversion || commit_called(checkout->top, changed_since_).empty();
 }
 
 Selection SelectionFlags::selection(const Project& project) const {
   Selection selection = selection_;
+  if (changed_is_path(project)) selection.paths.push_back(changed_since_);
   selection.state_folder = state_folder_of(state_dir_, project.root);
   // A file is looked at once for each variant, and for each suite that has it.
   selection.warn = [seen = std::make_shared<std::set<std::string>>()](std::string_view message) {
@@ -73,26 +111,36 @@ std::vector<Test> SelectionFlags::tests(const Project& project, Layer flags) con
   Selection wanted = selection(project);
   wanted.flags = std::move(flags);
   warn_of_unknown_variants(project, wanted.variants);
-  std::vector<Test> tests = discover(project, wanted);
+  std::vector<Test> tests = covering(discover(project, wanted));
+  if (*changed_)
+    tests = changed_since(tests, project.root, changed_is_path(project) ? "" : changed_since_);
+  const bool unchanged = tests.empty();
+  if (failed_) tests = failed_last(tests, wanted.state_folder);
+  if (tests.empty())
+    Page(STDERR_FILENO)
+        .line(unchanged ? "no test is concerned by the changes"
+                        : "no such test failed when it last ran");
+  return tests;
+}
+
+std::vector<Test> SelectionFlags::covering(std::vector<Test> tests) const {
   if (covering_.empty()) return tests;
-  std::vector<Test> covering = tests;
-  coverage::keep_covering(covering, covering_);
+  std::vector<Test> claiming = tests;
+  coverage::keep_covering(claiming, covering_);
   std::set<std::string> labels;
-  for (const Test& test : covering) labels.insert(label(test));
+  for (const Test& test : claiming) labels.insert(label(test));
   return with_earlier_stages(tests, [&](const Test& test) { return labels.contains(label(test)); });
 }
 
 void LastRunFlags::declare(CLI::App& app) {
   app.add_option("paths", query_.paths, "Only these tests or folders")->type_name("PATH");
-  app.add_option("--variant", query_.variant, "Only the results of this variant")
-      ->type_name("NAME")
-      ->check(variant_name_problem);
+  add_variant(app, query_.variant);
   add_state_dir(app, query_.state_folder);
 }
 
 LastRun LastRunFlags::load() const {
   LastRunQuery query = query_;
-  query.state_folder = state_folder_of(query.state_folder, project_root());
+  query.state_folder = state_folder_of(query.state_folder);
   return load_last_run(query);
 }
 

@@ -12,8 +12,12 @@ CLI::Option* add_repeatable(CLI::App& app, const std::string& name,
                             std::vector<std::string>& values, const std::string& value_name,
                             const std::string& help);
 
+CLI::Option* add_count(CLI::App& app, const std::string& name, std::size_t& count,
+                       const std::string& help);
+void add_json(CLI::App& app, std::string& path, std::string_view what);
+void add_variant(CLI::App& app, std::string& variant);
 void add_state_dir(CLI::App& app, std::string& value);
-std::string state_folder_of(const std::string& flag, const std::string& root);
+std::string state_folder_of(const std::string& flag, const std::string& root = project_root());
 
 // Which tests a command is about.
 class SelectionFlags {
@@ -22,6 +26,7 @@ class SelectionFlags {
 
   // Call these after parsing.
   Selection selection(const Project& project) const;
+  // Empty only if --failed or --changed leaves none, which it says on standard error.
   std::vector<Test> tests(const Project& project, Layer flags = {}) const;
 
   void add_paths(std::span<const std::string> paths) {
@@ -33,8 +38,14 @@ class SelectionFlags {
   const std::string& format() const { return selection_.format; }
 
  private:
+  bool changed_is_path(const Project& project) const;
+  std::vector<Test> covering(std::vector<Test> tests) const;
+
   Selection selection_;
   std::vector<std::string> covering_;
+  bool failed_ = false;
+  const CLI::Option* changed_ = nullptr;
+  std::string changed_since_;
   std::string state_dir_;
 };
 

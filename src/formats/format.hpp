@@ -84,6 +84,11 @@ class Format {
   // What it would run, for `assay list -v`. May be empty.
   virtual std::string describe(const Test& /*test*/) const { return {}; }
 
+  // Whether it reads any of these, besides those that its settings or its own name lead to.
+  virtual bool reads(const Test& /*test*/, std::span<const std::string> /*paths*/) const {
+    return false;
+  }
+
   // That by which the output of this name, in a Recording, was judged.
   virtual Expectation expectation(const Test& /*test*/, const std::string& /*output*/) const {
     throw Error("this format has no references");

@@ -97,6 +97,8 @@ struct ScriptSettings {
   bool log_passes = true;
 };
 
+inline constexpr std::size_t most_retries = 100;
+
 // A setting as it was written, and where.
 struct Origin {
   std::string value;
@@ -127,6 +129,7 @@ struct Settings {
   std::string skip;  // the reason
   CommandLine skip_unless;
   bool ignore = false;
+  std::size_t retries = 0;
   std::optional<bool> isolate;
   bool merge = false;  // parse standard error as TAP too
   bool serial = false;

@@ -34,6 +34,17 @@ std::string_view name_of(Cause cause) {
   return {};
 }
 
+std::string_view name_of(Change change) {
+  switch (change) {
+    case Change::none: break;
+    case Change::new_failure: return "new-failure";
+    case Change::old_failure: return "old-failure";
+    case Change::fixed: return "fixed";
+    case Change::slower: return "slower";
+  }
+  return {};
+}
+
 Verdict verdict_of(Status status, std::string message) {
   return {.outcome = {.status = status, .message = std::move(message)}};
 }

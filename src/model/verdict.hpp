@@ -24,7 +24,11 @@ enum class Cause {
   setup
 };
 
+// How a result compares with the test's earlier ones.
+enum class Change { none, new_failure, old_failure, fixed, slower };
+
 // The names that --json uses.
+std::string_view name_of(Change change);
 std::string_view name_of(Status status);
 std::string_view name_of(Cause cause);
 
@@ -47,6 +51,12 @@ struct Part {
   double seconds = 0;
 };
 
+struct Trend {
+  Change change = Change::none;
+  std::uint64_t since = 0;  // the first run in which an old failure failed
+  double usual = 0;         // the seconds that a slower test used to take
+};
+
 // The part of a verdict that is small enough to keep in memory for every test of a run.
 struct Outcome {
   Status status = Status::not_run;
@@ -55,6 +65,11 @@ struct Outcome {
   double seconds = 0;
   Checks checks;
   std::vector<Part> parts;
+  double started = 0;  // seconds into the run
+  std::size_t attempts = 1;
+  std::size_t failed_attempts = 0;  // counted only if there were several
+  Trend trend;
+  std::string node;  // the machine, unless it is this one
 };
 
 // What `accept` needs to know about an output that was compared.

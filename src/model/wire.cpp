@@ -32,8 +32,8 @@ ASSAY_FIELDS(ScriptSettings, lib_path, log_dir, values, log_passes)
 ASSAY_FIELDS(Origin, value, place, beats_comments)
 ASSAY_FIELDS(Settings, root, suite, format, command, references, outputs, input, cwd, env, path,
              first_on_path, timeout, max_output, tags, variants, rules, exits, skip, skip_unless,
-             ignore, isolate, merge, serial, locks, stage, fixture, list, board, script, origins,
-             problem)
+             ignore, retries, isolate, merge, serial, locks, stage, fixture, list, board, script,
+             origins, problem)
 ASSAY_FIELDS(Entry, file, name, line, text)
 ASSAY_FIELDS(DiffRow, expected_line, actual_line, expected, actual, changed, starts_hunk)
 ASSAY_FIELDS(TextDifference, expected_name, rows, removed, added, partial, diff_file)
@@ -48,7 +48,9 @@ ASSAY_FIELDS(AudioDifference, expected_name, expected, actual, bad_samples, not_
 ASSAY_FIELDS(Heading, text)
 ASSAY_FIELDS(Checks, total, failed, skipped, todo, todo_passed)
 ASSAY_FIELDS(Part, name, status, cause, message, seconds)
-ASSAY_FIELDS(Outcome, status, cause, message, seconds, checks, parts)
+ASSAY_FIELDS(Trend, change, since, usual)
+ASSAY_FIELDS(Outcome, status, cause, message, seconds, checks, parts, started, attempts,
+             failed_attempts, trend, node)
 ASSAY_FIELDS(Recording, name, reference, output, output_size, fingerprints)
 #undef ASSAY_FIELDS
 
@@ -65,15 +67,13 @@ Difference difference_from(const json& in) {
   }
 }
 
-}  // namespace
-
-std::string encode(const Test& test, const Verdict& verdict) {
+std::string encoded(const Test& test, const Verdict& verdict, bool with_outcome) {
   json out;
   out["id"] = test.id;
   out["path"] = test.path;
   out["format"] = test.format;
   out["variant"] = test.variant;
-  out["outcome"] = verdict.outcome;
+  if (with_outcome) out["outcome"] = verdict.outcome;
   if (test.entry) out["entry"] = *test.entry;
   if (!verdict.recordings.empty()) out["recordings"] = verdict.recordings;
   if (!verdict.unacceptable.empty()) out["unacceptable"] = verdict.unacceptable;
@@ -90,6 +90,19 @@ std::string encode(const Test& test, const Verdict& verdict) {
   return bytes;
 }
 
+}  // namespace
+
+std::string encode(const Test& test, const Verdict& verdict) {
+  return encoded(test, verdict, true);
+}
+
+std::string encode_identity(const Test& test, const Verdict& verdict) {
+  Verdict references;
+  for (const Recording& recording : verdict.recordings)
+    references.recordings.push_back({recording.name, recording.reference});
+  return encoded(test, references, false);
+}
+
 Result decode(std::string_view bytes) try {
   const json in = json::from_cbor(bytes);
   Result result;
@@ -98,7 +111,7 @@ Result decode(std::string_view bytes) try {
   in.at("format").get_to(result.test.format);
   in.at("variant").get_to(result.test.variant);
   result.test.settings = std::make_shared<Settings>(in.value("settings", Settings{}));
-  in.at("outcome").get_to(result.verdict.outcome);
+  result.verdict.outcome = in.value("outcome", Outcome{});
   if (name_of(result.verdict.outcome.status).empty()) throw Error("unknown status");
   if (in.contains("entry")) result.test.entry = std::make_shared<Entry>(in["entry"].get<Entry>());
   result.verdict.recordings = in.value("recordings", std::vector<Recording>{});

@@ -1,79 +1,22 @@
 #include "report/json_report.hpp"
 
-#include <fmt/core.h>
-
-#include <cmath>
-#include <nlohmann/json.hpp>
+#include "report/json.hpp"
+#include "report/result_view.hpp"
 
 namespace assay {
-namespace {
 
-using Json = nlohmann::ordered_json;
-
-// Bytes that are not UTF-8 become U+FFFD.
-std::string dumped(const Json& value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
-
-Json identity_of(const Test& test) {
-  Json entry;
-  entry["id"] = test.id;
-  entry["format"] = test.format;
-  entry["variant"] = text_or_null(test.variant);
-  return entry;
-}
-
-// Of an Outcome or a Part.
-template <typename Ended>
-void add_ending(Json& entry, const Ended& ended) {
-  entry["status"] = name_of(ended.status);
-  entry["cause"] = text_or_null(name_of(ended.cause));
-  entry["message"] = ended.message;
-  entry["seconds"] = std::round(ended.seconds * 1e6) / 1e6;
-}
-
-// One item to a line, built one at a time so that a large run needs no large tree.
-template <typename Item>
-std::string document(std::string_view head, std::string_view key, std::size_t count, Item item) {
-  std::string text = fmt::format("{{\"schema\":1,{}\n\"{}\":[", head, key);
-  for (std::size_t i = 0; i < count; ++i)
-    text.append(i == 0 ? "\n" : ",\n").append(dumped(item(i)));
-  return text + "\n]}\n";
-}
-
-}  // namespace
-
-std::string run_json(std::span<const Test> tests, std::span<const Outcome> outcomes) {
-  const Tally tally = tally_of(outcomes);
-  const Json summary{{"total", tally.total()},         {"passed", tally[Status::pass]},
-                     {"failed", tally[Status::fail]},  {"known_bugs", tally[Status::known_bug]},
-                     {"skipped", tally[Status::skip]}, {"ignored", tally[Status::ignored]},
-                     {"flaky", tally[Status::flaky]},  {"not_run", tally[Status::not_run]}};
-  const std::string head = fmt::format("\n\"summary\":{},", dumped(summary));
-  return document(head, "tests", tests.size(), [&](std::size_t i) {
-    const Outcome& outcome = outcomes[i];
-    Json entry = identity_of(tests[i]);
-    add_ending(entry, outcome);
-    Json& checks = entry["checks"];
-    checks["total"] = outcome.checks.total;
-    checks["failed"] = outcome.checks.failed;
-    checks["skipped"] = outcome.checks.skipped;
-    checks["todo"] = outcome.checks.todo;
-    checks["todo_passed"] = outcome.checks.todo_passed;
-    for (const Part& part : outcome.parts) {
-      Json member{{"name", part.name}};
-      add_ending(member, part);
-      entry["parts"].push_back(std::move(member));
-    }
+std::string run_json(const Run& run, bool details) {
+  const Json head{{"run", json_of(run.info)}, {"summary", json_of(tally_of(run.outcomes))}};
+  return json_document(head, "tests", run.tests.size(), [&](std::size_t i) {
+    Json entry = json_of(run.tests[i], run.outcomes[i]);
+    if (details) entry["details"] = details_text(run.verdict(i));
     return entry;
   });
 }
 
 std::string list_json(std::span<const Test> tests) {
-  return document("", "tests", tests.size(), [&](std::size_t i) {
-    Json entry = identity_of(tests[i]);
+  return json_document({}, "tests", tests.size(), [&](std::size_t i) {
+    Json entry = json_of(tests[i]);
     entry["suite"] = text_or_null(tests[i].settings->suite);
     entry["tags"] = tests[i].settings->tags;
     return entry;
@@ -81,7 +24,46 @@ std::string list_json(std::span<const Test> tests) {
 }
 
 std::string orphans_json(std::span<const std::string> paths) {
-  return document("", "orphans", paths.size(), [&](std::size_t i) { return Json(paths[i]); });
+  return json_document({}, "orphans", paths.size(), [&](std::size_t i) { return Json(paths[i]); });
+}
+
+std::string runs_json(std::span<const RunSummary> runs) {
+  return json_document({}, "runs", runs.size(), [&](std::size_t i) {
+    Json entry = json_of(runs[i].info);
+    entry["summary"] = json_of(runs[i].tally);
+    return entry;
+  });
+}
+
+std::string histories_json(std::span<const TestHistory> histories) {
+  return json_document({}, "tests", histories.size(), [&](std::size_t i) {
+    Json entry = json_of(histories[i].test);
+    const Flakiness evidence = flakiness_of(histories[i].results);
+    entry["flaky"] = evidence.flaky();
+    entry["mixed_runs"] = evidence.mixed;
+    entry["flips"] = evidence.flips;
+    Json& results = entry["results"] = Json::array();
+    for (const Showing& result : histories[i].results) {
+      results.push_back(json_of(result.outcome));
+      results.back()["run"] = json_of(result.run);
+    }
+    return entry;
+  });
+}
+
+std::string comparison_json(const Run& before, const Run& after) {
+  const std::vector<Pairing> pairings = pair_up(before, after);
+  const auto side = [](const Outcome* outcome) {
+    return outcome != nullptr ? json_of(*outcome) : Json();
+  };
+  const Json head{{"before", json_of(before.info)}, {"after", json_of(after.info)}};
+  return json_document(head, "tests", pairings.size(), [&](std::size_t i) {
+    Json entry = json_of(*pairings[i].test);
+    entry["change"] = text_or_null(pairings[i].change);
+    entry["before"] = side(pairings[i].before);
+    entry["after"] = side(pairings[i].after);
+    return entry;
+  });
 }
 
 }  // namespace assay

@@ -1,15 +1,22 @@
 // The JSON that users' scripts read. Keys may be added, but never renamed or removed.
 #pragma once
 
-#include "model/verdict.hpp"
+#include "model/history.hpp"
 
 namespace assay {
 
-// `assay run --json`. `outcomes` runs parallel to `tests`.
-std::string run_json(std::span<const Test> tests, std::span<const Outcome> outcomes);
+// `assay run`. With `details`, as for `assay show`, each test has what the terminal would show.
+std::string run_json(const Run& run, bool details = false);
 
-// `assay list --json`.
+// `assay list`.
 std::string list_json(std::span<const Test> tests);
 std::string orphans_json(std::span<const std::string> paths);
+
+// `assay history` and `assay flaky`.
+std::string runs_json(std::span<const RunSummary> runs);
+std::string histories_json(std::span<const TestHistory> histories);
+
+// `assay report --compare`.
+std::string comparison_json(const Run& before, const Run& after);
 
 }  // namespace assay

@@ -37,7 +37,7 @@ Page& Page::put(std::string_view text, Ink ink) {
 void Page::line(std::string_view text, Ink ink) {
   put(text, ink);
   pending_ += '\n';
-  if (pending_.size() > 256 * kibibyte) flush();
+  if (fd_ >= 0 && pending_.size() > 256 * kibibyte) flush();
 }
 
 void Page::put_stream(std::string_view bytes) {

@@ -13,6 +13,7 @@ enum class Ink { plain, dim, bold, red, green, yellow, red_mark, green_mark };
 
 class Page {
  public:
+  Page() : Page(-1, {}) {}  // only gathers plain text, in pending()
   explicit Page(int fd) : Page(fd, screen_of(fd)) {}
   Page(int fd, Screen screen) : fd_(fd), screen_(screen) {}
   Page(const Page&) = delete;

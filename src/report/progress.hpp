@@ -13,6 +13,7 @@ class Progress {
   Progress(std::span<const Test> tests, double now) : tests_(tests), start_(now) {}
 
   void started(std::size_t index, double now) { running_[index] = now; }
+  void paused(std::size_t index) { running_.erase(index); }
   void finished(std::size_t index, Status status);
 
   // The counts, the time left, and the test that has been running longest.

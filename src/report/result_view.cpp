@@ -167,6 +167,12 @@ void draw_details(Page& page, const Verdict& verdict, bool verbose) {
   }
 }
 
+std::string details_text(const Verdict& verdict) {
+  Page page;
+  draw_details(page, verdict, true);
+  return page.pending();
+}
+
 void draw_error(Page& page, const Diagnostic& diagnostic) {
   page.put("error: ", Ink::red).line(to_string(diagnostic));
   draw_source(page, diagnostic);

@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "report/result_view.hpp"
-#include "report/visible.hpp"
+#include "report/table.hpp"
 
 namespace assay {
 namespace {
 
 // In a longer table, rows that pass everywhere are only counted.
 constexpr std::size_t most_table_rows = 30;
-constexpr std::size_t most_listed_failures = 50;
+constexpr std::size_t most_listed = 50;
 
 struct TableRow {
   std::string name;
@@ -20,6 +20,19 @@ struct TableRow {
     return std::ranges::all_of(cells, [](const auto& cell) { return cell.second == Status::pass; });
   }
 };
+
+std::string remark_on(const Outcome& outcome) {
+  const Trend& trend = outcome.trend;
+  const std::string_view cause = name_of(outcome.cause);
+  switch (trend.change) {
+    case Change::new_failure: return fmt::format("  ({}, new)", cause);
+    case Change::old_failure: return fmt::format("  ({}, since run {})", cause, trend.since);
+    case Change::slower:
+      return fmt::format("  ({}, usually {})", duration_text(outcome.seconds),
+                         duration_text(trend.usual));
+    default: return cause.empty() ? "" : fmt::format("  ({})", cause);
+  }
+}
 
 }  // namespace
 
@@ -31,50 +44,51 @@ void draw_variant_table(Page& page, std::span<const Test> tests,
     const Test& test = tests[i];
     if (test.variant.empty()) continue;
     if (std::ranges::count(variants, test.variant) == 0) variants.push_back(test.variant);
-    if (rows.empty() || test.id != tests[i - 1].id) rows.push_back({printable(test.id)});
+    if (rows.empty() || test.id != tests[i - 1].id) rows.push_back({test.id});
     rows.back().cells[test.variant] = outcomes[i].status;
   }
   if (variants.size() < 2) return;
   const std::size_t hidden =
       rows.size() > most_table_rows ? std::erase_if(rows, std::mem_fn(&TableRow::passes)) : 0;
 
-  std::size_t first_width = 4;
-  for (const TableRow& row : rows) first_width = std::max(first_width, width_of(row.name));
-  const auto put_cell = [&](std::string_view variant, std::string_view text, Ink ink) {
-    const std::size_t width = std::max(variant.size(), name_of(Status::known_bug).size());
-    page.put("  ").put(pad_to_width(text, variant == variants.back() ? 0 : width), ink);
-  };
-  page.put(pad_to_width("test", first_width), Ink::bold);
-  for (const std::string_view variant : variants) put_cell(variant, variant, Ink::bold);
-  page.line();
+  std::vector<TableLine> lines{{{"test"}}};
+  for (const std::string_view variant : variants) lines.front().push_back({std::string(variant)});
   for (const TableRow& row : rows) {
-    page.put(pad_to_width(row.name, first_width));
+    TableLine& line = lines.emplace_back(TableLine{{row.name}});
     for (const std::string_view variant : variants) {
-      if (const auto cell = row.cells.find(variant); cell != row.cells.end()) {
-        put_cell(variant, name_of(cell->second), status_ink(cell->second));
-      } else {
-        put_cell(variant, "-", Ink::dim);
-      }
+      const auto cell = row.cells.find(variant);
+      line.push_back(cell == row.cells.end()
+                         ? TableCell{"-", Ink::dim}
+                         : TableCell{std::string(name_of(cell->second)), status_ink(cell->second)});
     }
-    page.line();
   }
+  draw_table(page, lines);
   if (hidden != 0) page.line(fmt::format("and {} that pass in every variant", hidden), Ink::dim);
   page.line();
 }
 
-void draw_failure_list(Page& page, std::span<const Test> tests, std::span<const Outcome> outcomes) {
-  std::size_t failures = 0;
-  for (std::size_t i = 0; i < tests.size(); ++i) {
-    if (outcomes[i].status != Status::fail || ++failures > most_listed_failures) continue;
-    page.put("failed: ", Ink::red).put(label(tests[i]));
-    page.line(fmt::format("  ({})", name_of(outcomes[i].cause)), Ink::dim);
-  }
-  if (failures > most_listed_failures) {
-    page.line(fmt::format("and {} more", failures - most_listed_failures), Ink::dim);
-  }
+void draw_changes(Page& page, std::span<const Test> tests, std::span<const Outcome> outcomes) {
+  const auto list = [&](std::string_view title, Ink ink, Status status, auto is_listed) {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < tests.size(); ++i) {
+      const Outcome& outcome = outcomes[i];
+      if (outcome.status != status || !is_listed(outcome.trend.change) || ++count > most_listed)
+        continue;
+      page.put(title, ink).put(label(tests[i])).line(remark_on(outcome), Ink::dim);
+    }
+    if (count > most_listed) page.line(fmt::format("and {} more", count - most_listed), Ink::dim);
+  };
+  list("fixed: ", Ink::green, Status::pass, [](Change change) { return change == Change::fixed; });
+  list("slower: ", Ink::yellow, Status::pass,
+       [](Change change) { return change == Change::slower; });
+  list("flaky: ", Ink::yellow, Status::flaky, [](Change /*change*/) { return true; });
+  list("failed: ", Ink::red, Status::fail,
+       [](Change change) { return change == Change::old_failure; });
+  list("failed: ", Ink::red, Status::fail,
+       [](Change change) { return change != Change::old_failure; });
 }
 
-void draw_totals(Page& page, const Tally& tally, double seconds) {
+std::string totals_text(const Tally& tally) {
   std::string text =
       fmt::format("{} passed, {} failed, {}", tally[Status::pass], tally[Status::fail],
                   count_of(tally[Status::known_bug], "known bug"));
@@ -84,7 +98,11 @@ void draw_totals(Page& page, const Tally& tally, double seconds) {
                                       {Status::not_run, "not run"}}) {
     if (tally[status] != 0) text += fmt::format(", {} {}", tally[status], words);
   }
-  page.line(fmt::format("{}, {} total in {}", text, tally.total(), duration_text(seconds)),
+  return fmt::format("{}, {} total", text, tally.total());
+}
+
+void draw_totals(Page& page, const Tally& tally, double seconds) {
+  page.line(fmt::format("{} in {}", totals_text(tally), duration_text(seconds)),
             tally.all_well() ? Ink::green : Ink::red);
 }
 

@@ -26,6 +26,14 @@ void TerminalReport::on(const Event& event) {
   } else if (const auto* finished = std::get_if<TestFinished>(&event)) {
     if (live_) progress_.finished(finished->index, finished->verdict.outcome.status);
     on_finished(tests_[finished->index], finished->verdict);
+  } else if (const auto* ended = std::get_if<AttemptEnded>(&event)) {
+    progress_.paused(ended->index);
+    const Outcome& outcome = ended->verdict.outcome;
+    if (outcome.status != Status::fail) return;
+    erase_progress();
+    page_.put("AGAIN ", Ink::yellow).put(label(tests_[ended->index]));
+    page_.put("  " + duration_text(outcome.seconds), Ink::dim).line("  " + outcome.message);
+    needs_gap_ = true;
   } else {
     if (live_) {
       erase_progress();
@@ -51,7 +59,6 @@ void TerminalReport::on_finished(const Test& test, const Verdict& verdict) {
   draw_result(page_, test, verdict, options_.verbose);
   if (failed) draw_next_steps(test, verdict);
   needs_gap_ = !failed;
-  ++results_shown_;
 }
 
 void TerminalReport::draw_next_steps(const Test& test, const Verdict& verdict) {
@@ -85,7 +92,10 @@ void TerminalReport::end_of_tests() {
 void TerminalReport::summarise(std::span<const Outcome> outcomes) {
   const Tally tally = tally_of(outcomes);
   draw_variant_table(page_, tests_, outcomes);
-  if (results_shown_ > 1) draw_failure_list(page_, tests_, outcomes);
+  // A lone test's failure has just been shown, and only its past would be news.
+  const Change first = outcomes.empty() ? Change::none : outcomes.front().trend.change;
+  if (tests_.size() > 1 || (first != Change::none && first != Change::new_failure))
+    draw_changes(page_, tests_, outcomes);
   if (!stop_reason_.empty()) page_.put("not all tests ran: ", Ink::red).line(stop_reason_);
   draw_totals(page_, tally, run_time() - start_);
   page_.flush();

@@ -39,7 +39,6 @@ class TerminalReport final : public RunReport {
   Progress progress_;
   bool progress_shown_ = false;
   bool needs_gap_ = false;  // something has been printed since the last blank line
-  std::size_t results_shown_ = 0;
   std::string stop_reason_;
 };
 

@@ -24,7 +24,11 @@ class Dispatch {
         options_(options),
         jobs_(std::min(options.jobs, most_parallel_tests())),
         finished_(count) {
-    for (std::size_t i = 0; i < count; ++i) queue_.add(executor.needs(i));
+    for (std::size_t place = 0; place < count; ++place) {
+      Needs needs = executor.needs(test_at(place));
+      if (options.one_at_a_time) needs.resources["turn"] = 1;
+      queue_.add(needs);
+    }
     for (const auto& [resource, capacity] : executor.capacities())
       queue_.set_capacity(resource, capacity);
     queue_.start();
@@ -48,6 +52,11 @@ class Dispatch {
   }
 
  private:
+  // The queue knows a test by its place in the order.
+  std::size_t test_at(std::size_t place) const {
+    return options_.order.empty() ? place : options_.order[place];
+  }
+
   void set_slots(std::size_t slots) {
     slots_ = slots;
     queue_.set_capacity(cpu_resource, slots);
@@ -56,9 +65,9 @@ class Dispatch {
   void work() {
     std::unique_lock lock(mutex_);
     while (!done_) {
-      if (const auto test = stop_.stop_requested() ? std::nullopt : queue_.take()) {
+      if (const auto place = stop_.stop_requested() ? std::nullopt : queue_.take()) {
         if (queue_.can_take()) call_for_help();
-        run_test(*test, lock);
+        run_test(*place, lock);
       } else if (running_ == 0) {
         done_ = true;
         all_done_.notify_one();
@@ -83,7 +92,8 @@ class Dispatch {
     }
   }
 
-  void run_test(std::size_t test, std::unique_lock<std::mutex>& lock) {
+  void run_test(std::size_t place, std::unique_lock<std::mutex>& lock) {
+    const std::size_t test = test_at(place);
     ++running_;
     listener_(TestStarted{test});
     lock.unlock();
@@ -104,9 +114,10 @@ class Dispatch {
     lock.lock();
 
     if (short_of_room && wait_for_room(lock)) {
-      queue_.put_back(test);
+      queue_.put_back(place);
     } else {
       if (!short_of_room) waits_alone_ = 0;
+      queue_.finish(place);
       finish(test, std::move(verdict));
     }
     --running_;
@@ -129,7 +140,6 @@ class Dispatch {
       stop_reason_ = verdict.stops_run ? "another test bailed out" : "stopped by --fail-fast";
     }
     finished_[test] = true;
-    queue_.finish(test);
     listener_(TestFinished{test, std::move(verdict)});
   }
 

@@ -26,6 +26,9 @@ struct DispatchOptions {
   std::size_t jobs = 1;
   bool fail_fast = false;
   std::stop_token stop;
+  std::vector<std::size_t>
+      order;                   // in which tests start, as far as their needs allow; may be empty
+  bool one_at_a_time = false;  // even those that take no CPU slot
 };
 
 // Once the run stops early, running tests are ended, and they and the rest finish as `not-run`.

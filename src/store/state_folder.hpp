@@ -1,4 +1,4 @@
-// The state folder: a numbered folder for each recent run, with its results and outputs.
+// The state folder: the history, and a numbered folder with the outputs of each recent run.
 #pragma once
 
 #include <future>
@@ -10,35 +10,41 @@
 namespace assay {
 
 inline constexpr std::string_view default_state_folder = ".assay";
-inline constexpr std::size_t kept_runs = 10;
 
-// The folder of the run that is starting. Making one removes the oldest runs that have ended.
+// Makes it, so that it ignores itself in git.
+void make_state_folder(const std::string& state_folder);
+
+// The folder of the run that is starting. Making one removes the oldest of runs that have ended.
 class RunFolder {
  public:
-  // If the state folder cannot be written, it falls back on a temporary one and sets warning().
-  explicit RunFolder(const std::string& state_folder);
+  // Its number is above `last_number`. `kept` counts this folder too. If the state folder cannot be
+  // written, it falls back on a temporary one and sets warning().
+  RunFolder(const std::string& state_folder, std::uint64_t last_number, std::size_t kept);
   RunFolder(const RunFolder&) = delete;
   RunFolder& operator=(const RunFolder&) = delete;
   ~RunFolder();
 
   const std::string& path() const { return path_; }
   const std::string& warning() const { return warning_; }
-  const Fd& results_file() const { return results_; }
+  std::uint64_t number() const { return number_; }  // 0 for a temporary one
 
   // Leaves a temporary folder in place, because the report points into it.
   void keep() { temporary_ = false; }
 
  private:
-  void create_in(const std::string& state_folder);
+  void create_in(const std::string& state_folder, std::uint64_t last_number, std::size_t kept);
 
   std::string path_;
   std::string warning_;
-  Fd results_;                 // locked while the run lasts
+  std::uint64_t number_ = 0;
+  Fd lock_;                    // held while the run lasts
   std::future<void> pruning_;  // no test need wait for large outputs to be removed
   bool temporary_ = false;
 };
 
-// The results files of the stored runs, newest first.
-std::vector<std::string> stored_runs(const std::string& state_folder);
+// The runs that still have their outputs, newest first.
+std::vector<std::uint64_t> runs_with_outputs(const std::string& state_folder);
+
+bool is_running(const std::string& state_folder, std::uint64_t run);
 
 }  // namespace assay

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "suite/setting_keys.hpp"
+#include "suite/setting_values.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -21,12 +22,18 @@ class ProjectReader {
 
   Project read(const TomlValue& document) {
     // A setting at the top is known but misplaced, which deserves its own message.
-    std::vector<std::string_view> keys = keys_with({"suite", "name", "tests", "exclude", "stages"});
+    std::vector<std::string_view> keys =
+        keys_with({"suite", "history", "daily", "name", "tests", "exclude", "stages"});
     for (const TomlValue& member : document.members(keys)) {
-      if (member.key() != "suite") {
+      if (member.key() == "suite") {
+        for (const TomlValue& table : member.items()) project_.suites.push_back(read_suite(table));
+      } else if (member.key() == "history") {
+        read_retention(member);
+      } else if (member.key() == "daily") {
+        project_.daily = read_daily(member, project_.root);
+      } else {
         member.fail(fmt::format(R"("{}" belongs under a [[suite]] line)", member.key()));
       }
-      for (const TomlValue& table : member.items()) project_.suites.push_back(read_suite(table));
     }
     return std::move(project_);
   }
@@ -35,6 +42,13 @@ class ProjectReader {
   static std::vector<std::string_view> keys_with(std::vector<std::string_view> keys) {
     for (const std::string_view key : setting_keys()) keys.push_back(key);
     return keys;
+  }
+
+  void read_retention(const TomlValue& table) {
+    static constexpr std::array<std::string_view, 2> keys{"keep-runs", "keep-outputs"};
+    Retention& retention = project_.retention;
+    for (const TomlValue& member : table.members(keys))
+      (member.key() == "keep-runs" ? retention.runs : retention.outputs) = read_count(member);
   }
 
   Suite read_suite(const TomlValue& table) {

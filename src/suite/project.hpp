@@ -1,6 +1,8 @@
 // assay.toml: the suites of a project and their settings.
 #pragma once
 
+#include "model/history.hpp"
+#include "suite/daily_settings.hpp"
 #include "suite/layer.hpp"
 #include "suite/path_pattern.hpp"
 
@@ -36,6 +38,8 @@ struct Project {
   std::string root;  // absolute
   std::vector<Suite> suites;
   std::vector<std::string> variants;  // every one that the file names, in lower case
+  Retention retention;
+  std::optional<DailySettings> daily;
 };
 
 // `file` is the name for messages.

@@ -111,6 +111,7 @@ constexpr auto setting_table = std::to_array<SettingKey>({
     {"ports", key_for<read_list<read_string>, &S::board, &BoardSettings::ports>},
     {"quiet-time", key_for<read_seconds, &S::board, &BoardSettings::quiet>},
     {"reference", key_for<read_list<read_reference>, &S::references>},
+    {"retries", key_for<read_retries, &S::retries>},
     {"scrub", key_for<read_list<read_scrub_rule>, &S::rules, &MatchRules::scrub>},
     {"serial", key_for<read_boolean, &S::serial>},
     {"set", set_member, Scope::one_test, true},

@@ -76,6 +76,11 @@ std::size_t read_count(const TomlValue& value) {
   return read_whole(value, 1, INT32_MAX, "a whole number from 1 up");
 }
 
+std::size_t read_retries(const TomlValue& value) {
+  return read_whole(value, 0, most_retries,
+                    fmt::format("a whole number from 0 to {}", most_retries));
+}
+
 int read_exit_code(const TomlValue& value) {
   return static_cast<int>(read_whole(value, 0, 255, "an exit code from 0 to 255"));
 }
@@ -97,12 +102,18 @@ ScrubRule read_scrub_rule(const TomlValue& value) {
   return rule;
 }
 
-CommandLine read_command(const TomlValue& value) {
+CommandLine read_plain_command(const TomlValue& value) {
   if (!value.node().is_string() && !value.node().is_array())
     value.must_be("a string or a list of strings");
-  CommandLine line{read_list<read_template>(value), value.node().is_string()};
+  CommandLine line{read_list<read_string>(value), value.node().is_string()};
   if (line.empty() || trim(line.words.front()).empty())
     value.fail(fmt::format(R"("{}" is empty)", value.key()));
+  return line;
+}
+
+CommandLine read_command(const TomlValue& value) {
+  CommandLine line = read_plain_command(value);
+  line.words = read_list<read_template>(value);
   return line;
 }
 

@@ -13,6 +13,7 @@ bool read_boolean(const TomlValue& value);
 double read_seconds(const TomlValue& value);
 std::uint64_t read_bytes(const TomlValue& value);
 std::size_t read_count(const TomlValue& value);
+std::size_t read_retries(const TomlValue& value);
 int read_exit_code(const TomlValue& value);
 std::string read_template(const TomlValue& value);
 std::string read_reference(const TomlValue& value);
@@ -20,6 +21,7 @@ std::string read_variant_name(const TomlValue& value);
 std::string read_format(const TomlValue& value);
 std::string read_usb_id(const TomlValue& value);
 CommandLine read_command(const TomlValue& value);
+CommandLine read_plain_command(const TomlValue& value);  // without placeholders
 ScrubRule read_scrub_rule(const TomlValue& value);
 Tolerance read_tolerance(const TomlValue& value);
 Pace read_pace(const TomlValue& value);

@@ -1,5 +1,8 @@
 #include "sys/clock.hpp"
 
+#include <fmt/chrono.h>
+
+#include <array>
 #include <chrono>
 #include <mutex>
 #include <optional>
@@ -34,6 +37,19 @@ void resume_run_time() {
   const std::scoped_lock lock(pauses.mutex);
   if (pauses.paused_at) pauses.lost += steady_seconds() - *pauses.paused_at;
   pauses.paused_at.reset();
+}
+
+std::int64_t unix_time() { return std::time(nullptr); }
+
+std::string local_time(std::int64_t unix_time, const char* format) {
+  std::tm parts{};
+  localtime_r(&unix_time, &parts);
+  std::array<char, 64> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
+}
+
+std::string utc_time(std::int64_t unix_time) {
+  return fmt::format("{:%FT%T}Z", fmt::gmtime(unix_time));
 }
 
 void sleep_seconds(double seconds) {

@@ -7,6 +7,14 @@
 
 namespace assay {
 
+std::string own_command_line() {
+  const std::string words = read_file("/proc/self/cmdline");
+  std::string line = "assay";
+  for (std::size_t end = words.find('\0'); end + 1 < words.size(); end = words.find('\0', end + 1))
+    line += " " + shell_quote(&words[end + 1]);
+  return clip(line, 2 * kibibyte);
+}
+
 std::optional<std::string> env_value(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? std::optional<std::string>(value) : std::nullopt;

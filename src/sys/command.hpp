@@ -14,6 +14,9 @@ struct Command {
   bool foreground = false;
 };
 
+// What this program was started with, as one could type it.
+std::string own_command_line();
+
 // From assay's own environment.
 std::optional<std::string> env_value(const char* name);
 

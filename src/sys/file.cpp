@@ -102,6 +102,15 @@ void make_folders(const std::string& path) {
   if (error) throw_errno("make the folder", shown_path(path), error.value());
 }
 
+std::string make_temporary_folder() {
+  std::string path =
+      absolute_path((std::filesystem::temp_directory_path() / "assay-XXXXXX").string());
+  if (mkdtemp(path.data()) == nullptr) throw_errno("make the folder", path);
+  return real_path(path);
+}
+
+TemporaryFolder::~TemporaryFolder() { remove_tree(path_); }
+
 void remove_tree(const std::string& path) {
   if (unlink(path.c_str()) == 0 || errno == ENOENT) return;
   std::error_code ignored;

@@ -33,6 +33,22 @@ std::string read_all(int fd, std::string_view name);
 
 void make_folders(const std::string& path);
 
+// A new one, under $TMPDIR.
+std::string make_temporary_folder();
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder() = default;
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_ = make_temporary_folder();
+};
+
 // Best effort: what cannot be removed stays.
 void remove_tree(const std::string& path);
 

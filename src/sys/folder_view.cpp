@@ -11,6 +11,7 @@
 
 #include "model/diagnostic.hpp"
 #include "sys/file.hpp"
+#include "sys/inotify.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -99,17 +100,11 @@ void FolderView::count(std::uint64_t bytes) {
 }
 
 bool FolderView::take_changes(std::vector<std::string>& changed) {
-  alignas(inotify_event) std::array<char, 16 * kibibyte> block;
-  ssize_t got = 0;
-  while ((got = read(events_.get(), block.data(), block.size())) > 0) {
-    for (std::size_t offset = 0; offset < static_cast<std::size_t>(got);) {
-      const auto* event = reinterpret_cast<const inotify_event*>(&block[offset]);
-      if ((event->mask & IN_Q_OVERFLOW) != 0) return false;
-      if (event->len != 0) changed.push_back(join(watched_[event->wd], event->name));
-      offset += sizeof(inotify_event) + event->len;
-    }
+  for (const FileEvent& event : take_file_events(events_)) {
+    if ((event.mask & IN_Q_OVERFLOW) != 0) return false;
+    if (!event.name.empty()) changed.push_back(join(watched_[event.watch], event.name));
   }
-  return errno == EAGAIN;
+  return true;
 }
 
 bool FolderView::restore() try {

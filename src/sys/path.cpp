@@ -75,6 +75,11 @@ std::string shown_path(std::string_view path) {
   return is_within(path, start_folder()) ? relative_path(path, start_folder()) : std::string(path);
 }
 
+const std::string& own_program() {
+  static const std::string path = real_path("/proc/self/exe");
+  return path;
+}
+
 const std::string& include_folder() {
   static const std::string folder = absolute_path("/proc/self/exe/../../include");
   return folder;

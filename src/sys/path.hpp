@@ -30,6 +30,9 @@ std::string relative_path(std::string_view path, std::string_view base);
 // Relative if it lies below the folder in which assay was started.
 std::string shown_path(std::string_view path);
 
+// This program's file.
+const std::string& own_program();
+
 // The `include` folder that is installed with this program.
 const std::string& include_folder();
 

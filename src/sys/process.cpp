@@ -162,7 +162,11 @@ Ending watch(Child& child, Capture& capture, const Limits& limits) {
     if (run_time() >= last_moment) return cut_short(Ending::Kind::timed_out);
     patience = run_time() + linger_seconds;
   }
-  // The terminal sends Ctrl-C to a foreground test too, and a second Ctrl-C kills any test.
+  // The terminal sends Ctrl-C to a foreground test too, which may die before assay has seen it. A
+  // second Ctrl-C kills any test.
+  const bool by_ctrl_c = ending.kind == Ending::Kind::signalled && ending.code == SIGINT;
+  for (int waits = 0; by_ctrl_c && waits < 50 && !limits.stop.stop_requested(); ++waits)
+    sleep_seconds(0.01);
   if (ending.kind == Ending::Kind::signalled && limits.stop.stop_requested() &&
       (ending.code == SIGINT || ending.code == SIGKILL)) {
     ending.kind = Ending::Kind::stopped;
@@ -187,6 +191,29 @@ Ending run_piped(const Command& command, const Streams& streams, const Limits& l
   err.write.close();
   PipeCapture capture(std::move(out.read), std::move(err.read), streams);
   return watch(child, capture, limits);
+}
+
+std::string ending_text(const Ending& ending) {
+  switch (ending.kind) {
+    case Ending::Kind::exited: return fmt::format("exited with {}", ending.code);
+    case Ending::Kind::signalled: return "was killed by SIG" + signal_name(ending.code);
+    case Ending::Kind::timed_out: return "timed out";
+    case Ending::Kind::flooded: return "printed too much";
+    case Ending::Kind::stopped: break;
+  }
+  return "was interrupted";
+}
+
+std::string output_of(const Command& command, const Limits& limits) {
+  std::string out;
+  std::string err;
+  const Ending ending = run_piped(command,
+                                  {[&](std::string_view bytes) { out += bytes; },
+                                   [&](std::string_view bytes) { err += bytes; }},
+                                  limits);
+  if (ending.succeeded()) return out;
+  throw Error(fmt::format("{} {}{}{}", file_name(command.argv.front()), ending_text(ending),
+                          err.empty() ? "" : ": ", clip(replace_all(trim(err), "\n", " "), 1000)));
 }
 
 FileEnding run_to_files(const Command& command, const OutputFiles& files, const Limits& limits) {

@@ -21,6 +21,8 @@ struct Ending {
   int wait_status = 0;
   bool lingered = false;  // a child still held the output when assay stopped reading
   bool left_processes = false;
+
+  bool succeeded() const { return kind == Kind::exited && code == 0; }
 };
 
 // "SEGV" for 11.
@@ -35,6 +37,12 @@ struct Streams {
 };
 
 Ending run_piped(const Command& command, const Streams& streams, const Limits& limits);
+
+// What a helper such as git prints. Throws Error, with its own words, unless it exits with 0.
+std::string output_of(const Command& command, const Limits& limits = {});
+
+// "exited with 2", "timed out".
+std::string ending_text(const Ending& ending);
 
 struct OutputFiles {
   std::string out;

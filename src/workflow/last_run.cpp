@@ -7,7 +7,7 @@
 
 #include "formats/registry.hpp"
 #include "report/page.hpp"
-#include "store/journal.hpp"
+#include "store/history.hpp"
 #include "store/state_folder.hpp"
 #include "suite/project.hpp"
 #include "suite/target.hpp"
@@ -42,8 +42,13 @@ LastRun load_last_run(const LastRunQuery& query) {
   std::set<std::string> seen;
   std::vector<std::size_t> chosen;
   bool adopted = false;
-  for (const std::string& file : stored_runs(query.state_folder)) {
-    std::vector<Result> results = read_journal(file);
+  History history(query.state_folder);
+  for (const std::uint64_t run : runs_with_outputs(query.state_folder)) {
+    // To go on to an earlier run would accept output that the user no longer has in mind.
+    if (!history.run(run))
+      throw Error(fmt::format("the results of run {} were not stored; run the tests again", run));
+    std::vector<Result> results;
+    history.for_each_result(run, [&](Result result) { results.push_back(std::move(result)); });
     const auto wanted = [&](const Target& target, const Result& result) {
       const std::string& variant = result.test.variant;
       return target.covers(result.test) &&
@@ -51,11 +56,8 @@ LastRun load_last_run(const LastRunQuery& query) {
     };
     std::vector<Target> found;
     std::erase_if(waiting, [&](const Target& target) {
-      // A run with no results was killed early, and is the last run all the same.
-      if (std::ranges::none_of(results, [&](const Result& each) { return wanted(target, each); }) &&
-          !(results.empty() && query.paths.empty())) {
+      if (std::ranges::none_of(results, [&](const Result& each) { return wanted(target, each); }))
         return false;
-      }
       found.push_back(target);
       return true;
     });

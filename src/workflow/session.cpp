@@ -5,13 +5,14 @@
 
 #include <algorithm>
 
-#include "report/json_report.hpp"
-#include "report/report_file.hpp"
 #include "report/terminal_report.hpp"
-#include "store/journal.hpp"
-#include "store/state_folder.hpp"
+#include "run/order.hpp"
+#include "run/rounds.hpp"
+#include "store/recorder.hpp"
 #include "suite/target.hpp"
+#include "sys/clock.hpp"
 #include "sys/supervisor.hpp"
+#include "vcs/checkout.hpp"
 #include "workflow/stability.hpp"
 
 namespace assay {
@@ -22,43 +23,61 @@ std::string command_on(const Test& test, std::string_view command, std::string_v
                      test.variant, shell_quote(argument_for(test)));
 }
 
+RunInfo starting_now() { return {.started = unix_time(), .command = own_command_line()}; }
+
 class Session {
  public:
-  Session(std::span<const Test> tests, const SessionOptions& options)
-      : tests_(tests),
+  Session(std::vector<Test> tests, const SessionOptions& options)
+      : run_{starting_now(), std::move(tests)},
         options_(options),
-        folder_(options.state_folder),
-        page_(options.json == "-" ? STDERR_FILENO : STDOUT_FILENO),
+        recorder_(
+            options.state_folder, options.retention, run_.tests, run_.info,
+            [root = run_.tests.front().settings->root] { return revision_of(root); }, warn),
+        page_(options.reports.take_standard_output() ? STDERR_FILENO : STDOUT_FILENO),
         terminal_(options.report
                       ? options.report(terminal_options())
-                      : std::make_unique<TerminalReport>(page_, tests, terminal_options())),
-        journal_(folder_.results_file(), tests),
-        outcomes_(tests.size()) {
-    if (!folder_.warning().empty()) warn(folder_.warning());
+                      : std::make_unique<TerminalReport>(page_, run_.tests, terminal_options())) {
+    run_.outcomes.resize(run_.tests.size());
   }
 
   int run() {
-    {
-      LocalExecutor executor(tests_, execution_options(), supervisor_.stop_token());
-      dispatch(
-          tests_.size(), executor, [this](const Event& event) { on(event); }, dispatch_options());
-    }
+    const std::size_t last_attempt = run_tests();
     terminal_->end_of_tests();
-    if (!journal_.flush()) warn("the results could not all be stored; is the disk full?");
-    if (options_.accept && supervisor_.interruption() == 0) accept_failures(*options_.accept);
+    const bool interrupted = supervisor_.interruption() != 0;
+    run_.info = recorder_.finish(interrupted ? RunState::interrupted : RunState::complete,
+                                 run_time() - start_);
+    if (options_.accept && !interrupted) accept_failures(*options_.accept, last_attempt + 1);
 
-    const Tally tally = tally_of(outcomes_);
-    if (tally[Status::fail] != 0) folder_.keep();
-    terminal_->summarise(outcomes_);
-    if (!options_.json.empty()) write_report(options_.json, run_json(tests_, outcomes_));
+    const Tally tally = tally_of(run_.outcomes);
+    if (tally[Status::fail] != 0) recorder_.folder().keep();
+    if (options_.shuffle)
+      page_.line(fmt::format("shuffled: --shuffle={}", *options_.shuffle), Ink::dim);
+    terminal_->summarise(run_.outcomes);
+    write_reports(options_.reports, run_);
     if (supervisor_.interruption() != 0) return 128 + supervisor_.interruption();
     return static_cast<int>(
         std::min<std::size_t>(tally.unwell(), options_.exit_with_count ? 255 : 1));
   }
 
  private:
+  std::size_t run_tests() {
+    DispatchOptions dispatching = dispatch_options();
+    if (options_.shuffle) {
+      dispatching.order = shuffled_order(run_.tests.size(), *options_.shuffle);
+    } else if (!options_.in_order && !options_.interactive) {
+      dispatching.order = order_by_past(recorder_.pasts());
+    }
+    const auto make_executor = [this](std::span<const Test> tests, std::size_t attempt) {
+      return std::make_unique<LocalExecutor>(tests, execution_options(attempt),
+                                             supervisor_.stop_token());
+    };
+    return run_in_rounds(
+        run_.tests, options_.repeat, make_executor, [this](Event event) { on(event); },
+        dispatching);
+  }
+
   TerminalOptions terminal_options() const {
-    const bool can_accept_later = !options_.accept && folder_.warning().empty();
+    const bool can_accept_later = !options_.accept && recorder_.stores();
     return {options_.verbose, options_.interactive,
             [this](const Test& test) { return command_on(test, "run", options_.rerun_flags); },
             [this, can_accept_later](const Test& test) {
@@ -66,9 +85,10 @@ class Session {
             }};
   }
 
-  ExecutionOptions execution_options() const {
-    ExecutionOptions execution{.run_folder = folder_.path(),
+  ExecutionOptions execution_options(std::size_t attempt) {
+    ExecutionOptions execution{.run_folder = recorder_.folder().path(),
                                .state_folder = options_.state_folder,
+                               .attempt = attempt,
                                .keep_output = options_.verbose && !options_.interactive,
                                .show_windows = options_.show_windows || options_.interactive,
                                .warn = warn};
@@ -84,57 +104,69 @@ class Session {
     return {options_.interactive ? 1 : options_.jobs, options_.fail_fast, supervisor_.stop_token()};
   }
 
-  void on(const Event& event) {
+  void on(Event& event) {
+    if (auto* finished = std::get_if<TestFinished>(&event))
+      keep(finished->index, finished->verdict);
     terminal_->on(event);
-    journal_.on(event);
-    const auto* finished = std::get_if<TestFinished>(&event);
-    if (finished == nullptr) return;
-    const Verdict& verdict = finished->verdict;
-    outcomes_[finished->index] = verdict.outcome;
-    if (options_.accept) {
-      results_.resize(tests_.size());
-      results_[finished->index] = {tests_[finished->index],
-                                   {.outcome = verdict.outcome,
-                                    .recordings = verdict.recordings,
-                                    .unacceptable = verdict.unacceptable}};
-    }
+    recorder_.on(event);
+  }
+
+  void keep(std::size_t index, Verdict& verdict) {
+    if (recorder_.stores())
+      verdict.outcome.trend = trend_of(recorder_.pasts()[index], verdict.outcome);
+    run_.outcomes[index] = verdict.outcome;
+    if (!options_.accept) return;
+    results_.resize(run_.tests.size());
+    results_[index] = {run_.tests[index],
+                       {.outcome = verdict.outcome,
+                        .recordings = verdict.recordings,
+                        .unacceptable = verdict.unacceptable}};
   }
 
   // A test whose output is accepted is reported as it will be from now on.
-  void accept_failures(AcceptAs as) {
+  void accept_failures(AcceptAs as, std::size_t attempt) {
     std::vector<const Result*> failures;
     for (const Result& result : results_) {
       if (result.verdict.outcome.status == Status::fail) failures.push_back(&result);
     }
     if (failures.empty()) return;
     std::vector<Decision> decisions = decide(failures, results_, as);
-    refuse_unstable(decisions, tests_, execution_options(), dispatch_options(), page_);
+    refuse_unstable(decisions, run_.tests, execution_options(attempt), dispatch_options(), page_);
     if (supervisor_.interruption() != 0) return;
     carry_out(decisions, false, page_);
     page_.line();
     for (const Decision& decision : decisions) {
       if (!decision.refusal.empty()) continue;
-      Outcome& outcome = outcomes_[decision.result - results_.data()];
-      outcome = {decision.plan.status, Cause::none, "accepted", outcome.seconds, outcome.checks};
+      const std::size_t index = decision.result - results_.data();
+      Outcome& outcome = run_.outcomes[index];
+      outcome = {.status = decision.plan.status,
+                 .message = "accepted",
+                 .seconds = outcome.seconds,
+                 .checks = outcome.checks,
+                 .started = outcome.started};
+      run_.details.erase(index);
     }
   }
 
-  std::span<const Test> tests_;
+  Run run_;
   const SessionOptions& options_;
+  const double start_ = run_time();
   Supervisor supervisor_{Supervisor::Leftovers::end};
-  RunFolder folder_;
+  Recorder recorder_;
   Page page_;
   std::unique_ptr<RunReport> terminal_;
-  Journal journal_;
-  std::vector<Outcome> outcomes_;
   std::vector<Result> results_;  // only for --accept
 };
 
 }  // namespace
 
-int run_session(std::span<const Test> tests, const SessionOptions& options) {
-  if (!options.json.empty()) check_report_path(options.json);
-  return Session(tests, options).run();
+int run_session(std::vector<Test> tests, const SessionOptions& options) {
+  check_reports(options.reports);
+  if (!tests.empty()) return Session(std::move(tests), options).run();
+  Run nothing{starting_now()};
+  nothing.info.state = RunState::complete;
+  write_reports(options.reports, nothing);
+  return 0;
 }
 
 }  // namespace assay

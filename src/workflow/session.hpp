@@ -3,18 +3,23 @@
 
 #include "formats/acceptance.hpp"
 #include "report/terminal_report.hpp"
+#include "workflow/reports.hpp"
 
 namespace assay {
 
 struct SessionOptions {
   std::size_t jobs = 1;
+  std::size_t repeat = 1;
+  std::optional<std::uint64_t> shuffle;  // the seed
+  bool in_order = false;                 // as listed, whatever the history says
   bool verbose = false;
   bool fail_fast = false;
   bool interactive = false;
   bool show_windows = false;
   std::optional<AcceptAs> accept;
   std::string state_folder;
-  std::string json;  // a path, "-" or empty
+  Retention retention;
+  ReportPaths reports;
   // Flags to repeat in the commands that the report suggests, each with a space before it.
   std::string rerun_flags;
   std::string accept_flags;
@@ -26,6 +31,6 @@ struct SessionOptions {
 };
 
 // Returns the exit code.
-int run_session(std::span<const Test> tests, const SessionOptions& options);
+int run_session(std::vector<Test> tests, const SessionOptions& options);
 
 }  // namespace assay

@@ -80,7 +80,6 @@ void refuse_unstable(std::span<Decision> decisions, std::span<const Test> all,
   }
   const std::vector<Test> tests =
       with_earlier_stages(all, [&](const Test& test) { return pending.contains(label(test)); });
-  ++execution.attempt;
   dispatching.fail_fast = false;
   LocalExecutor executor(tests, std::move(execution), dispatching.stop);
   const auto check = [&](const Event& event) {

@@ -125,15 +125,12 @@ def test_what_a_daemon_adds_later_is_not_accepted(project):
     assert project.read("a.test.ref") == "judged\n"
 
 
-def test_a_damaged_store_is_an_error_and_a_torn_one_is_read(project):
+def test_a_damaged_store_is_an_error(project):
     project.script("a.test", "echo new")
     project.run()
-    results = project / ".assay/runs/1/results"
-    whole = results.read_bytes()
-    results.write_bytes(whole[:20] + b"\xff" * (len(whole) - 20))
+    project.write(".assay/history.db", b"\xff" * 5000)
     assert project.assay("accept").code == 2
-    results.write_bytes(whole + b"500\ntorn")
-    assert project.assay("accept").out == "created a.test.ref\n"
+    assert not (project / "a.test.ref").exists()
 
 
 def test_the_life_of_a_known_bug(project):

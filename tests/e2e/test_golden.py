@@ -107,7 +107,7 @@ def test_a_variant_picks_its_reference_and_all_are_scrubbed(project):
     run = project.run("--variant", "win95,win98", "--variant", "nt", "a.test")
     assert list(run.statuses.values()) == ["pass", "pass", "fail"]
     assert "expected (a.test.nt)" in run.out and "rerun: assay run --variant nt a.test" in run.out
-    assert "test    win95      win98      nt\na.test  pass       pass       fail\n" in run.out
+    assert "test    win95  win98  nt\na.test  pass   pass   fail\n" in run.out
 
 
 def test_a_suite_gives_each_variant_its_command_and_environment(project):

@@ -30,6 +30,8 @@ def test_json_follows_the_contract(project):
     }
     assert report["tests"][1].pop("seconds") > 0
     assert report["tests"][1] == {
+        "attempts": 1,
+        "change": "new-failure",
         "id": "b.t",
         "format": "tap",
         "variant": None,

@@ -15,7 +15,4 @@ install(TARGETS assay-ddtt-host DESTINATION libexec/assay)
 cmake_language(DEFER CALL add_dependencies assay assay-ddtt-host)
 
 assay_layer(formats/ddtt USES formats formats_ddtt_protocol)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS formats/ddtt/skeleton.cpp.in)
-file(READ formats/ddtt/skeleton.cpp.in skeleton)
-file(CONFIGURE OUTPUT ddtt/skeleton.inc CONTENT "R\"cpp(@skeleton@)cpp\"\n" @ONLY)
-target_include_directories(assay_formats_ddtt PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/ddtt)
+assay_embed(assay_formats_ddtt formats/ddtt/skeleton.cpp.in)

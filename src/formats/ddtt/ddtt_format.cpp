@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "formats/ddtt/hosting.hpp"
+#include "formats/ddtt/inspect.hpp"
 #include "formats/ddtt/judge.hpp"
 #include "formats/launch.hpp"
 
@@ -37,6 +40,12 @@ class DdttFormat final : public Format {
       verdict.differences.emplace_back(output.save("output"));
     }
     return verdict;
+  }
+
+  bool reads(const Test& test, std::span<const std::string> paths) const override {
+    const std::set<std::string> files = files_of(test);
+    return std::ranges::any_of(paths,
+                               [&](const std::string& path) { return files.contains(path); });
   }
 };
 

@@ -1,7 +1,5 @@
 #include "formats/ddtt/inspect.hpp"
 
-#include <filesystem>
-
 #include "formats/ddtt/hosting.hpp"
 #include "formats/ddtt/judge.hpp"
 #include "formats/launch.hpp"
@@ -11,30 +9,15 @@
 namespace assay::ddtt {
 namespace {
 
-// Stands in for a run's folder, since a suite's settings may ask for {tmp}.
-class Scratch {
- public:
-  Scratch()
-      : path_(absolute_path((std::filesystem::temp_directory_path() / "assay-XXXXXX").string())) {
-    if (mkdtemp(path_.data()) == nullptr) throw_errno("make the folder", path_);
-  }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() { remove_tree(path_); }
-
-  Attempt attempt() const { return {join(path_, "test"), join(path_, "suite")}; }
-
- private:
-  std::string path_;
-};
-
 template <typename Parse>
-auto parsed(const Test& test, Parse parse) {
+auto parsed(const Test& test, Parse parse, std::set<std::string>* files = nullptr) {
   const Command command = command_of(test, {}, folder_of(test.path), {});
   const Search search = search_for(test);
   Reader reader =
       search.reader([&](const std::string& name) { return env_value(command, name.c_str()); });
-  return parse(search.read(test.path), reader);
+  auto result = parse(search.read(test.path), reader);
+  if (files != nullptr) *files = reader.files();
+  return result;
 }
 
 }  // namespace
@@ -46,10 +29,17 @@ Grammar grammar_of(const Test& test) {
       test, [](const SourceFile& file, Reader& reader) { return parse_grammar(file, {}, reader); });
 }
 
+std::set<std::string> files_of(const Test& test) {
+  std::set<std::string> files;
+  parsed(test, parse_script, &files);
+  return files;
+}
+
 std::vector<Diagnostic> problems_of(const Test& test, std::stop_token stop) {
-  const Scratch scratch;
-  Attempt attempt = scratch.attempt();
-  attempt.stop = std::move(stop);
+  const TemporaryFolder folder;  // a suite's settings may ask for {tmp}
+  const Attempt attempt{.stem = join(folder.path(), "test"),
+                        .suite_tmp = join(folder.path(), "suite"),
+                        .stop = std::move(stop)};
   Ledger ledger;
   Spool output(attempt.stem);
   const Ending ending = run_host(test, attempt, "", ledger, output);

@@ -13,7 +13,7 @@ namespace {
 using namespace fmt::literals;
 
 constexpr std::string_view skeleton_template =
-#include "skeleton.inc"
+#include "formats/ddtt/skeleton.cpp.in.inc"
     ;
 
 // The template's text from the line `@NAME` to the next such line. The first part has no name.

@@ -163,6 +163,15 @@ Expectation line_expectation(const Test& test, const std::string& output) {
   return expectation;
 }
 
+bool line_reads(const Test& test, const std::string& path) {
+  const Line line = parse_line(test.entry->text);
+  if (is_within(path, input_folder(test)) && names_file(line.command, file_name(path))) return true;
+  if (line.answer.empty() || contains(line.answer, coffee_mark)) return false;
+  const Expectation expectation = line_expectation(test, {});
+  const std::string answer = path.ends_with(".diff") ? path.substr(0, path.rfind('.')) : path;
+  return answer == expectation.references.front() || answer == expectation.variant_reference;
+}
+
 Verdict run_line(const Test& test, const Attempt& attempt) {
   Verdict verdict;
   try {

@@ -65,6 +65,12 @@ class ListFormat final : public Format {
     return command_text(line_command(test, {}));
   }
 
+  bool reads(const Test& test, std::span<const std::string> paths) const override {
+    return test.entry && std::ranges::any_of(paths, [&](const std::string& path) {
+             return line_reads(test, path);
+           });
+  }
+
   Expectation expectation(const Test& test, const std::string& output) const override {
     return line_expectation(test, output);
   }

@@ -88,8 +88,10 @@ int run(const Options& options) {
   Page page(fd, screen);
   draw_options(page, settings, tests);
   return run_session(tests, {.jobs = usable_cores(),
+                             .in_order = true,
                              .state_folder = options.state_folder,
-                             .json = options.json,
+                             .retention = load_project().retention,
+                             .reports = {.json = options.json},
                              .accept_flags = options.accept_flags,
                              .report =
                                  [&](const TerminalOptions& terminal) {

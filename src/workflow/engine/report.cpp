@@ -167,8 +167,11 @@ void Report::summarise(std::span<const Outcome> outcomes) {
                                       {Status::ignored, "ignored"},
                                       {Status::skip, "skipped"},
                                       {Status::known_bug, "known bugs"},
+                                      {Status::flaky, "flaky"},
                                       {Status::not_run, "not run"}}) {
-    if (tally[status] == 0 && (status == Status::known_bug || status == Status::not_run)) continue;
+    const bool rare =
+        status == Status::known_bug || status == Status::flaky || status == Status::not_run;
+    if (tally[status] == 0 && rare) continue;
     draw_pair(page_, words, std::to_string(tally[status]),
               tally[status] != 0 ? status_ink(status) : Ink::plain);
   }

@@ -48,6 +48,7 @@ void Reader::read(const SourceFile& file, const Place& named_at, const Visit& vi
     throw Error(Diagnostic{.file = file->name, .message = std::move(message)});
   }
   reading_.push_back(file);
+  paths_.insert(file->path);
   for (const Phrase& phrase : phrases_of(file)) visit(phrase);
   reading_.pop_back();
 }

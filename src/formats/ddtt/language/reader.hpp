@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "formats/ddtt/language/words.hpp"
 
@@ -48,6 +49,8 @@ class Reader {
     return surroundings_.open(fixed(name.text, name.place), name.place);
   }
 
+  const std::set<std::string>& files() const { return paths_; }  // that were read so far
+
   Name name(std::string_view text);
 
   // Fills in each %VARIABLE%, and marks each $(KEYWORD).
@@ -60,6 +63,7 @@ class Reader {
   Surroundings surroundings_;
   std::vector<SourceFile> reading_;
   std::map<std::string, std::size_t> ids_;
+  std::set<std::string> paths_;
   std::size_t bytes_ = 0;
   std::size_t files_ = 0;
 };

@@ -1,0 +1,54 @@
+"""What a long history costs."""
+
+import shutil
+import sqlite3
+import subprocess
+from contextlib import closing
+from pathlib import Path
+
+from measure import Contender, race, target
+
+TESTS = 2000
+
+
+def multiply_first_run(state: Path, runs: int) -> None:
+    with closing(sqlite3.connect(state / "history.db")) as database, database:
+        for run in range(2, runs + 1):
+            for statement in (
+                "runs SELECT ?, started, seconds, revision, edited, command, state"
+                " FROM runs WHERE id = 1",
+                "plans SELECT ?, tests FROM plans WHERE run = 1",
+                "results SELECT ?, test, status, started, seconds, checks, node, detail"
+                " FROM results WHERE run = 1",
+            ):
+                database.execute(f"INSERT INTO {statement}", [run])
+        database.execute("UPDATE tests SET last_run = ?", [runs])
+        assert database.execute("SELECT count(*) FROM results").fetchone() == (runs * TESTS,)
+
+
+def long_history(assay: str, folder: Path) -> list[bool]:
+    """Starting a run, and one test's history, with 10,000 and with 1,000,000 stored results"""
+    # So that neither store is pruned while it is measured.
+    (folder / "assay.toml").write_text("[history]\nkeep-runs = 1000\n")
+    for number in range(TESTS):
+        (folder / f"{number:04}.t").write_text("#!/bin/sh\necho 1..1; echo ok\n")
+    subprocess.run([assay, "--state-dir", "small"], cwd=folder, check=True, capture_output=True)
+    shutil.copytree(folder / "small", folder / "large")
+    multiply_first_run(folder / "small", 5)
+    multiply_first_run(folder / "large", 500)
+    met = []
+    for command, test, proof in (("history", "0007.t", "pass"), ("run", "0008.t", "1 passed")):
+        small, large = (
+            Contender(
+                f"{command}, {state}", [assay, command, "--state-dir", state, test], 31, 0, proof
+            )
+            for state in ("small", "large")
+        )
+        times = race(folder, small, large)
+        met.append(
+            target(f"{command}: large / small", times[large.name] / times[small.name], at_most=2)
+        )
+    return met
+
+
+BENCHMARKS = [long_history]

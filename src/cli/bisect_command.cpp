@@ -1,0 +1,63 @@
+// assay bisect
+#include <unistd.h>
+
+#include "cli/shared_flags.hpp"
+#include "suite/target.hpp"
+#include "sys/path.hpp"
+#include "workflow/bisect.hpp"
+
+namespace assay::cli {
+namespace {
+
+struct BisectFlags {
+  std::string test;
+  std::string variant;
+  BisectOptions options;
+  std::string state_dir;
+};
+
+int run_bisect(const BisectFlags& flags) {
+  const Project project = load_project();
+  BisectOptions options = flags.options;
+  options.state_folder = state_folder_of(flags.state_dir, project.root);
+  for (std::string& path : options.kept) path = absolute_path(path);
+  Selection selection{.paths = {flags.test}, .state_folder = options.state_folder, .warn = warn};
+  if (!flags.variant.empty()) selection.variants = {flags.variant};
+  std::vector<Test> tests = discover(project, selection);
+  const Target target = target_of(flags.test, project.root);
+  std::erase_if(tests, [&](const Test& test) { return !target.covers(test); });  // earlier stages
+  if (tests.size() != 1) {
+    throw Error(
+        fmt::format("{} is {}, and bisect takes one; `assay list` shows their ids and variants",
+                    flags.test, count_of(tests.size(), "test")));
+  }
+  Page page(STDOUT_FILENO);
+  return bisect(tests.front(), options, page);
+}
+
+}  // namespace
+
+Action bisect_command(CLI::App& app) {
+  auto flags = std::make_shared<BisectFlags>();
+  BisectOptions& options = flags->options;
+  app.add_option("test", flags->test, "The test that fails")->type_name("TEST")->required();
+  app.add_option("flags", options.run_flags, "After --, flags for `assay run`")->type_name("FLAG");
+  app.add_option("--good", options.good,
+                 "A revision at which it passes (default: the last at which it did)")
+      ->type_name("REV");
+  app.add_option("--bad", options.bad, "One at which it fails (default: HEAD)")->type_name("REV");
+  app.add_option("--build", options.build, "Builds a revision; one that does not build is skipped")
+      ->type_name("COMMAND");
+  app.add_option("--build-timeout", options.build_timeout,
+                 "For each build (default: 3600; 0 is none)")
+      ->type_name("SECONDS")
+      ->check(CLI::NonNegativeNumber.description(""));
+  add_repeatable(app, "--keep", options.kept, "PATH",
+                 "Give every revision this file or folder as it is now");
+  add_variant(app, flags->variant);
+  add_state_dir(app, flags->state_dir);
+  app.footer("Example: assay bisect t/parse.t --good v1.2 --build make -- --path build/bin");
+  return [flags] { return run_bisect(*flags); };
+}
+
+}  // namespace assay::cli

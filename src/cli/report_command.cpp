@@ -1,0 +1,59 @@
+// assay report
+#include <unistd.h>
+
+#include "cli/report_flags.hpp"
+#include "cli/shared_flags.hpp"
+#include "report/history_view.hpp"
+#include "report/json_report.hpp"
+#include "workflow/stored_tests.hpp"
+
+namespace assay::cli {
+namespace {
+
+struct ReportFlags {
+  std::string run = "last";
+  std::vector<std::string> compare;
+  bool verbose = false;
+  ReportPaths reports;
+  std::string state_dir;
+};
+
+int run_report(const ReportFlags& flags) {
+  check_reports(flags.reports);
+  History history(state_folder_of(flags.state_dir));
+  if (!flags.compare.empty()) {
+    const Run before = history.load(history.run_called(flags.compare[0]));
+    const Run after = history.load(history.run_called(flags.compare[1]));
+    answer(
+        flags.reports.json, [&] { return comparison_json(before, after); },
+        [&](Page& page) { draw_comparison(page, before, after, flags.verbose); });
+    return 0;
+  }
+  const Run run = history.load(history.run_called(flags.run));
+  write_reports(flags.reports, run);
+  Page page(flags.reports.take_standard_output() ? STDERR_FILENO : STDOUT_FILENO);
+  draw_run(page, run, Detail::summary);
+  return 0;
+}
+
+}  // namespace
+
+Action report_command(CLI::App& app) {
+  auto flags = std::make_shared<ReportFlags>();
+  auto* run = app.add_option("run", flags->run,
+                             "A run's number, last~N, or its revision (default: the last)")
+                  ->type_name("RUN");
+  app.add_option("--compare", flags->compare, "Set two runs side by side")
+      ->type_name("RUN")
+      ->expected(2)
+      ->allow_extra_args(false)
+      ->excludes(run);
+  app.add_flag("-v,--verbose", flags->verbose,
+               "With --compare, also list the tests that did the same");
+  add_report_flags(app, flags->reports);
+  add_state_dir(app, flags->state_dir);
+  app.footer("Example: assay report --compare last~1 last");
+  return [flags] { return run_report(*flags); };
+}
+
+}  // namespace assay::cli

@@ -1,0 +1,129 @@
+#include "model/history.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace assay {
+namespace {
+
+// A test is slower once it takes this many times as long as usual, and this many seconds more.
+constexpr double slower_factor = 2;
+constexpr double slower_margin = 0.25;
+
+bool is_judged(Status status) { return status != Status::not_run && status != Status::skip; }
+bool is_well(Status status) { return status == Status::pass || status == Status::known_bug; }
+
+bool is_slower(double seconds, double usual) {
+  return seconds >= std::max(usual * slower_factor, usual + slower_margin);
+}
+
+std::string_view change_between(const Outcome& before, const Outcome& after) {
+  if (before.status != after.status) {
+    if (after.status == Status::fail) return "broken";
+    return trend_of({before.status}, after).change == Change::fixed ? "fixed" : "changed";
+  }
+  if (before.cause != after.cause) return "changed";
+  if (is_slower(after.seconds, before.seconds)) return "slower";
+  return is_slower(before.seconds, after.seconds) ? "faster" : "";
+}
+
+}  // namespace
+
+void Run::add(Result result) {
+  keep_details(tests.size(), result.verdict);
+  tests.push_back(std::move(result.test));
+  outcomes.push_back(std::move(result.verdict.outcome));
+}
+
+void Run::keep_details(std::size_t index, const Verdict& verdict) {
+  if (!verdict.notes.empty() || !verdict.differences.empty()) details[index] = verdict;
+}
+
+Verdict Run::verdict(std::size_t index) const {
+  const auto found = details.find(index);
+  Verdict whole = found != details.end() ? found->second : Verdict{};
+  whole.outcome = outcomes[index];
+  return whole;
+}
+
+std::vector<Pairing> pair_up(const Run& before, const Run& after) {
+  std::map<std::string, Pairing> by_label;
+  for (std::size_t i = 0; i < before.tests.size(); ++i)
+    by_label[label(before.tests[i])] = {&before.tests[i], &before.outcomes[i], nullptr, "removed"};
+  for (std::size_t i = 0; i < after.tests.size(); ++i) {
+    Pairing& pairing = by_label[label(after.tests[i])];
+    pairing.test = &after.tests[i];
+    pairing.after = &after.outcomes[i];
+    pairing.change =
+        pairing.before != nullptr ? change_between(*pairing.before, *pairing.after) : "added";
+  }
+  std::vector<Pairing> pairings;
+  pairings.reserve(by_label.size());
+  for (const auto& [name, pairing] : by_label) pairings.push_back(pairing);
+  return pairings;
+}
+
+std::string to_string(const Revision& revision) {
+  constexpr std::size_t short_hash = 10;
+  return revision.name.substr(0, short_hash) + (revision.edited ? " with edits" : "");
+}
+
+std::string_view name_of(RunState state) {
+  switch (state) {
+    case RunState::running: return "running";
+    case RunState::complete: return "complete";
+    case RunState::interrupted: return "interrupted";
+    case RunState::incomplete: break;
+  }
+  return "incomplete";
+}
+
+Trend trend_of(const Past& past, const Outcome& outcome) {
+  if (outcome.status == Status::fail) {
+    if (past.status != Status::fail) return {Change::new_failure};
+    return {Change::old_failure, past.failing_since};
+  }
+  if (outcome.status != Status::pass) return {};
+  if (past.status == Status::fail || past.status == Status::known_bug ||
+      past.status == Status::ignored) {
+    return {Change::fixed};
+  }
+  if (past.seconds > 0 && is_slower(outcome.seconds, past.seconds))
+    return {Change::slower, 0, past.seconds};
+  return {};
+}
+
+Past past_after(Past past, const Outcome& outcome, const RunInfo& run) {
+  if (!is_judged(outcome.status)) return past;
+  if (outcome.status == Status::fail && past.status != Status::fail)
+    past.failing_since = run.number;
+  past.status = outcome.status;
+  if (!is_well(outcome.status)) return past;
+  past.seconds = past.seconds > 0 ? (past.seconds + outcome.seconds) / 2 : outcome.seconds;
+  if (!run.revision.name.empty() && !run.revision.edited) past.good_revision = run.revision.name;
+  return past;
+}
+
+Flakiness flakiness_of(std::span<const Showing> results) {
+  Flakiness evidence;
+  std::map<std::string_view, const Showing*> later;  // by revision
+  std::map<std::string_view, std::size_t> flips;
+  for (const Showing& result : results) {
+    const Outcome& outcome = result.outcome;
+    if (!is_judged(outcome.status)) continue;
+    ++evidence.runs;
+    if (outcome.failed_attempts != 0 && outcome.failed_attempts < outcome.attempts) {
+      ++evidence.mixed;
+      evidence.last_seen = std::max(evidence.last_seen, result.run.number);
+      continue;
+    }
+    if (result.run.revision.edited) continue;
+    const Showing* next = std::exchange(later[result.run.revision.name], &result);
+    if (next == nullptr || is_well(next->outcome.status) == is_well(outcome.status)) continue;
+    evidence.flips = std::max(evidence.flips, ++flips[result.run.revision.name]);
+    evidence.last_seen = std::max(evidence.last_seen, next->run.number);
+  }
+  return evidence;
+}
+
+}  // namespace assay

@@ -1,0 +1,22 @@
+// Draws stored runs.
+#pragma once
+
+#include "model/history.hpp"
+#include "report/page.hpp"
+
+namespace assay {
+
+// "run 12, 2026-03-01 10:15:00, at 1a2b3c4d5e: assay run t/"
+std::string run_title(const RunInfo& run);
+
+enum class Detail { summary, attention, everything };
+void draw_run(Page& page, const Run& run, Detail detail);
+
+void draw_runs(Page& page, std::span<const RunSummary> runs);
+void draw_history(Page& page, const TestHistory& history);
+void draw_flaky(Page& page, std::span<const TestHistory> histories);
+
+// Tests that did the same in both are only counted, unless `verbose`.
+void draw_comparison(Page& page, const Run& before, const Run& after, bool verbose);
+
+}  // namespace assay

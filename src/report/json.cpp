@@ -1,0 +1,99 @@
+#include "report/json.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "sys/clock.hpp"
+
+namespace assay {
+namespace {
+
+double rounded_seconds(double seconds) { return std::round(seconds * 1e6) / 1e6; }
+
+Json number_or_null(std::uint64_t number) { return number == 0 ? Json() : Json(number); }
+
+// Of an Outcome or a Part.
+template <typename Ended>
+void add_ending(Json& entry, const Ended& ended) {
+  entry["status"] = name_of(ended.status);
+  entry["cause"] = text_or_null(name_of(ended.cause));
+  entry["message"] = ended.message;
+  entry["seconds"] = rounded_seconds(ended.seconds);
+}
+
+void add_outcome(Json& entry, const Outcome& outcome) {
+  add_ending(entry, outcome);
+  Json& checks = entry["checks"];
+  checks["total"] = outcome.checks.total;
+  checks["failed"] = outcome.checks.failed;
+  checks["skipped"] = outcome.checks.skipped;
+  checks["todo"] = outcome.checks.todo;
+  checks["todo_passed"] = outcome.checks.todo_passed;
+  for (const Part& part : outcome.parts) {
+    Json member{{"name", part.name}};
+    add_ending(member, part);
+    entry["parts"].push_back(std::move(member));
+  }
+  entry["attempts"] = outcome.attempts;
+  entry["change"] = text_or_null(name_of(outcome.trend.change));
+  if (outcome.trend.since != 0) entry["failing_since"] = outcome.trend.since;
+}
+
+}  // namespace
+
+std::string dumped(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
+
+std::string json_document(const Json& head, std::string_view key, std::size_t count,
+                          const std::function<Json(std::size_t)>& item) {
+  std::string text = "{\"schema\":1,";
+  for (const auto& member : head.items())
+    text += fmt::format("\n\"{}\":{},", member.key(), dumped(member.value()));
+  text += fmt::format("\n\"{}\":[", key);
+  for (std::size_t i = 0; i < count; ++i)
+    text.append(i == 0 ? "\n" : ",\n").append(dumped(item(i)));
+  return text + "\n]}\n";
+}
+
+Json json_of(const Test& test) {
+  Json entry;
+  entry["id"] = test.id;
+  entry["format"] = test.format;
+  entry["variant"] = text_or_null(test.variant);
+  return entry;
+}
+
+Json json_of(const Outcome& outcome) {
+  Json entry;
+  add_outcome(entry, outcome);
+  return entry;
+}
+
+Json json_of(const Test& test, const Outcome& outcome) {
+  Json entry = json_of(test);
+  add_outcome(entry, outcome);
+  return entry;
+}
+
+Json json_of(const Tally& tally) {
+  return {{"total", tally.total()},         {"passed", tally[Status::pass]},
+          {"failed", tally[Status::fail]},  {"known_bugs", tally[Status::known_bug]},
+          {"skipped", tally[Status::skip]}, {"ignored", tally[Status::ignored]},
+          {"flaky", tally[Status::flaky]},  {"not_run", tally[Status::not_run]}};
+}
+
+Json json_of(const RunInfo& run) {
+  return {{"number", number_or_null(run.number)},
+          {"started", utc_time(run.started)},
+          {"seconds", rounded_seconds(run.seconds)},
+          {"revision", text_or_null(run.revision.name)},
+          {"edited", run.revision.edited},
+          {"command", run.command},
+          {"state", name_of(run.state)}};
+}
+
+}  // namespace assay

@@ -1,0 +1,40 @@
+#include "run/order.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+namespace assay {
+namespace {
+
+// Below this, differences in time are noise.
+constexpr double short_test = 0.04;
+
+std::vector<std::size_t> listed_order(std::size_t count) {
+  std::vector<std::size_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  return order;
+}
+
+}  // namespace
+
+std::vector<std::size_t> order_by_past(std::span<const Past> pasts) {
+  std::vector<std::size_t> order = listed_order(pasts.size());
+  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t index) {
+    const Past& past = pasts[index];
+    return std::tuple(past.status == Status::fail || past.status == Status::flaky,
+                      past.status == Status::not_run, past.seconds < short_test ? 0 : past.seconds);
+  });
+  return order;
+}
+
+std::vector<std::size_t> shuffled_order(std::size_t count, std::uint64_t seed) {
+  std::vector<std::size_t> order = listed_order(count);
+  // std::shuffle may differ between standard libraries; this generator may not.
+  std::mt19937_64 random(seed);
+  for (std::size_t left = count; left > 1; --left)
+    std::swap(order[left - 1], order[random() % left]);
+  return order;
+}
+
+}  // namespace assay

@@ -1,0 +1,176 @@
+#include "store/history.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/wire.hpp"
+#include "store/rows.hpp"
+#include "store/schema.hpp"
+#include "store/state_folder.hpp"
+#include "sys/file.hpp"
+#include "sys/path.hpp"
+
+namespace assay {
+namespace {
+
+const std::string run_columns = "id, runs.started, runs.seconds, revision, edited, command, state";
+const std::string result_columns =
+    "results.status, results.started, results.seconds, checks, node, detail";
+const std::string planned_results =
+    "plans, json_each(plans.tests) AS planned "
+    "LEFT JOIN results ON results.run = plans.run AND results.test = planned.value";
+
+Database existing_history(const std::string& state_folder) {
+  if (!exists(history_file(state_folder))) {
+    throw Error(
+        fmt::format("no run is stored in {}; use `assay run` first", shown_path(state_folder)));
+  }
+  return open_history(state_folder);
+}
+
+std::uint64_t as_limit(std::size_t most) { return std::min<std::uint64_t>(most, INT64_MAX); }
+
+std::vector<Test> tests_in(Statement& query) {
+  std::vector<Test> tests;
+  while (query.step()) tests.push_back(decode(query.text(0)).test);
+  return tests;
+}
+
+}  // namespace
+
+History::History(std::string state_folder)
+    : state_folder_(std::move(state_folder)), database_(existing_history(state_folder_)) {}
+
+RunInfo History::info_in(const Statement& row) const {
+  RunInfo info{row.number(0),
+               row.number<std::int64_t>(1),
+               row.real(2),
+               {std::string(row.text(3)), row.number<bool>(4)},
+               std::string(row.text(5)),
+               row.number<RunState>(6)};
+  if (info.state == RunState::running && !is_running(state_folder_, info.number))
+    info.state = RunState::incomplete;
+  return info;
+}
+
+std::vector<RunInfo> History::runs(std::size_t most) {
+  Statement query =
+      database_.prepare("SELECT " + run_columns + " FROM runs ORDER BY id DESC LIMIT ?");
+  std::vector<RunInfo> found;
+  for (query.with(as_limit(most)); query.step();) found.push_back(info_in(query));
+  return found;
+}
+
+std::optional<RunInfo> History::run(std::uint64_t number) {
+  Statement query = database_.prepare("SELECT " + run_columns + " FROM runs WHERE id = ?");
+  return query.with(number).step() ? std::optional(info_in(query)) : std::nullopt;
+}
+
+RunInfo History::run_called(std::string_view name) {
+  std::string_view rest = name;
+  const bool from_last = consume_nocase(rest, "last");
+  const auto number = !from_last || consume(rest, "~") ? consume_number(rest) : 0;
+  if (number && rest.empty() && from_last) {
+    const std::vector<RunInfo> latest = runs(as_limit(*number) + 1);
+    if (*number < latest.size()) return latest.back();
+  } else if (const auto found = number && rest.empty() ? run(*number) : std::nullopt) {
+    return *found;
+  } else {
+    constexpr std::size_t shortest_hash = 4;
+    for (const RunInfo& info : runs()) {
+      const std::string& revision = info.revision.name;
+      const bool shortened = name.size() >= shortest_hash && !revision.starts_with('r');
+      if (!name.empty() && (shortened ? revision.starts_with(lower(name)) : revision == name))
+        return info;
+    }
+  }
+  throw Error(fmt::format(R"(no run "{}" is stored in {}; `assay history` lists those that are)",
+                          name, shown_path(state_folder_)));
+}
+
+void History::for_each_result(std::uint64_t run, const std::function<void(Result)>& visit) {
+  Statement query =
+      database_.prepare("SELECT " + result_columns + ", identity FROM " + planned_results +
+                        " LEFT JOIN tests ON tests.id = planned.value WHERE plans.run = ?");
+  for (query.with(run); query.step();) {
+    if (const std::string_view detail = query.text(5); !detail.empty()) {
+      visit(decode(detail));
+      continue;
+    }
+    Result result = decode(query.text(6));
+    result.verdict.outcome = verdict_in(query, 0).outcome;
+    visit(std::move(result));
+  }
+}
+
+Run History::load(const RunInfo& info) {
+  Run run{info};
+  const auto none = std::make_shared<const Settings>();
+  for_each_result(info.number, [&](Result result) {
+    if (result.verdict.outcome.status != Status::fail) result.test.settings = none;
+    run.add(std::move(result));
+  });
+  return run;
+}
+
+Tally History::tally(std::uint64_t run) {
+  Statement query =
+      database_.prepare("SELECT status FROM " + planned_results + " WHERE plans.run = ?");
+  Tally tally;
+  for (query.with(run); query.step();) {
+    const auto status = query.number<Status>(0);
+    tally.add(name_of(status).empty() ? Status::not_run : status);
+  }
+  return tally;
+}
+
+std::vector<Test> History::tests_from(std::string_view prefix) {
+  Statement query = database_.prepare(
+      "SELECT identity FROM tests WHERE name BETWEEN ? AND ? ORDER BY name, variant");
+  const std::string last = std::string(prefix) + "\xFF\xFF";
+  return tests_in(query.with(prefix, last));
+}
+
+std::vector<Past> History::pasts_of(std::span<const Test> tests) {
+  std::vector<Past> pasts;
+  TestRows rows(database_);
+  database_.transact(
+      [&] {
+        for (const Test& test : tests) pasts.push_back(rows.find(test).past);
+      },
+      "BEGIN");
+  return pasts;
+}
+
+std::vector<Showing> History::results_of(const Test& test, std::size_t most, std::uint64_t until) {
+  Statement query =
+      database_.prepare("SELECT " + run_columns + ", " + result_columns +
+                        " FROM runs CROSS JOIN results ON run = id AND "
+                        "test = (SELECT id FROM tests WHERE name = ? AND variant = ?) "
+                        "WHERE id <= ? ORDER BY id DESC LIMIT ?");
+  std::vector<Showing> results;
+  for (query.with(test.id, test.variant, until, as_limit(most)); query.step();)
+    results.push_back({info_in(query), verdict_in(query, 7).outcome});
+  return results;
+}
+
+std::vector<Test> History::unsteady_tests(std::size_t runs) {
+  Statement query = database_.prepare(
+      "SELECT identity FROM tests WHERE id IN (SELECT test FROM results WHERE status IN (?, ?, ?) "
+      "AND run IN (SELECT id FROM runs ORDER BY id DESC LIMIT ?)) ORDER BY name, variant");
+  return tests_in(query.with(Status::fail, Status::ignored, Status::flaky, as_limit(runs)));
+}
+
+std::string History::last_good_daily() {
+  Statement query = database_.prepare("SELECT revision FROM dailies WHERE passed ORDER BY id DESC");
+  return query.step() ? std::string(query.text(0)) : "";
+}
+
+void History::add_daily(std::int64_t started, const std::string& revision, bool passed) {
+  database_.prepare("INSERT INTO dailies (started, revision, passed) VALUES (?, ?, ?)")
+      .with(started, revision, passed)
+      .step();
+}
+
+}  // namespace assay

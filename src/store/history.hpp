@@ -1,0 +1,50 @@
+// Reads the stored runs.
+#pragma once
+
+#include "model/history.hpp"
+#include "store/database.hpp"
+
+namespace assay {
+
+class History {
+ public:
+  // Throws Error if there is none, or it cannot be read.
+  explicit History(std::string state_folder);
+
+  // Newest first.
+  std::vector<RunInfo> runs(std::size_t most = SIZE_MAX);
+  std::optional<RunInfo> run(std::uint64_t number);
+
+  // By its number, "last", "last~N", or the start of its revision. Throws Error if there is none.
+  RunInfo run_called(std::string_view name);
+
+  // In the run's order. A test that a killed run did not finish is `not-run`.
+  void for_each_result(std::uint64_t run, const std::function<void(Result)>& visit);
+  Run load(const RunInfo& info);
+  Tally tally(std::uint64_t run);
+
+  // The tests whose id starts like this.
+  std::vector<Test> tests_from(std::string_view prefix);
+
+  // Parallel to `tests`.
+  std::vector<Past> pasts_of(std::span<const Test> tests);
+
+  // The latest results of a test, up to the run `until`.
+  std::vector<Showing> results_of(const Test& test, std::size_t most,
+                                  std::uint64_t until = INT64_MAX);
+
+  // The tests that failed, or were flaky, in one of the last `runs` runs.
+  std::vector<Test> unsteady_tests(std::size_t runs);
+
+  // The revision of the latest daily run that passed; empty if none did.
+  std::string last_good_daily();
+  void add_daily(std::int64_t started, const std::string& revision, bool passed);
+
+ private:
+  RunInfo info_in(const Statement& row) const;
+
+  std::string state_folder_;
+  Database database_;
+};
+
+}  // namespace assay

@@ -1,0 +1,31 @@
+// How values lie in the rows of the history, for both its reader and its writer.
+#pragma once
+
+#include "model/history.hpp"
+#include "store/database.hpp"
+
+namespace assay {
+
+struct TestRow {
+  std::uint64_t id = 0;  // 0 if there is none
+  Past past;
+};
+
+// Looks tests up by id and variant.
+class TestRows {
+ public:
+  explicit TestRows(Database& database);
+  TestRow find(const Test& test);
+
+ private:
+  Statement query_;
+};
+
+// The `detail` of a result; empty if the other columns say it all.
+std::string detail_of(const Test& test, const Verdict& verdict);
+
+// Reads the columns status, started, seconds, checks, node and detail, from `first` on. All are
+// NULL for a test that has no result.
+Verdict verdict_in(const Statement& row, int first);
+
+}  // namespace assay

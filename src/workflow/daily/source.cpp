@@ -1,0 +1,48 @@
+#include "workflow/daily/source.hpp"
+
+#include <fmt/core.h>
+
+#include "sys/path.hpp"
+#include "sys/process.hpp"
+#include "vcs/checkout.hpp"
+
+namespace assay::daily {
+
+Source source_of(const DailySettings& settings, const std::string& root) {
+  Source source{settings.source, settings.subversion.value_or(settings.source.starts_with("svn")),
+                settings.branch};
+  if (!source.address.empty()) {
+    if (!contains(source.address, ':')) source.address = absolute_path(source.address, root);
+    return source;
+  }
+  const std::optional<Checkout> checkout = checkout_of(root);
+  if (!checkout)
+    throw Error(R"(this is no git or Subversion working copy, so [daily] needs a "source")");
+  source.subversion = checkout->subversion;
+  source.folder = relative_path(root, checkout->top);
+  source.address =
+      checkout->subversion
+          ? std::string(trim(output_of(svn(checkout->top, {"info", "--show-item", "url"}))))
+          : checkout->top;
+  return source;
+}
+
+// After the last @ comes a revision, so one is always added.
+std::string latest_revision(const Source& source, double timeout) {
+  if (!source.subversion) return {};
+  const std::string number = output_of(
+      svn({}, {"info", "--show-item", "last-changed-revision", "--", source.address + "@HEAD"}),
+      {timeout});
+  return fmt::format("r{}", trim(number));
+}
+
+Command export_command(const Source& source, const std::string& revision, const std::string& copy) {
+  if (source.subversion)
+    return svn({}, {"export", "--revision=" + revision, "--", source.address + "@HEAD", copy});
+  Command command = git({}, {"clone", "--recurse-submodules", "--no-hardlinks"});
+  if (!source.branch.empty()) command.argv.push_back("--branch=" + source.branch);
+  command.argv.insert(command.argv.end(), {"--", source.address, copy});
+  return command;
+}
+
+}  // namespace assay::daily
