@@ -28,6 +28,7 @@ pkg_check_modules(sndfile REQUIRED sndfile)
 pkg_check_modules(udev REQUIRED libudev)
 
 add_subdirectory(src)
+add_subdirectory(devices)
 
 # The program finds the helpers at ../include, in the build tree as when installed.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)

@@ -1,5 +1,6 @@
 """DDTT's checked calls, beside the same calls from Python's ctypes."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -61,4 +62,22 @@ def ddtt_logged(assay: str, folder: Path) -> list[bool]:
     return measure_calls(assay, folder, True, 300)
 
 
-BENCHMARKS = [ddtt_calls, ddtt_logged]
+def disk_image(assay: str, folder: Path) -> list[bool]:
+    """Reading a cached image of 2 GiB through DASD.GRA, in requests of 1 MiB"""
+    requests = 2048
+    with open(folder / "disk.img", "wb") as image:
+        for _ in range(requests):
+            image.write(os.urandom(1024) * 1024)
+    (folder / "READ.SCR").write_text(
+        "@NEWALIAS d DASD.GRA\nd DASD_OPEN DEVICE=disk.img NEXT=0 EV_STATUS=OK\n"
+        f"@LOOP {requests}\nd READ_SECTORS SECTOR=$(NEXT) COUNT=2048 BUFFER=b\n@ENDLOOP\n"
+    )
+    times = race(
+        folder,
+        Contender("dd", ["dd", "if=disk.img", "of=/dev/null", "bs=1M"], proof=f"{requests}+0"),
+        Contender("assay", [assay, "--json", "-", "READ.SCR"], proof=f'"total":{requests + 1},'),
+    )
+    return [target("assay's rate / dd's", times["dd"] / times["assay"], at_least=0.8)]
+
+
+BENCHMARKS = [ddtt_calls, ddtt_logged, disk_image]

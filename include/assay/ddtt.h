@@ -9,7 +9,7 @@
 #include <stddef.h> /* NOLINT(modernize-deprecated-headers) */
 #include <stdint.h> /* NOLINT(modernize-deprecated-headers) */
 
-#define ASSAY_DDTT_VERSION 1
+#define ASSAY_DDTT_VERSION 2
 
 /* Exports a stub even under -fvisibility=hidden. The name is OS/2's. */
 #define _export __attribute__((visibility("default"))) /* NOLINT(bugprone-reserved-identifier) */
@@ -56,6 +56,9 @@ struct assay_ddtt_api {
 
   /* Adds one entry to the thread's log. */
   void (*log)(struct assay_ddtt_alias* alias, const char* text, size_t size);
+
+  /* Since version 2. Not 0 if the user gave --allow-write for this path or URL. */
+  int (*may_write)(const struct assay_ddtt_alias* alias, const char* device);
 };
 
 #ifdef __cplusplus

@@ -208,6 +208,9 @@ class Kwd_List {
     return {data, size};
   }
 
+  // Whether the user gave --allow-write for this path or URL.
+  BOOL mayWrite(const IString& device) const { return api().may_write(self(), device); }
+
   IString alias() const { return api().name(self()); }
   FileInfo* files() { return &files_; }
 

@@ -45,7 +45,8 @@ constexpr auto commands = std::to_array<CommandEntry>({
 // A first word that is no command is a path or a flag for `run`, unless it looks like a slip.
 void supply_default_command(std::vector<std::string>& arguments) {
   const std::string first = arguments.empty() ? "" : arguments.front();
-  if (first == "-h" || first == "--help" || first == "--version" || first == "--include-dir")
+  if (first == "-h" || first == "--help" || first == "--version" || first == "--include-dir" ||
+      first == "--device-dir")
     return;
   std::vector<std::string_view> names;
   names.reserve(commands.size());
@@ -71,6 +72,9 @@ int dispatch_command(std::vector<std::string> arguments) {
   app.add_flag_callback(
       "--include-dir", [] { throw CLI::CallForVersion(include_folder(), 0); },
       "Print the folder that holds assay/test.h, test.sh and ddtt.hpp");
+  app.add_flag_callback(
+      "--device-dir", [] { throw CLI::CallForVersion(device_folder(), 0); },
+      "Print the folder that holds the device grammars and their scripts");
   app.require_subcommand(0, 1);
   Action action;
   for (const CommandEntry& command : commands) {

@@ -22,6 +22,8 @@ void DdttFlags::declare(CLI::App& app) {
       ->type_name("DIR");
   add_repeatable(app, "--set", answers_, "KEY=VALUE",
                  "Answer a DDTT script's RESPONSE for this keyword");
+  add_repeatable(app, "--allow-write", writable_, "DEVICE",
+                 "Let DDTT scripts write to this device, which may destroy its data");
   app.add_flag("--no-log-passes", no_log_passes_, "Leave the calls that pass out of DDTT logs");
 }
 
@@ -51,6 +53,16 @@ Layer DdttFlags::layer() const {
     layer.push_back(flag_setting(
         "set." + lower(key), value, "--set " + shell_quote(answer),
         [key, value](Settings& settings) { settings.script.values[lower(key)] = value; }));
+  }
+  for (const std::string& device : writable_) {
+    const bool url = contains(device, "://");
+    if (!url && !exists(device))
+      throw Error(fmt::format("--allow-write {}: no such device", device));
+    layer.push_back(
+        flag_setting("allow-write", device, "--allow-write " + shell_quote(device),
+                     [own = url ? device : real_path(absolute_path(device))](Settings& settings) {
+                       settings.script.writable.push_back(own);
+                     }));
   }
   if (no_log_passes_) {
     layer.push_back(flag_setting("log-passes", "false", "--no-log-passes",

@@ -19,6 +19,7 @@ class DdttFlags {
   std::vector<std::string> lib_path_;
   std::string log_dir_;
   std::vector<std::string> answers_;
+  std::vector<std::string> writable_;
   bool no_log_passes_ = false;
 };
 

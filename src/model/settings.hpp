@@ -95,6 +95,7 @@ struct ScriptSettings {
   std::string log_dir;                        // template
   std::map<std::string, std::string> values;  // the `set` key
   bool log_passes = true;
+  std::vector<std::string> writable;  // real paths and URLs; only a flag can name them
 };
 
 inline constexpr std::size_t most_retries = 100;

@@ -28,7 +28,7 @@ ASSAY_FIELDS(ListSettings, bin, coffee)
 ASSAY_FIELDS(Pace, bytes, seconds)
 ASSAY_FIELDS(BoardSettings, ports, command, count, baud, usb_ids, pace, patience, quiet,
              host_expect, show_pass, hide_fail, results_dir)
-ASSAY_FIELDS(ScriptSettings, lib_path, log_dir, values, log_passes)
+ASSAY_FIELDS(ScriptSettings, lib_path, log_dir, values, log_passes, writable)
 ASSAY_FIELDS(Origin, value, place, beats_comments)
 ASSAY_FIELDS(Settings, root, suite, format, command, references, outputs, input, cwd, env, path,
              first_on_path, timeout, max_output, tags, variants, rules, exits, skip, skip_unless,

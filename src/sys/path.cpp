@@ -80,6 +80,11 @@ const std::string& own_program() {
   return path;
 }
 
+const std::string& device_folder() {
+  static const std::string folder = absolute_path("/proc/self/exe/../../lib/assay/devices");
+  return folder;
+}
+
 const std::string& include_folder() {
   static const std::string folder = absolute_path("/proc/self/exe/../../include");
   return folder;

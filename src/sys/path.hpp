@@ -36,4 +36,7 @@ const std::string& own_program();
 // The `include` folder that is installed with this program.
 const std::string& include_folder();
 
+// That of the device grammars, with their stubs and scripts.
+const std::string& device_folder();
+
 }  // namespace assay

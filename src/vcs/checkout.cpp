@@ -54,7 +54,10 @@ std::vector<std::string> svn_changes(const std::string& top, const std::string& 
   if (!since.empty()) lines += output_of(svn(top, {"diff", "--summarize", "--revision=" + since}));
   std::vector<std::string> paths;
   for (const std::string_view line : split_words(lines, "\n")) {
-    if (line.size() > flag_columns) paths.push_back(absolute_path(line.substr(flag_columns), top));
+    if (line.size() <= flag_columns) continue;
+    std::string path = absolute_path(line.substr(flag_columns), top);
+    // A folder's properties change whenever anything below it does.
+    if (line[0] != ' ' || !is_folder(path)) paths.push_back(std::move(path));
   }
   return paths;
 }

@@ -10,7 +10,7 @@
 namespace assay::ddtt {
 
 Search search_for(const Test& test) {
-  Search search{.root = test.settings->root};
+  Search search{.root = test.settings->root, .installed = device_folder()};
   for (const std::string& folder : test.settings->script.lib_path) {
     search.lib_path.push_back(expand_path(folder, test));
   }
@@ -22,7 +22,8 @@ Ending run_host(const Test& test, const Attempt& attempt, std::string log_folder
   static const std::string host =
       absolute_path("/proc/self/exe/../../libexec/assay/assay-ddtt-host");
   const Settings& settings = *test.settings;
-  Command command = command_of(test, attempt, folder_of(test.path), {});
+  Command command =
+      command_of(test, attempt, folder_of(test.path), {{"ASSAY_START_DIR", start_folder()}});
   if (!command.argv.empty()) throw Error("a DDTT script is not run through a `command`");
   const Request request{.ledger = ledger.id(),
                         .file = test.path,
@@ -32,6 +33,8 @@ Ending run_host(const Test& test, const Attempt& attempt, std::string log_folder
                         .log_passes = settings.script.log_passes,
                         .interactive = bool(attempt.interactive),
                         .lib_path = search_for(test).lib_path,
+                        .device_folder = device_folder(),
+                        .writable = settings.script.writable,
                         .answers = settings.script.values};
   command.argv = to_arguments(request);
   command.argv.insert(command.argv.begin(), host);

@@ -84,6 +84,10 @@ Verdict judge(const Test& test, const Ending& ending, const Ledger& ledger, bool
   }
   std::vector<Verdict> findings = ledger.findings();
   Verdict verdict = verdict_of(Status::pass);
+  for (const Verdict& finding : findings) {
+    if (finding.outcome.status == Status::skip && verdict.outcome.status == Status::pass)
+      verdict = finding;
+  }
   if (ledger.failures() != 0 || checks.failed != 0) verdict = verdict_on(findings, checks);
   if (auto end = cut_short(test, ending, ledger)) {
     // A skip must not hide what failed before it.

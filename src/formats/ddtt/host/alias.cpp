@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/ddtt/host/stub_api.hpp"
+#include "sys/path.hpp"
 
 namespace assay::ddtt {
 
@@ -25,11 +26,18 @@ void Keyword::unset() {
   if (subject != nullptr && subject->check == this) subject->check = nullptr;
 }
 
-Alias::Alias(const AliasDeclaration& declaration, std::size_t number, Witness& witness)
+Alias::Alias(const AliasDeclaration& declaration, std::size_t number, Witness& witness,
+             std::span<const std::string> writable)
     : assay_ddtt_alias{&stub_api()},
       declaration_(declaration),
       number_(number),
-      witness_(witness) {}
+      witness_(witness),
+      writable_(writable) {}
+
+bool Alias::may_write(const std::string& device) const {
+  const std::string own = contains(device, "://") ? device : real_path(absolute_path(device));
+  return std::ranges::count(writable_, own) != 0;
+}
 
 std::size_t Alias::NoCase::operator()(std::string_view name) const {
   std::size_t hash = 0;

@@ -32,13 +32,17 @@ struct Keyword {
 
 class Alias : public assay_ddtt_alias {
  public:
-  Alias(const AliasDeclaration& declaration, std::size_t number, Witness& witness);
+  Alias(const AliasDeclaration& declaration, std::size_t number, Witness& witness,
+        std::span<const std::string> writable);
   Alias(const Alias&) = delete;
   Alias& operator=(const Alias&) = delete;
 
   const std::string& name() const { return declaration_.name; }
   const Grammar& grammar() const { return *declaration_.grammar; }
   Witness& witness() const { return witness_; }
+
+  // Whether the user named this device, or a link to it, in --allow-write.
+  bool may_write(const std::string& device) const;
 
   // These make the keyword, unset, if it is new. It then stays where it is.
   Keyword& operator[](std::string_view name);
@@ -76,6 +80,7 @@ class Alias : public assay_ddtt_alias {
   const AliasDeclaration& declaration_;
   std::size_t number_;
   Witness& witness_;
+  std::span<const std::string> writable_;
   ByName<Keyword> keywords_;
   std::vector<Keyword*> by_id_;
   ByName<Buffer> buffers_;

@@ -22,7 +22,7 @@ class Host {
  public:
   explicit Host(const Request& request)
       : request_(request),
-        search_{request.root, request.lib_path},
+        search_{request.root, request.lib_path, request.device_folder},
         ledger_(request.ledger),
         activity_(ledger_.new_activity()) {}
 

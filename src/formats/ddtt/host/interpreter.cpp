@@ -39,7 +39,7 @@ class Interpreter {
               Witness& witness)
       : request_(request), witness_(witness) {
     for (const AliasDeclaration& each : thread.aliases)
-      aliases_.emplace_back(each, aliases_.size(), witness);
+      aliases_.emplace_back(each, aliases_.size(), witness, request.writable);
     steps_.reserve(thread.statements.size());
     for (const Statement& statement : thread.statements) prepare(statement, callables);
   }
@@ -51,11 +51,9 @@ class Interpreter {
 
  private:
   void prepare(const Statement& statement, const Callables& callables) {
-    constexpr std::array directives{"", "@LOG", "@PAUSE", "@LOOP", "@IF"};
     Step& step = steps_.emplace_back(Step{statement});
     if (statement.alias != no_alias) step.alias = &aliases_[statement.alias];
-    step.head = witness_.prefix_for(statement.place) +
-                directives.at(static_cast<std::size_t>(statement.kind));
+    step.head = witness_.prefix_for(statement.place).append(directive_of(statement.kind));
     const Function* function = statement.function;
     if (function == nullptr) return;
     step.head += fmt::format("{} {}", aliases_[statement.alias].name(), function->name);
@@ -82,6 +80,10 @@ class Interpreter {
       case Statement::Kind::call: call(step); break;
       case Statement::Kind::log: witness_.log(evaluate(statement.text, step)); break;
       case Statement::Kind::pause: pause_for(evaluate(statement.text, step)); break;
+      case Statement::Kind::skip: witness_.skip(evaluate(statement.text, step)); break;
+      case Statement::Kind::unless:
+        if (!is_given((*step.alias)[statement.text.front().name])) run(index + 1, statement.end);
+        break;
       case Statement::Kind::loop:
         for (std::uint64_t left = turns_of(step); left != 0 && !witness_.stopped(); --left) {
           run(index + 1, statement.end);
@@ -125,6 +127,10 @@ class Interpreter {
     if (!keyword.is_set) return false;
     require_type(keyword, Type::num);
     return !same_value(keyword.value, "0", Type::num);
+  }
+
+  static bool is_given(const Keyword& keyword) {
+    return keyword.is_set && !keyword.value.empty() && !same_value(keyword.value, "0", Type::num);
   }
 
   void call(Step& step) {

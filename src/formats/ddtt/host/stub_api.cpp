@@ -54,7 +54,9 @@ const assay_ddtt_api& stub_api() {
       .log =
           [](assay_ddtt_alias* alias, const char* text, std::size_t size) {
             own(alias).witness().log({text, size});
-          }};
+          },
+      .may_write = [](const assay_ddtt_alias* alias,
+                      const char* device) { return own(alias).may_write(device) ? 1 : 0; }};
   return api;
 }
 

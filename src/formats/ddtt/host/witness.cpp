@@ -85,6 +85,12 @@ void Witness::fail_and_stop(Cause cause, std::string detail) {
   fail(cause, {std::move(detail)});
 }
 
+void Witness::skip(std::string_view reason) {
+  log(fmt::format("skipped: {}", reason));
+  ledger_.add_skip(clip(reason, 500));
+  stopped_ = true;
+}
+
 void Witness::warn(const Place& place, const std::string& text) {
   std::string note = fmt::format("{}: {}", to_string(place), text);
   if (!warnings_.insert(note).second) return;

@@ -33,6 +33,7 @@ class Witness {
   void count_check(bool passed);
   void fail(Cause cause, std::vector<std::string> details);
   void fail_and_stop(Cause cause, std::string detail);
+  void skip(std::string_view reason);  // also stops
   bool stopped() const { return stopped_; }
 
   // Only the first time for each place and text, since a loop would repeat it.

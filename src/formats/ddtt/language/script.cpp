@@ -68,7 +68,9 @@ class ScriptParser {
                                                           {"@ENDLOOP", &ScriptParser::end_loop},
                                                           {"@LOG", &ScriptParser::log},
                                                           {"@PAUSE", &ScriptParser::pause},
-                                                          {"@IF", &ScriptParser::condition}});
+                                                          {"@SKIP", &ScriptParser::skip},
+                                                          {"@IF", &ScriptParser::condition},
+                                                          {"@UNLESS", &ScriptParser::condition}});
     std::vector<std::string_view> names;
     for (const Entry& entry : entries) {
       if (equal_nocase(entry.name, phrase[0].text)) return (this->*entry.parse)(phrase);
@@ -156,12 +158,14 @@ class ScriptParser {
     return 0;
   }
 
-  std::size_t log(Words phrase) {
-    Text text = text_of(arguments_of(phrase, 1, R"(@LOG "TEXT")")[0]);
-    add({.kind = StatementKind::log,
-         .place = phrase[0].place,
-         .alias = last_alias_,
-         .text = std::move(text)});
+  std::size_t log(Words phrase) { return with_text(StatementKind::log, phrase, R"(@LOG "TEXT")"); }
+  std::size_t skip(Words phrase) {
+    return with_text(StatementKind::skip, phrase, R"(@SKIP "REASON")");
+  }
+
+  std::size_t with_text(StatementKind kind, Words phrase, std::string_view usage) {
+    Text text = text_of(arguments_of(phrase, 1, usage)[0]);
+    add({.kind = kind, .place = phrase[0].place, .alias = last_alias_, .text = std::move(text)});
     return 1;
   }
 
@@ -179,13 +183,14 @@ class ScriptParser {
   }
 
   std::size_t condition(Words phrase) {
-    const Word& word = arguments_of(phrase, 1, "@IF $COND=KEYWORD")[0];
+    const Word& word = arguments_of(phrase, 1, phrase[0].text + " $COND=KEYWORD")[0];
     // A number is no keyword, and would read as one that is never set.
     if (!equal_nocase(word.key(), "$COND") || !is_name(word.value()) ||
         is_of_type(word.value(), Type::num)) {
       throw error_at(word.place, "expected $COND=KEYWORD");
     }
-    open_block({.kind = StatementKind::condition,
+    open_block({.kind = equal_nocase(phrase[0].text, "@IF") ? StatementKind::condition
+                                                            : StatementKind::unless,
                 .place = phrase[0].place,
                 .alias = last_alias_,
                 .text = {{Piece::Kind::keyword, reader_.name(word.value())}}});
@@ -249,7 +254,7 @@ class ScriptParser {
     // An @IF reads the first alias that is named in what it guards.
     for (Block& block : blocks_) {
       Statement& opener = thread().statements[block.start];
-      if (opener.kind == StatementKind::condition && !std::exchange(block.has_alias, true)) {
+      if (opener.kind != StatementKind::loop && !std::exchange(block.has_alias, true)) {
         opener.alias = found->second;
       }
     }
@@ -279,7 +284,7 @@ class ScriptParser {
   }
 
   Statement& innermost() { return thread().statements[blocks_.back().start]; }
-  bool in_condition() { return !blocks_.empty() && innermost().kind == StatementKind::condition; }
+  bool in_condition() { return !blocks_.empty() && innermost().kind != StatementKind::loop; }
 
   void close_block() {
     innermost().end = thread().statements.size();
@@ -289,13 +294,16 @@ class ScriptParser {
   void close_conditions() {
     for (; in_condition(); close_block()) {
       if (innermost().alias != no_alias) continue;
-      throw error_at(innermost().place, "there is no alias for this @IF to read");
+      throw error_at(innermost().place, fmt::format("there is no alias for this {} to read",
+                                                    directive_of(innermost().kind)));
     }
   }
 
   void require_no_condition() {
     if (!in_condition()) return;
-    throw error_at(innermost().place, "@IF needs a call, a loop, @LOG or @PAUSE after it");
+    throw error_at(innermost().place,
+                   fmt::format("{} needs a call, a loop, @LOG, @PAUSE or @SKIP after it",
+                               directive_of(innermost().kind)));
   }
 
   void end_thread() {
@@ -321,6 +329,11 @@ class ScriptParser {
 };
 
 }  // namespace
+
+std::string_view directive_of(Statement::Kind kind) {
+  constexpr std::array directives{"", "@LOG", "@PAUSE", "@SKIP", "@LOOP", "@IF", "@UNLESS"};
+  return directives.at(static_cast<std::size_t>(kind));
+}
 
 Script parse_script(const SourceFile& file, Reader& reader) {
   return ScriptParser(reader).run(file);

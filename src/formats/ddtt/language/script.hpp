@@ -14,7 +14,7 @@ struct Assignment {
 };
 
 struct Statement {
-  enum class Kind { call, log, pause, loop, condition };
+  enum class Kind { call, log, pause, skip, loop, condition, unless };
   Kind kind = Kind::call;
   Place place;
   std::size_t alias = no_alias;  // whose keywords it uses, among those of its thread
@@ -24,6 +24,9 @@ struct Statement {
   std::vector<Assignment> assignments;
   Text text;  // the message, the seconds, the count, or the one keyword of a condition
 };
+
+// "@LOOP"; empty for a call.
+std::string_view directive_of(Statement::Kind kind);
 
 struct AliasDeclaration {
   std::string name;

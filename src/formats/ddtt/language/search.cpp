@@ -49,7 +49,9 @@ std::vector<std::string> Search::folders(const Place& place) const {
 }
 
 std::string Search::find(std::span<const std::string> names, const Place& place) const {
-  for (const std::string& folder : folders(place)) {
+  std::vector<std::string> all = folders(place);
+  if (!installed.empty()) all.push_back(installed);
+  for (const std::string& folder : all) {
     for (const std::string& name : names) {
       if (std::string path = file_like(folder, name, place); !path.empty()) return path;
     }

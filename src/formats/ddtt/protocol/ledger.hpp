@@ -79,10 +79,11 @@ class Ledger {
   Backlog& new_log(const Excerpt& log);
   const Backlog& backlog(std::size_t log) const { return pages_->backlogs.at(log); }
 
-  // A finding is a part of the verdict: a failure, a note, or the name of a log. Only so many
-  // failures and notes are kept, but all are counted. `make` is not called for the others.
+  // A finding is a part of the verdict: a failure, a skip, a note, or the name of a log. Only
+  // so many failures and notes are kept, but all are counted. `make` is not called for the others.
   void add_failure(const std::function<Verdict()>& make, bool always = false);
   void add_note(std::string note);
+  void add_skip(std::string reason) { add(verdict_of(Status::skip, std::move(reason))); }
 
   std::vector<Verdict> findings() const;
   std::uint64_t failures() const { return pages_->failures; }

@@ -11,6 +11,8 @@ std::vector<std::string> to_arguments(const Request& request) {
   if (!request.log_passes) arguments.emplace_back("no-log-passes");
   if (request.interactive) arguments.emplace_back("interactive");
   for (const std::string& folder : request.lib_path) arguments.push_back("lib=" + folder);
+  arguments.push_back("devices=" + request.device_folder);
+  for (const std::string& device : request.writable) arguments.push_back("writable=" + device);
   for (const auto& [keyword, value] : request.answers) {
     arguments.push_back("set=" + keyword);
     arguments.back().append("=").append(value);
@@ -31,6 +33,8 @@ Request request_from(std::span<char* const> arguments) {
     if (key == "no-log-passes") request.log_passes = false;
     if (key == "interactive") request.interactive = true;
     if (key == "lib") request.lib_path.emplace_back(value);
+    if (key == "devices") request.device_folder = value;
+    if (key == "writable") request.writable.emplace_back(value);
     if (key == "set") {
       const std::size_t equals = value.find('=');
       request.answers.emplace(value.substr(0, equals), value.substr(equals + 1));

@@ -18,6 +18,8 @@ struct Request {
   bool log_passes = true;
   bool interactive = false;
   std::vector<std::string> lib_path;
+  std::string device_folder;
+  std::vector<std::string> writable;
   std::map<std::string, std::string> answers;  // for RESPONSE, by lower-case keyword
 };
 

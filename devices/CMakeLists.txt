@@ -1,0 +1,41 @@
+# The stubs use the public SDK and nothing else of assay. assay finds them at ../lib/assay/devices,
+# in the build tree as when installed.
+pkg_check_modules(evdev REQUIRED IMPORTED_TARGET libevdev)
+pkg_check_modules(iscsi REQUIRED IMPORTED_TARGET libiscsi)
+
+set(destination lib/assay/devices)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${destination})
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+include_directories(${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+
+add_library(assay_device_support STATIC support/claim.cpp support/status.cpp)
+
+# Builds NAME.so, and puts the grammar beside it and the scripts in a folder below.
+function(assay_device folder)
+  string(TOUPPER ${folder} name)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB scripts CONFIGURE_DEPENDS ${folder}/*.SCR ${folder}/*.INC)
+  add_library(assay_device_${folder} MODULE ${sources})
+  set_target_properties(assay_device_${folder} PROPERTIES PREFIX "" OUTPUT_NAME ${name})
+  target_link_libraries(assay_device_${folder} PRIVATE assay_device_support ${ARGN})
+  add_dependencies(assay-ddtt-host assay_device_${folder})
+  configure_file(${folder}/${name}.GRA ${CMAKE_LIBRARY_OUTPUT_DIRECTORY} COPYONLY)
+  foreach(script IN LISTS scripts)
+    cmake_path(GET script FILENAME file)
+    configure_file(${script} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${folder}/${file} COPYONLY)
+  endforeach()
+  install(TARGETS assay_device_${folder} DESTINATION ${destination})
+  install(FILES ${folder}/${name}.GRA DESTINATION ${destination})
+  if(scripts)
+    install(FILES ${scripts} DESTINATION ${destination}/${folder})
+  endif()
+endfunction()
+
+file(MAKE_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+assay_device(device)
+assay_device(dasd)
+assay_device(scsi PkgConfig::iscsi)
+assay_device(cdrom)
+assay_device(keyboard PkgConfig::evdev)
+assay_device(pcmcia)

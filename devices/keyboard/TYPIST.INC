@@ -1,0 +1,7 @@
+@LOOP 100
+  d PRESS
+  d RELEASE
+  d READ_KEY EV_EVENT="$(KEY) down"
+  d READ_KEY EV_EVENT="$(KEY) up"
+@ENDLOOP
+d KBD_CLOSE

@@ -1,0 +1,8 @@
+@IMPORT NAMED.INC
+@IMPORT CARD.INC
+@UNLESS $COND=IS_16_BIT @SKIP "the kernel shows the CIS of 16-bit cards only"
+d READ_CIS BUFFER=first ET_TUPLES
+@LOOP 100
+  d READ_CIS BUFFER=again
+  d COMPARE $BUFFER1=first $BUFFER2=again
+@ENDLOOP
