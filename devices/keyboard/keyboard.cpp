@@ -19,7 +19,8 @@ unsigned code_of(const Kwd_List& param, const InputDevice& keyboard, unsigned ty
   const std::string keyword = type == EV_KEY ? "KEY" : "LED";
   std::string name = param[keyword].str();
   for (char& c : name) c = static_cast<char>(std::toupper(c));
-  for (const std::string& whole : {name, keyword + "_" + name}) {
+  const std::array spellings{name, keyword + "_" + name};
+  for (const std::string& whole : spellings) {
     if (const int code = libevdev_event_code_from_name(type, whole.c_str()); code >= 0) return code;
   }
   fail(keyboard.file().path(), "no " + keyword + " is called " + name, EINVAL);
