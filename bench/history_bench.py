@@ -18,7 +18,7 @@ def multiply_first_run(state: Path, runs: int) -> None:
                 "runs SELECT ?, started, seconds, revision, edited, command, state"
                 " FROM runs WHERE id = 1",
                 "plans SELECT ?, tests FROM plans WHERE run = 1",
-                "results SELECT ?, test, status, started, seconds, checks, node, detail"
+                "results SELECT ?, test, status, started, seconds, checks, detail"
                 " FROM results WHERE run = 1",
             ):
                 database.execute(f"INSERT INTO {statement}", [run])

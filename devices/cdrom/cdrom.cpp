@@ -70,7 +70,7 @@ cdrom_msf address_of(const Kwd_List& param, const File& file) {
 APIRET move(Kwd_List& param, const char* what, unsigned long request, int argument = 0) {
   return attempt(param, {}, [&] {
     const auto drive = drives.of(param);
-    if (!drive->writes) fail(drive->file->path(), "it was opened without WRITE=1", EPERM);
+    require_writing(drive->writes, drive->file->path());
     command(*drive->file, what, request, argument);
   });
 }
@@ -81,8 +81,7 @@ APIRET _export CDROM_OPEN(Kwd_List& param) {
   return attempt(param, {"DRIVEHANDLE"}, [&] {
     const std::string device = device_of(param);
     if (!S_ISBLK(status_of(device).st_mode)) fail(device, "it is no CD drive", ENOTTY);
-    const bool writes = param.getInt("WRITE") != 0;
-    if (writes) require_permission(param, device);
+    const bool writes = opens_to_write(param, device);
     // Unless it is told not to block, the kernel wants a disc, and closes the tray to get one.
     const Drive drive{
         writes ? claim(device) : std::make_shared<File>(device, O_RDONLY | O_NONBLOCK), writes};

@@ -40,8 +40,7 @@ APIRET _export DASD_OPEN(Kwd_List& param) {
     const mode_t kind = status_of(device).st_mode;
     if (!S_ISBLK(kind) && !S_ISREG(kind))
       fail(device, "it is neither a disk nor an image", ENOTBLK);
-    const bool writes = param.getInt("WRITE") != 0;
-    if (writes) require_permission(param, device);
+    const bool writes = opens_to_write(param, device);
     disks.add(param, std::make_shared<Disk>(device, writes, param.getInt("DIRECT") != 0));
   });
 }
@@ -80,7 +79,7 @@ APIRET _export WRITE_SECTORS(Kwd_List& param) {
     const auto disk = disks.of(param);
     const File& file = disk->file;
     const Sectors sectors = sectors_of(param, disk->sector_size);
-    if (!disk->held) fail(file.path(), "it was opened without WRITE=1", EPERM);
+    require_writing(disk->held != nullptr, file.path());
     const Kwd_Buffer buffer = buffer_for(param, sectors);
     // An image must not grow where a disk would refuse.
     if (disk->is_image && sectors.first + sectors.count > disk->sectors())

@@ -55,7 +55,7 @@ void InputDevice::open_node(const std::string& path) {
 }
 
 libevdev* InputDevice::to_change() const {
-  if (!writes_) fail(file_->path(), "it was opened without WRITE=1", EPERM);
+  require_writing(writes_, file_->path());
   return evdev();
 }
 

@@ -85,9 +85,8 @@ APIRET set_grab(Kwd_List& param, libevdev_grab_mode mode) {
 
 APIRET _export KBD_OPEN(Kwd_List& param) {
   return attempt(param, {"KBDHANDLE"}, [&] {
-    const bool writes = param.getInt("WRITE") != 0;
-    if (writes) require_permission(param, device_of(param));
-    keyboards.add(param, std::make_shared<InputDevice>(device_of(param), writes));
+    const std::string device = device_of(param);
+    keyboards.add(param, std::make_shared<InputDevice>(device, opens_to_write(param, device)));
   });
 }
 

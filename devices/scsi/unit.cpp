@@ -68,8 +68,7 @@ void put_number(Bytes& bytes, std::size_t offset, std::size_t width, std::uint64
     bytes.at(i) = static_cast<unsigned char>(value);
 }
 
-Unit::Unit(const Kwd_List& param) : name_(device_of(param)), writes_(param.getInt("WRITE") != 0) {
-  if (writes_) require_permission(param, name_);
+Unit::Unit(const Kwd_List& param) : name_(device_of(param)), writes_(opens_to_write(param, name_)) {
   const auto asked = static_cast<int>(number_of(param, "TIMEOUT", 86400));
   transport_ = (name_.starts_with("iscsi://") ? open_iscsi : open_sg_io)(name_, writes_,
                                                                          asked != 0 ? asked : 30);

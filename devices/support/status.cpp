@@ -50,6 +50,16 @@ void require_permission(const Kwd_List& param, const std::string& device) {
   if (param.mayWrite(device) == 0) fail(device, "to change it needs --allow-write", EPERM);
 }
 
+bool opens_to_write(const Kwd_List& param, const std::string& device) {
+  const bool writes = param.getInt("WRITE") != 0;
+  if (writes) require_permission(param, device);
+  return writes;
+}
+
+void require_writing(bool writes, const std::string& device) {
+  if (!writes) fail(device, "it was opened without WRITE=1", EPERM);
+}
+
 void wait_until(const Kwd_List& param, const std::string& device,
                 const std::function<bool()>& done) {
   using std::chrono::steady_clock;

@@ -32,6 +32,12 @@ std::uint64_t number_of(const Kwd_List& param, const char* keyword, std::uint64_
 // Fails unless the user gave --allow-write for the device.
 void require_permission(const Kwd_List& param, const std::string& device);
 
+// Whether the script opens the device with WRITE=1, for which it needs that permission.
+bool opens_to_write(const Kwd_List& param, const std::string& device);
+
+// Fails unless it was so opened.
+void require_writing(bool writes, const std::string& device);
+
 // Asks until the answer is yes, for up to SECONDS. Fails with ETIMEDOUT.
 void wait_until(const Kwd_List& param, const std::string& device,
                 const std::function<bool()>& done);

@@ -22,7 +22,7 @@ int show_boards(const BoardsFlags& flags) {
   Layer layer;
   flags.boards.add_to(layer);
   const std::vector<board::FoundBoard> boards =
-      board::probe_boards(engine::lone_settings(layer).board);
+      board::probe_boards(engine::lone_settings(load_project(), layer).board);
   if (!flags.json.empty()) write_report(flags.json, engine::boards_json(boards));
   Page page(STDOUT_FILENO);
   if (flags.json != "-") engine::draw_boards(page, boards);

@@ -5,6 +5,7 @@
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
 #include "formats/ddtt/language/words.hpp"
+#include "formats/ddtt/protocol/request.hpp"
 #include "model/placeholders.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -55,14 +56,12 @@ Layer DdttFlags::layer() const {
         [key, value](Settings& settings) { settings.script.values[lower(key)] = value; }));
   }
   for (const std::string& device : writable_) {
-    const bool url = contains(device, "://");
-    if (!url && !exists(device))
+    if (!contains(device, "://") && !exists(device))
       throw Error(fmt::format("--allow-write {}: no such device", device));
-    layer.push_back(
-        flag_setting("allow-write", device, "--allow-write " + shell_quote(device),
-                     [own = url ? device : real_path(absolute_path(device))](Settings& settings) {
-                       settings.script.writable.push_back(own);
-                     }));
+    layer.push_back(flag_setting("allow-write", device, "--allow-write " + shell_quote(device),
+                                 [own = ddtt::device_identity(device)](Settings& settings) {
+                                   settings.script.writable.push_back(own);
+                                 }));
   }
   if (no_log_passes_) {
     layer.push_back(flag_setting("log-passes", "false", "--no-log-passes",

@@ -10,7 +10,6 @@ namespace {
 constexpr double slower_factor = 2;
 constexpr double slower_margin = 0.25;
 
-bool is_judged(Status status) { return status != Status::not_run && status != Status::skip; }
 bool is_well(Status status) { return status == Status::pass || status == Status::known_bug; }
 
 bool is_slower(double seconds, double usual) {
@@ -30,13 +29,10 @@ std::string_view change_between(const Outcome& before, const Outcome& after) {
 }  // namespace
 
 void Run::add(Result result) {
-  keep_details(tests.size(), result.verdict);
+  const Verdict& whole = result.verdict;
+  if (!whole.notes.empty() || !whole.differences.empty()) details[tests.size()] = whole;
   tests.push_back(std::move(result.test));
   outcomes.push_back(std::move(result.verdict.outcome));
-}
-
-void Run::keep_details(std::size_t index, const Verdict& verdict) {
-  if (!verdict.notes.empty() || !verdict.differences.empty()) details[index] = verdict;
 }
 
 Verdict Run::verdict(std::size_t index) const {

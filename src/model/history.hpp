@@ -8,8 +8,6 @@ namespace assay {
 struct Revision {
   std::string name;     // a git hash, or "r123" in Subversion; empty if unknown
   bool edited = false;  // tracked files differed from it
-
-  bool operator==(const Revision&) const = default;
 };
 
 // "1a2b3c4d5e", "r123 with edits"; empty if unknown.
@@ -43,11 +41,10 @@ struct Run {
   RunInfo info;
   std::vector<Test> tests;
   std::vector<Outcome> outcomes;  // parallel to `tests`
-  // By index, the whole verdicts that have notes or differences. Kept only if a report needs them.
+  // By index, the whole verdicts that have notes or differences. Only add() fills it.
   std::map<std::size_t, Verdict> details;
 
   void add(Result result);
-  void keep_details(std::size_t index, const Verdict& verdict);
   Verdict verdict(std::size_t index) const;
 };
 

@@ -45,6 +45,12 @@ constexpr std::string_view trim_right(std::string_view text) {
 }
 constexpr std::string_view trim(std::string_view text) { return trim_right(trim_left(text)); }
 
+// The last line that is not blank.
+constexpr std::string_view last_line(std::string_view text) {
+  text = trim(text);
+  return text.substr(text.rfind('\n') + 1);
+}
+
 // The number of white-space characters that start the line.
 constexpr std::size_t indent_of(std::string_view line) {
   return line.size() - trim_left(line).size();

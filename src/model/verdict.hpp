@@ -32,6 +32,11 @@ std::string_view name_of(Change change);
 std::string_view name_of(Status status);
 std::string_view name_of(Cause cause);
 
+// The test ran, and so the status says something about it.
+constexpr bool is_judged(Status status) {
+  return status != Status::not_run && status != Status::skip;
+}
+
 struct Checks {
   std::uint64_t total = 0;
   std::uint64_t failed = 0;
@@ -69,7 +74,6 @@ struct Outcome {
   std::size_t attempts = 1;
   std::size_t failed_attempts = 0;  // counted only if there were several
   Trend trend;
-  std::string node;  // the machine, unless it is this one
 };
 
 // What `accept` needs to know about an output that was compared.

@@ -50,7 +50,7 @@ ASSAY_FIELDS(Checks, total, failed, skipped, todo, todo_passed)
 ASSAY_FIELDS(Part, name, status, cause, message, seconds)
 ASSAY_FIELDS(Trend, change, since, usual)
 ASSAY_FIELDS(Outcome, status, cause, message, seconds, checks, parts, started, attempts,
-             failed_attempts, trend, node)
+             failed_attempts, trend)
 ASSAY_FIELDS(Recording, name, reference, output, output_size, fingerprints)
 #undef ASSAY_FIELDS
 

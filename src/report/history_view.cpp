@@ -32,14 +32,15 @@ std::string evidence_text(const Flakiness& evidence) {
   return fmt::to_string(fmt::join(parts, "; "));
 }
 
-}  // namespace
-
+// "run 12, 2026-03-01 10:15:00, at 1a2b3c4d5e: assay run t/"
 std::string run_title(const RunInfo& run) {
   std::string title = fmt::format("run {}, {}", run.number, local_time(run.started));
   if (!run.revision.name.empty()) title += ", at " + to_string(run.revision);
   if (run.state != RunState::complete) title += fmt::format(", {}", name_of(run.state));
   return fmt::format("{}: {}", title, run.command);
 }
+
+}  // namespace
 
 void draw_run(Page& page, const Run& run, Detail detail) {
   page.line(run_title(run.info), Ink::bold);

@@ -6,9 +6,6 @@
 
 namespace assay {
 
-// "run 12, 2026-03-01 10:15:00, at 1a2b3c4d5e: assay run t/"
-std::string run_title(const RunInfo& run);
-
 enum class Detail { summary, attention, everything };
 void draw_run(Page& page, const Run& run, Detail detail);
 

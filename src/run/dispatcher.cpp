@@ -135,10 +135,8 @@ class Dispatch {
   }
 
   void finish(std::size_t test, Verdict verdict) {
-    const bool fails_fast = options_.fail_fast && verdict.outcome.status == Status::fail;
-    if ((verdict.stops_run || fails_fast) && stop_.request_stop()) {
-      stop_reason_ = verdict.stops_run ? "another test bailed out" : "stopped by --fail-fast";
-    }
+    const std::string_view reason = reason_to_stop(verdict, options_.fail_fast);
+    if (!reason.empty() && stop_.request_stop()) stop_reason_ = reason;
     finished_[test] = true;
     listener_(TestFinished{test, std::move(verdict)});
   }
@@ -164,6 +162,11 @@ class Dispatch {
 };
 
 }  // namespace
+
+std::string_view reason_to_stop(const Verdict& verdict, bool fail_fast) {
+  if (verdict.stops_run) return "another test bailed out";
+  return fail_fast && verdict.outcome.status == Status::fail ? "stopped by --fail-fast" : "";
+}
 
 void dispatch(std::size_t count, Executor& executor, const Listener& listener,
               const DispatchOptions& options) {

@@ -26,10 +26,13 @@ struct DispatchOptions {
   std::size_t jobs = 1;
   bool fail_fast = false;
   std::stop_token stop;
-  std::vector<std::size_t>
-      order;                   // in which tests start, as far as their needs allow; may be empty
+  // In which tests start, as far as their needs allow; may be empty.
+  std::vector<std::size_t> order;
   bool one_at_a_time = false;  // even those that take no CPU slot
 };
+
+// Why this verdict stops the run; empty if it does not.
+std::string_view reason_to_stop(const Verdict& verdict, bool fail_fast);
 
 // Once the run stops early, running tests are ended, and they and the rest finish as `not-run`.
 void dispatch(std::size_t count, Executor& executor, const Listener& listener,

@@ -116,13 +116,12 @@ class Rounds {
     outcome.started = start.time;
     if (outcome.status == Status::not_run && stop_.stop_requested() && !cut_short_.empty())
       outcome.message = cut_short_;
-    if (verdict.stops_run) stop("another test bailed out");
+    stop_for(verdict, false);  // a bail-out is never retried
     const bool failed = outcome.status == Status::fail;
     const std::size_t most = repeat_ > 1 ? repeat_ : 1 + tests_[index].settings->retries;
     if (most == 1 || (repeat_ == 1 && !failed && !open_.contains(index))) {
       finish(index, std::move(verdict));
-    } else if (open_.contains(index) &&
-               (outcome.status == Status::not_run || outcome.status == Status::skip)) {
+    } else if (open_.contains(index) && !is_judged(outcome.status)) {
       // This attempt says nothing, so those before it decide.
       if (cut_short_.empty() && outcome.status == Status::not_run) cut_short_ = outcome.message;
       close(index);
@@ -137,8 +136,7 @@ class Rounds {
     const bool failed = status == Status::fail;
     const bool recovers = repeat_ == 1 && (status == Status::pass || status == Status::known_bug);
     const bool last = ++series.attempts == most || recovers || verdict.stops_run ||
-                      status == Status::not_run || status == Status::skip ||
-                      (failed && repeat_ > 1 && options_.fail_fast);
+                      !is_judged(status) || (failed && repeat_ > 1 && options_.fail_fast);
     series.failed_alone = series.failed_alone || (failed && alone);
     if (!last) listener_(AttemptEnded{index, verdict});
     if (series.failures == 0) series.verdict = std::move(verdict);
@@ -179,13 +177,13 @@ class Rounds {
   void close(std::size_t index) { finish(index, summed_up(open_.extract(index).mapped())); }
 
   void finish(std::size_t index, Verdict verdict) {
-    if (options_.fail_fast && verdict.outcome.status == Status::fail)
-      stop("stopped by --fail-fast");
+    stop_for(verdict, options_.fail_fast);
     listener_(TestFinished{index, std::move(verdict)});
   }
 
-  void stop(std::string reason) {
-    if (stop_.request_stop()) cut_short_ = std::move(reason);
+  void stop_for(const Verdict& verdict, bool fail_fast) {
+    const std::string_view reason = reason_to_stop(verdict, fail_fast);
+    if (!reason.empty() && stop_.request_stop()) cut_short_ = reason;
   }
 
   std::span<const Test> tests_;

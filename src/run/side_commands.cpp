@@ -30,8 +30,8 @@ std::optional<Verdict> side_failure(const Test& test, const CommandLine& line,
 
 std::string last_words(const Verdict& verdict) {
   if (verdict.differences.empty()) return verdict.outcome.message;
-  const std::string_view text = trim(std::get<Excerpt>(verdict.differences.front()).text);
-  return text.empty() ? verdict.outcome.message : clip(text.substr(text.rfind('\n') + 1), 200);
+  const std::string_view text = last_line(std::get<Excerpt>(verdict.differences.front()).text);
+  return text.empty() ? verdict.outcome.message : clip(text, 200);
 }
 
 }  // namespace

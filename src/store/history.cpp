@@ -16,7 +16,7 @@ namespace {
 
 const std::string run_columns = "id, runs.started, runs.seconds, revision, edited, command, state";
 const std::string result_columns =
-    "results.status, results.started, results.seconds, checks, node, detail";
+    "results.status, results.started, results.seconds, checks, detail";
 const std::string planned_results =
     "plans, json_each(plans.tests) AS planned "
     "LEFT JOIN results ON results.run = plans.run AND results.test = planned.value";
@@ -94,11 +94,11 @@ void History::for_each_result(std::uint64_t run, const std::function<void(Result
       database_.prepare("SELECT " + result_columns + ", identity FROM " + planned_results +
                         " LEFT JOIN tests ON tests.id = planned.value WHERE plans.run = ?");
   for (query.with(run); query.step();) {
-    if (const std::string_view detail = query.text(5); !detail.empty()) {
+    if (const std::string_view detail = query.text(4); !detail.empty()) {
       visit(decode(detail));
       continue;
     }
-    Result result = decode(query.text(6));
+    Result result = decode(query.text(5));
     result.verdict.outcome = verdict_in(query, 0).outcome;
     visit(std::move(result));
   }
@@ -133,24 +133,17 @@ std::vector<Test> History::tests_from(std::string_view prefix) {
 }
 
 std::vector<Past> History::pasts_of(std::span<const Test> tests) {
-  std::vector<Past> pasts;
-  TestRows rows(database_);
-  database_.transact(
-      [&] {
-        for (const Test& test : tests) pasts.push_back(rows.find(test).past);
-      },
-      "BEGIN");
-  return pasts;
+  return pasts_in(database_, tests);
 }
 
-std::vector<Showing> History::results_of(const Test& test, std::size_t most, std::uint64_t until) {
+std::vector<Showing> History::results_of(const Test& test, std::size_t most) {
   Statement query =
       database_.prepare("SELECT " + run_columns + ", " + result_columns +
                         " FROM runs CROSS JOIN results ON run = id AND "
                         "test = (SELECT id FROM tests WHERE name = ? AND variant = ?) "
-                        "WHERE id <= ? ORDER BY id DESC LIMIT ?");
+                        "ORDER BY id DESC LIMIT ?");
   std::vector<Showing> results;
-  for (query.with(test.id, test.variant, until, as_limit(most)); query.step();)
+  for (query.with(test.id, test.variant, as_limit(most)); query.step();)
     results.push_back({info_in(query), verdict_in(query, 7).outcome});
   return results;
 }

@@ -29,9 +29,8 @@ class History {
   // Parallel to `tests`.
   std::vector<Past> pasts_of(std::span<const Test> tests);
 
-  // The latest results of a test, up to the run `until`.
-  std::vector<Showing> results_of(const Test& test, std::size_t most,
-                                  std::uint64_t until = INT64_MAX);
+  // The latest results of a test.
+  std::vector<Showing> results_of(const Test& test, std::size_t most);
 
   // The tests that failed, or were flaky, in one of the last `runs` runs.
   std::vector<Test> unsteady_tests(std::size_t runs);

@@ -58,16 +58,8 @@ Recorder::~Recorder() {
 std::uint64_t Recorder::read_pasts() {
   make_state_folder(state_folder_);
   Database& database = database_.emplace(open_history(state_folder_));
-  std::uint64_t last_number = 0;
-  database.transact(
-      [&] {
-        TestRows rows(database);
-        std::ranges::transform(tests_, pasts_.begin(),
-                               [&](const Test& test) { return rows.find(test).past; });
-        last_number = database.number("SELECT max(id) FROM runs");
-      },
-      "BEGIN");
-  return last_number;
+  pasts_ = pasts_in(database, tests_);
+  return database.number("SELECT max(id) FROM runs");
 }
 
 std::string Recorder::trouble(const Error& error) try {
@@ -135,7 +127,7 @@ void Recorder::write(std::span<const Pending> results, const RunInfo& info) {
       write_plan(new_ids);
       prune();
     }
-    Statement add = database.prepare("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+    Statement add = database.prepare("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?)");
     Statement sum_up = database.prepare(
         "UPDATE tests SET status = ?, failing_since = ?, seconds = ?, good_revision = ?, "
         "identity = ? WHERE id = ?");
@@ -143,9 +135,9 @@ void Recorder::write(std::span<const Pending> results, const RunInfo& info) {
       const std::uint64_t id = (ids_.empty() ? new_ids : ids_)[result.index];
       const Outcome& outcome = result.outcome;
       add.with(info.number, id, outcome.status, outcome.started, outcome.seconds,
-               outcome.checks.total, outcome.node, Blob{result.detail})
+               outcome.checks.total, Blob{result.detail})
           .step();
-      if (outcome.status == Status::not_run || outcome.status == Status::skip) continue;
+      if (!is_judged(outcome.status)) continue;
       const Past past = past_after(pasts_[result.index], outcome, info);
       sum_up
           .with(past.status, past.failing_since, past.seconds, past.good_revision,

@@ -17,6 +17,18 @@ TestRow TestRows::find(const Test& test) {
   return row;
 }
 
+std::vector<Past> pasts_in(Database& database, std::span<const Test> tests) {
+  std::vector<Past> pasts;
+  pasts.reserve(tests.size());
+  TestRows rows(database);
+  database.transact(
+      [&] {
+        for (const Test& test : tests) pasts.push_back(rows.find(test).past);
+      },
+      "BEGIN");
+  return pasts;
+}
+
 std::string detail_of(const Test& test, const Verdict& verdict) {
   const Outcome& outcome = verdict.outcome;
   const bool plain = outcome.status == Status::pass && outcome.message.empty() &&
@@ -27,15 +39,14 @@ std::string detail_of(const Test& test, const Verdict& verdict) {
 }
 
 Verdict verdict_in(const Statement& row, int first) {
-  if (const std::string_view detail = row.text(first + 5); !detail.empty())
+  if (const std::string_view detail = row.text(first + 4); !detail.empty())
     return decode(detail).verdict;
   if (row.number<Status>(first) != Status::pass)
     return verdict_of(Status::not_run, "the run did not get to its end");
   return {.outcome = {.status = Status::pass,
                       .seconds = row.real(first + 2),
                       .checks = {row.number(first + 3)},
-                      .started = row.real(first + 1),
-                      .node = std::string(row.text(first + 4))}};
+                      .started = row.real(first + 1)}};
 }
 
 }  // namespace assay

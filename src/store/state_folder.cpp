@@ -49,7 +49,6 @@ RunFolder::~RunFolder() {
 
 void RunFolder::create_in(const std::string& state_folder, std::uint64_t last_number,
                           std::size_t kept) {
-  make_state_folder(state_folder);
   make_folders(join(state_folder, "runs"));
   const std::vector<std::uint64_t> numbers = runs_with_outputs(state_folder);
   pruning_ = std::async([state_folder, numbers, kept] {

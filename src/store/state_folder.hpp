@@ -15,6 +15,7 @@ inline constexpr std::string_view default_state_folder = ".assay";
 void make_state_folder(const std::string& state_folder);
 
 // The folder of the run that is starting. Making one removes the oldest of runs that have ended.
+// Call make_state_folder() first.
 class RunFolder {
  public:
   // Its number is above `last_number`. `kept` counts this folder too. If the state folder cannot be

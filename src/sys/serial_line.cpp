@@ -149,7 +149,7 @@ void SerialLine::lose() const {
   if (!is_program()) throw LineLost("its port has vanished");
   becomes_readable(child_ ? child_->fd() : -1, 100);  // so that its last words are in the log
   const std::string log = read_file(port_);
-  const std::string_view words = trim(log).substr(trim(log).rfind('\n') + 1);
+  const std::string_view words = last_line(log);
   throw LineLost(
       fmt::format("its board-command has ended{}{}", words.empty() ? "" : ": ", clip(words, 300)));
 }

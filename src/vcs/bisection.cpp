@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <set>
 
 #include "sys/file.hpp"
@@ -45,11 +46,8 @@ class Clone {
 
   // git also fails when only skipped commits are left, which the caller sees for itself.
   void mark(const std::string& hash, Finding::Kind kind) const {
-    const char* word = kind == Finding::Kind::good  ? "good"
-                       : kind == Finding::Kind::bad ? "bad"
-                                                    : "skip";
     const Ending ending =
-        run_piped(git(path_, {"bisect", word, hash}), {[](std::string_view) {}}, {});
+        run_piped(git(path_, {"bisect", name_of(kind), hash}), {[](std::string_view) {}}, {});
     if (ending.kind != Ending::Kind::exited || (ending.code != 0 && ending.code != 2))
       throw Error("git bisect " + ending_text(ending));
   }
@@ -61,6 +59,11 @@ class Clone {
 };
 
 }  // namespace
+
+const char* name_of(Finding::Kind kind) {
+  constexpr std::array names{"good", "bad", "skip"};
+  return names.at(static_cast<std::size_t>(kind));
+}
 
 std::vector<Commit> first_bad_commits(const Bisection& bisection) {
   const Clone clone(bisection);

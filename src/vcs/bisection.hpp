@@ -20,6 +20,9 @@ struct Finding {
   std::string reason;
 };
 
+// As `git bisect` has them.
+const char* name_of(Finding::Kind kind);
+
 struct Bisection {
   std::string repository;
   std::string good;  // hashes

@@ -35,9 +35,7 @@ Revision svn_revision(const std::string& top) {
 }
 
 std::vector<std::string> git_changes(const std::string& top, const std::string& since) {
-  const std::string commit = commit_called(top, since.empty() ? "HEAD" : since);
-  if (commit.empty())
-    throw Error(fmt::format("{}: no such revision", since.empty() ? "HEAD" : since));
+  const std::string commit = required_commit(top, since.empty() ? "HEAD" : since);
   const std::string names =
       output_of(git(top, {"diff", "--name-only", "-z", "--no-renames", commit, "--"})) +
       output_of(git(top, {"ls-files", "-z", "--others", "--exclude-standard"}));
@@ -106,6 +104,12 @@ std::string commit_called(const std::string& folder, const std::string& name) {
                                                     "--end-of-options", name + "^{commit}", "--"}));
   const std::vector<std::string_view> found = split_words(hashes);
   return found.size() == 1 ? std::string(found.front()) : "";
+}
+
+std::string required_commit(const std::string& folder, const std::string& name) {
+  std::string hash = commit_called(folder, name);
+  if (hash.empty()) throw Error(name + ": no such revision");
+  return hash;
 }
 
 std::vector<std::string> changed_files(const Checkout& checkout, const std::string& since) {

@@ -24,6 +24,9 @@ Revision revision_of(const std::string& folder);
 // The whole hash of a commit; empty if there is no such commit.
 std::string commit_called(const std::string& folder, const std::string& name);
 
+// The same, but that throws Error.
+std::string required_commit(const std::string& folder, const std::string& name);
+
 // The absolute paths of all that differs from the revision, or is new and not ignored. An empty
 // `since` is the revision that is checked out.
 std::vector<std::string> changed_files(const Checkout& checkout, const std::string& since);

@@ -19,16 +19,8 @@ namespace assay {
 namespace {
 
 std::string with_last_line(const CommandFailure& failure) {
-  const std::string_view text = trim(failure.log.text);
-  return text.empty()
-             ? failure.reason
-             : fmt::format("{}: {}", failure.reason, clip(text.substr(text.rfind('\n') + 1), 200));
-}
-
-std::string required_commit(const std::string& top, const std::string& name) {
-  std::string hash = commit_called(top, name);
-  if (hash.empty()) throw Error(name + ": no such revision");
-  return hash;
+  const std::string_view text = last_line(failure.log.text);
+  return text.empty() ? failure.reason : fmt::format("{}: {}", failure.reason, clip(text, 200));
 }
 
 std::string last_good_revision(const Test& test, const std::string& state_folder) {
@@ -55,13 +47,9 @@ void copy_into(const std::string& clone, const std::string& top, const std::stri
 }
 
 void draw_step(Page& page, const Commit& commit, const Finding& finding) {
-  using enum Finding::Kind;
-  page.put(finding.kind == good  ? "good  "
-           : finding.kind == bad ? "bad   "
-                                 : "skip  ",
-           finding.kind == good  ? Ink::green
-           : finding.kind == bad ? Ink::red
-                                 : Ink::yellow);
+  constexpr std::array inks{Ink::green, Ink::red, Ink::yellow};
+  page.put(fmt::format("{:<6}", name_of(finding.kind)),
+           inks.at(static_cast<std::size_t>(finding.kind)));
   page.put(fmt::format("{} {}", to_string(Revision{commit.hash}), commit.subject));
   page.line(finding.reason.empty() ? "" : fmt::format("  ({})", finding.reason), Ink::dim);
   page.flush();
@@ -83,7 +71,7 @@ Finding TestJudge::judge(Command run, const Limits& limits) {
   if (!outcome)
     return {Finding::Kind::skip,
             "the test did not run" + (failure ? "; assay " + with_last_line(*failure) : "")};
-  if (outcome->status == Status::skip || outcome->status == Status::not_run)
+  if (!is_judged(outcome->status))
     return {Finding::Kind::skip, "the test did not run: " + outcome->message};
   if (outcome->status != Status::fail && outcome->status != Status::ignored)
     return {Finding::Kind::good};

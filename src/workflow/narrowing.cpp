@@ -34,12 +34,14 @@ std::vector<Test> changed_since(std::span<const Test> tests, const std::string& 
 }
 
 std::vector<Test> concerned_by(std::span<const Test> tests, std::span<const std::string> paths) {
-  const auto is_traced = [&](const std::string& path) {
-    return std::ranges::count(affected_by(tests, {&path, 1}), true) != 0;
-  };
-  if (paths.size() > most_traced || !std::ranges::all_of(paths, is_traced))
-    return {tests.begin(), tests.end()};
-  return those_chosen(tests, affected_by(tests, paths));
+  if (paths.size() > most_traced) return {tests.begin(), tests.end()};
+  std::vector<bool> chosen(tests.size());
+  for (const std::string& path : paths) {
+    const std::vector<bool> affected = affected_by(tests, {&path, 1});
+    if (std::ranges::count(affected, true) == 0) return {tests.begin(), tests.end()};
+    for (std::size_t i = 0; i < tests.size(); ++i) chosen[i] = chosen[i] || affected[i];
+  }
+  return those_chosen(tests, chosen);
 }
 
 }  // namespace assay

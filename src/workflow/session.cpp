@@ -137,14 +137,12 @@ class Session {
     page_.line();
     for (const Decision& decision : decisions) {
       if (!decision.refusal.empty()) continue;
-      const std::size_t index = decision.result - results_.data();
-      Outcome& outcome = run_.outcomes[index];
+      Outcome& outcome = run_.outcomes[decision.result - results_.data()];
       outcome = {.status = decision.plan.status,
                  .message = "accepted",
                  .seconds = outcome.seconds,
                  .checks = outcome.checks,
                  .started = outcome.started};
-      run_.details.erase(index);
     }
   }
 

@@ -16,10 +16,6 @@
 namespace assay::board {
 namespace {
 
-std::string_view last_line(std::string_view text) {
-  return trim(text).substr(trim(text).rfind('\n') + 1);
-}
-
 std::string host_output(const Member& member, const Attempt& attempt) {
   std::string script = member.steps.front();
   if (member.steps.size() > 1) Content(script_of(member)).save_as(script = attempt.stem + ".py");

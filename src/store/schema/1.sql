@@ -39,7 +39,6 @@ CREATE TABLE results (
   started REAL NOT NULL,
   seconds REAL NOT NULL,
   checks INTEGER NOT NULL,
-  node TEXT NOT NULL,
   detail BLOB,  -- src/model/wire; NULL if the other columns say it all
   PRIMARY KEY (run, test)
 ) WITHOUT ROWID;

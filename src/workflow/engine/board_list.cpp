@@ -1,7 +1,6 @@
 #include "workflow/engine/board_list.hpp"
 
-#include <nlohmann/json.hpp>
-
+#include "report/json.hpp"
 #include "report/visible.hpp"
 
 namespace assay::engine {
@@ -30,18 +29,14 @@ void draw_boards(Page& page, std::span<const board::FoundBoard> boards) {
 }
 
 std::string boards_json(std::span<const board::FoundBoard> boards) {
-  using Json = nlohmann::ordered_json;
-  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
   Json list = Json::array();
   for (const board::FoundBoard& board : boards) {
     list.push_back({{"port", board.port},
-                    {"id", or_null(board.id)},
-                    {"firmware", or_null(board.firmware)},
-                    {"problem", or_null(board.problem)}});
+                    {"id", text_or_null(board.id)},
+                    {"firmware", text_or_null(board.firmware)},
+                    {"problem", text_or_null(board.problem)}});
   }
-  return Json{{"schema", 1}, {"boards", list}}.dump(-1, ' ', false,
-                                                    Json::error_handler_t::replace) +
-         "\n";
+  return dumped({{"schema", 1}, {"boards", list}}) + "\n";
 }
 
 }  // namespace assay::engine

@@ -57,8 +57,7 @@ std::vector<Test> tests_of(const Options& options, const Settings& settings) {
 
 }  // namespace
 
-Settings lone_settings(const Layer& flags) {
-  const Project project = load_project();
+Settings lone_settings(const Project& project, const Layer& flags) {
   Settings settings{.root = project.root};
   for (const Suite& suite : project.suites) {
     Settings own;
@@ -70,7 +69,8 @@ Settings lone_settings(const Layer& flags) {
 }
 
 int run(const Options& options) {
-  Settings settings = lone_settings(options.settings);
+  const Project project = load_project();
+  Settings settings = lone_settings(project, options.settings);
   std::vector<Test> tests = tests_of(options, settings);
   // The report starts with the ports, so they are looked for before the run would do it.
   const auto needs_board = [](const Test& test) {
@@ -90,7 +90,7 @@ int run(const Options& options) {
   return run_session(tests, {.jobs = usable_cores(),
                              .in_order = true,
                              .state_folder = options.state_folder,
-                             .retention = load_project().retention,
+                             .retention = project.retention,
                              .reports = {.json = options.json},
                              .accept_flags = options.accept_flags,
                              .report =

@@ -1,7 +1,7 @@
 // `assay engine`: board tests, with the Test Engine's flags, report and exit code.
 #pragma once
 
-#include "suite/layer.hpp"
+#include "suite/project.hpp"
 
 namespace assay::engine {
 
@@ -21,6 +21,6 @@ struct Options {
 int run(const Options& options);
 
 // For finding boards outside any suite: `flags`, and the USB ids of all the project's suites.
-Settings lone_settings(const Layer& flags);
+Settings lone_settings(const Project& project, const Layer& flags);
 
 }  // namespace assay::engine

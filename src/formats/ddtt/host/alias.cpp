@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/ddtt/host/stub_api.hpp"
-#include "sys/path.hpp"
+#include "formats/ddtt/protocol/request.hpp"
 
 namespace assay::ddtt {
 
@@ -35,8 +35,7 @@ Alias::Alias(const AliasDeclaration& declaration, std::size_t number, Witness& w
       writable_(writable) {}
 
 bool Alias::may_write(const std::string& device) const {
-  const std::string own = contains(device, "://") ? device : real_path(absolute_path(device));
-  return std::ranges::count(writable_, own) != 0;
+  return std::ranges::count(writable_, device_identity(device)) != 0;
 }
 
 std::size_t Alias::NoCase::operator()(std::string_view name) const {

@@ -1,8 +1,13 @@
 #include "formats/ddtt/protocol/request.hpp"
 
 #include "model/text.hpp"
+#include "sys/path.hpp"
 
 namespace assay::ddtt {
+
+std::string device_identity(const std::string& device) {
+  return contains(device, "://") ? device : real_path(absolute_path(device));
+}
 
 std::vector<std::string> to_arguments(const Request& request) {
   std::vector<std::string> arguments{

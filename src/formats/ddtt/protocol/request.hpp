@@ -23,6 +23,9 @@ struct Request {
   std::map<std::string, std::string> answers;  // for RESPONSE, by lower-case keyword
 };
 
+// As `writable` holds it: a URL as it is, and a path with every link resolved.
+std::string device_identity(const std::string& device);
+
 std::vector<std::string> to_arguments(const Request& request);
 Request request_from(std::span<char* const> arguments);
 
