@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(assay VERSION 0.1.0 LANGUAGES CXX)
+project(assay VERSION 0.1.0 DESCRIPTION "fast runner for regression tests" LANGUAGES CXX)
 
 option(ASSAY_BUILD_TESTS "Build the unit tests" OFF)
 
@@ -15,6 +15,7 @@ find_package(Threads REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(elf REQUIRED IMPORTED_TARGET libelf)
@@ -29,11 +30,10 @@ pkg_check_modules(udev REQUIRED libudev)
 
 add_subdirectory(src)
 add_subdirectory(devices)
+add_subdirectory(packaging)
 
 # The program finds the helpers at ../include, in the build tree as when installed.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
-install(TARGETS assay DESTINATION bin)
-install(DIRECTORY include/assay DESTINATION include)
 
 if(ASSAY_BUILD_TESTS)
   add_subdirectory(tests)

@@ -41,9 +41,14 @@ assay_layer(run USES registry)
 assay_layer(vcs USES sys)
 assay_layer(store USES sys LIBRARIES PkgConfig::sqlite)
 assay_embed(assay_store store/schema/*.sql)
-assay_layer(report USES sys LIBRARIES nlohmann_json::nlohmann_json PkgConfig::utf8proc)
+assay_layer(report USES sys LIBRARIES nlohmann_json::nlohmann_json PkgConfig::utf8proc
+            pugixml::pugixml)
+assay_layer(report/html USES report match LIBRARIES nlohmann_json::nlohmann_json)
+assay_embed(assay_report_html report/html/page/*)
 
-assay_layer(workflow USES suite run vcs store report)
+assay_layer(workflow USES suite run vcs store report_html workflow_coverage)
+assay_layer(workflow/init USES suite)
+assay_embed(assay_workflow_init workflow/init/parts.toml)
 assay_layer(workflow/daily USES workflow)
 target_include_directories(assay_workflow_daily SYSTEM PRIVATE ${curl_INCLUDE_DIRS})
 assay_layer(workflow/coverage USES formats_ddtt report
@@ -51,8 +56,9 @@ assay_layer(workflow/coverage USES formats_ddtt report
 assay_layer(workflow/prove USES suite run report LIBRARIES PkgConfig::yaml)
 
 assay_layer(workflow/engine USES workflow LIBRARIES nlohmann_json::nlohmann_json)
-assay_layer(cli USES workflow_coverage workflow_daily workflow_engine workflow_prove
+assay_layer(cli USES workflow_daily workflow_engine workflow_init workflow_prove
             LIBRARIES CLI11::CLI11)
+assay_embed(assay_cli cli/assay.1.in)
 target_compile_definitions(assay_cli PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 
 add_executable(assay cli/main.cpp)

@@ -86,6 +86,7 @@ Action ddtt_command(CLI::App& app) {
   flags->ddtt.declare_lib_path(*stubs);
   stubs->footer("Example: assay ddtt stubs QUEUE.GRA -o queue_stubs.cpp");
 
+  app.footer("Example: assay ddtt check");
   return [flags, check] { return check->parsed() ? check_ddtt(*flags) : write_stubs(*flags); };
 }
 

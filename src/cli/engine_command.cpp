@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "cli/report_flags.hpp"
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
 #include "formats/board/case_lists.hpp"
@@ -31,8 +32,7 @@ int run_engine(EngineFlags& flags) {
   engine::Options& options = flags.options;
   options.colour = !flags.no_colour;
   options.state_folder = state_folder_of(flags.state_dir);
-  if (!flags.state_dir.empty())
-    options.accept_flags = " --state-dir " + shell_quote(flags.state_dir);
+  options.accept_flags = state_dir_flag(flags.state_dir);
   flags.boards.add_to(options.settings);
   if (flags.timeout) options.settings.push_back(timeout_setting(*flags.timeout));
   options.settings.push_back(
@@ -78,7 +78,7 @@ Action engine_command(CLI::App& app) {
       ->type_name("DIR");
   app.add_flag("--disable-colors", flags->no_colour, "Print no colours");
   app.add_flag("--show-flags-legends", flags->legend, "Explain the flags in the report, and exit");
-  add_json(app, options.json, "the results");
+  add_report_flags(app, options.reports);
   add_state_dir(app, flags->state_dir);
   app.footer(
       "Example: assay engine --ports /dev/ttyUSB2 /dev/ttyUSB6 --test-suites tests/lora.json");

@@ -7,6 +7,18 @@
 
 namespace assay::cli {
 
+Action describe_prove(CLI::App& app) {
+  const std::string_view usage = prove::usage();
+  app.footer(std::string(trim(usage.substr(usage.find("Usage:")))));
+  for (const std::string_view word : split_words(usage.substr(0, usage.find("Example:")))) {
+    const std::string flag(word);
+    if (flag.size() > 1 && flag.starts_with('-') && is_letter(flag.back()) &&
+        app.get_option_no_throw(flag) == nullptr)
+      app.add_flag(flag)->group("");
+  }
+  return {};
+}
+
 int prove_command(std::vector<std::string> arguments) {
   const prove::Options options = prove::parse_options(std::move(arguments));
   if (options.help) {

@@ -30,9 +30,11 @@ int run_report(const ReportFlags& flags) {
     return 0;
   }
   const Run run = history.load(history.run_called(flags.run));
-  write_reports(flags.reports, run);
-  Page page(flags.reports.take_standard_output() ? STDERR_FILENO : STDOUT_FILENO);
+  const std::string state = state_dir_flag(flags.state_dir);
+  Page page(flags.reports.terminal_fd());
   draw_run(page, run, Detail::summary);
+  page.flush();
+  write_reports(flags.reports, run, state_folder_of(flags.state_dir), next_steps(state, state));
   return 0;
 }
 
@@ -43,14 +45,15 @@ Action report_command(CLI::App& app) {
   auto* run = app.add_option("run", flags->run,
                              "A run's number, last~N, or its revision (default: the last)")
                   ->type_name("RUN");
-  app.add_option("--compare", flags->compare, "Set two runs side by side")
-      ->type_name("RUN")
-      ->expected(2)
-      ->allow_extra_args(false)
-      ->excludes(run);
+  auto* compare = app.add_option("--compare", flags->compare, "Set two runs side by side")
+                      ->type_name("RUN")
+                      ->expected(2)
+                      ->allow_extra_args(false)
+                      ->excludes(run);
   app.add_flag("-v,--verbose", flags->verbose,
                "With --compare, also list the tests that did the same");
   add_report_flags(app, flags->reports);
+  compare->excludes("--junit", "--tap", "--html");
   add_state_dir(app, flags->state_dir);
   app.footer("Example: assay report --compare last~1 last");
   return [flags] { return run_report(*flags); };

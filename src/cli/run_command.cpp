@@ -29,11 +29,9 @@ struct RunFlags {
 
 // Those that change how a single test runs.
 void note_flags_to_repeat(const RunFlags& flags, const Layer& layer, SessionOptions& session) {
-  const auto text = [](std::string_view name, const std::string& value) {
-    return value.empty() ? "" : fmt::format(" {} {}", name, shell_quote(value));
-  };
-  session.accept_flags = text("--state-dir", flags.selection.state_dir());
-  session.rerun_flags = session.accept_flags + text("--format", flags.selection.format());
+  session.rerun_flags = session.accept_flags = state_dir_flag(flags.selection.state_dir());
+  if (!flags.selection.format().empty())
+    session.rerun_flags += " --format " + shell_quote(flags.selection.format());
   for (const Setting& setting : layer) session.rerun_flags += " " + setting.origin.place;
 }
 
@@ -111,6 +109,9 @@ Action run_command(CLI::App& app) {
   app.add_flag("--known-bug", flags->known_bug, "Record it as a known bug")->needs(accept);
   app.add_flag("-v,--verbose", session.verbose, "Show every test, with its output");
   add_report_flags(app, session.reports);
+  app.add_option("--events", session.reports.events,
+                 "Write each event as a line of JSON, as it happens")
+      ->type_name("FILE");
   app.footer("Example: assay run -j8 --path build/bin --variant win98 tests/");
   return [flags] { return run(*flags); };
 }

@@ -56,6 +56,10 @@ void add_state_dir(CLI::App& app, std::string& value) {
       ->type_name("DIR");
 }
 
+std::string state_dir_flag(const std::string& value) {
+  return value.empty() ? "" : " --state-dir " + shell_quote(value);
+}
+
 std::string state_folder_of(const std::string& flag, const std::string& root) {
   return flag.empty() ? join(root, default_state_folder) : absolute_path(flag);
 }

@@ -17,6 +17,8 @@ CLI::Option* add_count(CLI::App& app, const std::string& name, std::size_t& coun
 void add_json(CLI::App& app, std::string& path, std::string_view what);
 void add_variant(CLI::App& app, std::string& variant);
 void add_state_dir(CLI::App& app, std::string& value);
+// The flag as it would be typed again, after a space; empty if it was not given.
+std::string state_dir_flag(const std::string& value);
 std::string state_folder_of(const std::string& flag, const std::string& root = project_root());
 
 // Which tests a command is about.

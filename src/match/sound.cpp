@@ -22,6 +22,8 @@ struct Sndfile {
       library.function<decltype(sf_readf_double)>("sf_readf_double");
   decltype(&sf_readf_short) read_short =
       library.function<decltype(sf_readf_short)>("sf_readf_short");
+  decltype(&sf_open) open_path = library.function<decltype(sf_open)>("sf_open");
+  decltype(&sf_write_double) write = library.function<decltype(sf_write_double)>("sf_write_double");
 };
 
 const Sndfile& sndfile() {
@@ -172,6 +174,18 @@ std::string damage_in(const Content& content, const std::string& name) try {
   return {};
 } catch (const DamagedAudio& damage) {
   return damage.what();
+}
+
+void save_wave(const std::string& path, std::size_t rate, std::size_t channels,
+               std::span<const double> samples) {
+  SF_INFO info{.samplerate = static_cast<int>(rate),
+               .channels = static_cast<int>(channels),
+               .format = SF_FORMAT_WAV | SF_FORMAT_PCM_16};
+  const std::unique_ptr<SNDFILE, decltype(&sf_close)> file(
+      sndfile().open_path(path.c_str(), SFM_WRITE, &info), sndfile().close);
+  if (!file ||
+      sndfile().write(file.get(), samples.data(), std::ssize(samples)) != std::ssize(samples))
+    throw Error(fmt::format("cannot write {}: {}", path, sndfile().strerror(file.get())));
 }
 
 }  // namespace assay

@@ -50,6 +50,10 @@ class Sound {
 // Reads all of it. Empty if it is whole, else what DamagedAudio would say.
 std::string damage_in(const Content& content, const std::string& name);
 
+// As 16-bit WAV, which any player takes. The samples must lie within full scale.
+void save_wave(const std::string& path, std::size_t rate, std::size_t channels,
+               std::span<const double> samples);
+
 // Samples to read at a time.
 inline constexpr std::size_t audio_block = 64 * kibibyte;
 

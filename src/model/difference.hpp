@@ -87,10 +87,14 @@ struct CheckDifference {
 
 // The end of something that a test printed.
 struct Excerpt {
+  // A transcript's lines are "SECONDS > BYTES" or with "<"; a log's are "DATE TIME [THREAD] TEXT".
+  enum class Kind { output, transcript, log };
+
   std::string name;
   std::string text;
   std::uint64_t size = 0;  // of the whole
   std::string file;        // holds the whole, if saved
+  Kind kind = Kind::output;
 };
 
 // Stored runs hold the kind as a number: add to the end only.

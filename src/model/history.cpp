@@ -28,9 +28,13 @@ std::string_view change_between(const Outcome& before, const Outcome& after) {
 
 }  // namespace
 
+void Run::keep_details(std::size_t index, const Verdict& whole) {
+  if (!whole.notes.empty() || !whole.differences.empty() || can_accept(whole))
+    details[index] = whole;
+}
+
 void Run::add(Result result) {
-  const Verdict& whole = result.verdict;
-  if (!whole.notes.empty() || !whole.differences.empty()) details[tests.size()] = whole;
+  keep_details(tests.size(), result.verdict);
   tests.push_back(std::move(result.test));
   outcomes.push_back(std::move(result.verdict.outcome));
 }

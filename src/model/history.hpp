@@ -41,10 +41,11 @@ struct Run {
   RunInfo info;
   std::vector<Test> tests;
   std::vector<Outcome> outcomes;  // parallel to `tests`
-  // By index, the whole verdicts that have notes or differences. Only add() fills it.
+  // By index, the whole verdicts that have notes or differences, if they were kept.
   std::map<std::size_t, Verdict> details;
 
   void add(Result result);
+  void keep_details(std::size_t index, const Verdict& whole);
   Verdict verdict(std::size_t index) const;
 };
 
@@ -73,6 +74,18 @@ Past past_after(Past past, const Outcome& outcome, const RunInfo& run);
 struct Showing {
   RunInfo run;
   Outcome outcome;
+};
+
+// The latest results of many tests, in brief.
+struct Recent {
+  struct Mark {
+    std::size_t run = 0;  // an index of `runs`
+    Status status = Status::not_run;
+    double seconds = 0;
+  };
+
+  std::vector<RunInfo> runs;             // newest first
+  std::vector<std::vector<Mark>> marks;  // for each test, newest first
 };
 
 struct TestHistory {

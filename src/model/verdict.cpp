@@ -92,6 +92,25 @@ std::string why_unacceptable(const Verdict& verdict) {
          verdict.outcome.message;
 }
 
+const Recording* recording_against(const Verdict& verdict, std::string_view name) {
+  const std::string path = reference_called(verdict, name);
+  for (const Recording& recording : verdict.recordings) {
+    if (recording.fingerprints.contains(path)) return &recording;
+  }
+  return nullptr;
+}
+
+std::string reference_called(const Verdict& verdict, std::string_view name) {
+  while (consume(name, "../")) {
+  }
+  for (const Recording& recording : verdict.recordings) {
+    for (const auto& [path, fingerprint] : recording.fingerprints) {
+      if (path.ends_with(fmt::format("/{}", name))) return path;
+    }
+  }
+  return {};
+}
+
 std::size_t Tally::total() const {
   return std::accumulate(counts_.begin(), counts_.end(), std::size_t{0});
 }

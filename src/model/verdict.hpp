@@ -37,6 +37,11 @@ constexpr bool is_judged(Status status) {
   return status != Status::not_run && status != Status::skip;
 }
 
+// It fails the run.
+constexpr bool is_unwell(Status status) {
+  return status == Status::fail || status == Status::not_run;
+}
+
 struct Checks {
   std::uint64_t total = 0;
   std::uint64_t failed = 0;
@@ -106,6 +111,11 @@ void add_verdict(Verdict& whole, Verdict part);
 // The test failed on its comparison alone, so its output could become the reference.
 bool can_accept(const Verdict& verdict);
 std::string why_unacceptable(const Verdict& verdict);
+
+// The failed comparison with the file that a difference calls `name`; null if there is none.
+const Recording* recording_against(const Verdict& verdict, std::string_view name);
+// That file's path; else empty.
+std::string reference_called(const Verdict& verdict, std::string_view name);
 
 struct Result {
   Test test;

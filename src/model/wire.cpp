@@ -40,7 +40,7 @@ ASSAY_FIELDS(TextDifference, expected_name, rows, removed, added, partial, diff_
 ASSAY_FIELDS(ByteDifference, expected_name, offset, expected_size, actual_size, expected, actual)
 ASSAY_FIELDS(FailedCheck, depth, line, details)
 ASSAY_FIELDS(CheckDifference, checks, omitted)
-ASSAY_FIELDS(Excerpt, name, text, size, file)
+ASSAY_FIELDS(Excerpt, name, text, size, file, kind)
 ASSAY_FIELDS(AudioShape, rate, channels, frames)
 ASSAY_FIELDS(BadSample, frame, channel, expected, actual, bound)
 ASSAY_FIELDS(AudioDifference, expected_name, expected, actual, bad_samples, not_finite, first, peak,
@@ -79,8 +79,12 @@ std::string encoded(const Test& test, const Verdict& verdict, bool with_outcome)
   if (!verdict.unacceptable.empty()) out["unacceptable"] = verdict.unacceptable;
   if (!verdict.notes.empty()) out["notes"] = verdict.notes;
   if (verdict.stops_run) out["stops_run"] = true;
-  // Only a failure is ever looked at again with its settings.
-  if (verdict.outcome.status == Status::fail) out["settings"] = *test.settings;
+  // Only a failure is ever looked at again with all of its settings.
+  if (verdict.outcome.status == Status::fail) {
+    out["settings"] = *test.settings;
+  } else {
+    out["settings"] = {{"root", test.settings->root}, {"suite", test.settings->suite}};
+  }
   for (const Difference& difference : verdict.differences) {
     const json value = std::visit([](const auto& kind) { return json(kind); }, difference);
     out["differences"].push_back(json::array({difference.index(), value}));

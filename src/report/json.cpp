@@ -35,6 +35,7 @@ void add_outcome(Json& entry, const Outcome& outcome) {
     add_ending(member, part);
     entry["parts"].push_back(std::move(member));
   }
+  entry["started"] = rounded_seconds(outcome.started);
   entry["attempts"] = outcome.attempts;
   entry["change"] = text_or_null(name_of(outcome.trend.change));
   if (outcome.trend.since != 0) entry["failing_since"] = outcome.trend.since;
@@ -64,6 +65,7 @@ Json json_of(const Test& test) {
   entry["id"] = test.id;
   entry["format"] = test.format;
   entry["variant"] = text_or_null(test.variant);
+  entry["suite"] = text_or_null(test.settings->suite);
   return entry;
 }
 

@@ -17,7 +17,6 @@ std::string run_json(const Run& run, bool details) {
 std::string list_json(std::span<const Test> tests) {
   return json_document({}, "tests", tests.size(), [&](std::size_t i) {
     Json entry = json_of(tests[i]);
-    entry["suite"] = text_or_null(tests[i].settings->suite);
     entry["tags"] = tests[i].settings->tags;
     return entry;
   });

@@ -23,6 +23,19 @@ std::string_view ink_code(Ink ink) {
   return {};
 }
 
+// GitHub obeys "::" after any white space at the start of a line, and "##[" anywhere.
+std::string without_github_commands(std::string_view text) {
+  std::string result;
+  for (std::string_view line : split_lines(text)) {
+    const auto lead = std::ranges::find_if(line, [](char c) { return c > ' '; }) - line.begin();
+    result += line.substr(0, lead);
+    line.remove_prefix(lead);
+    if (consume(line, "::")) result += "\\x3a:";
+    result += replace_all(line, "##[", "##\\x5b");
+  }
+  return result;
+}
+
 }  // namespace
 
 Page& Page::put(std::string_view text, Ink ink) {
@@ -52,6 +65,7 @@ void Page::put_stream(std::string_view bytes) {
 }
 
 bool Page::flush() {
+  if (screen_.github) pending_ = without_github_commands(pending_);
   intact_ = (fd_ < 0 || write_all(fd_, pending_)) && intact_;
   pending_.clear();
   return intact_;

@@ -132,7 +132,7 @@ std::string_view status_label(Status status) {
 
 Ink status_ink(Status status) {
   if (status == Status::pass) return Ink::green;
-  return status == Status::fail || status == Status::not_run ? Ink::red : Ink::yellow;
+  return is_unwell(status) ? Ink::red : Ink::yellow;
 }
 
 std::string duration_text(double seconds) {
@@ -167,9 +167,9 @@ void draw_details(Page& page, const Verdict& verdict, bool verbose) {
   }
 }
 
-std::string details_text(const Verdict& verdict) {
+std::string details_text(const Verdict& verdict, bool verbose) {
   Page page;
-  draw_details(page, verdict, true);
+  draw_details(page, verdict, verbose);
   return page.pending();
 }
 

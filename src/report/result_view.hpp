@@ -20,8 +20,8 @@ void draw_result(Page& page, const Test& test, const Verdict& verdict, bool verb
 // The same without its first line.
 void draw_details(Page& page, const Verdict& verdict, bool verbose);
 
-// All of them, as plain text.
-std::string details_text(const Verdict& verdict);
+// The same as plain text.
+std::string details_text(const Verdict& verdict, bool verbose = true);
 
 // "error: PLACE: MESSAGE", with the line at fault.
 void draw_error(Page& page, const Diagnostic& diagnostic);

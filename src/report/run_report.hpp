@@ -5,6 +5,12 @@
 
 namespace assay {
 
+// The commands that run a failed test again, and accept its output. The second may give nothing.
+struct NextSteps {
+  std::function<std::string(const Test&)> rerun;
+  std::function<std::string(const Test&)> accept;
+};
+
 class RunReport {
  public:
   virtual ~RunReport() = default;

@@ -11,9 +11,7 @@ namespace assay {
 struct TerminalOptions {
   bool verbose = false;
   bool interactive = false;  // the tests use the terminal themselves
-  // The commands that run a failed test again, and accept its output. Either may be empty.
-  std::function<std::string(const Test&)> rerun;
-  std::function<std::string(const Test&)> accept;
+  NextSteps next;
 };
 
 class TerminalReport final : public RunReport {

@@ -37,7 +37,8 @@ Glyph character_glyph(std::string_view bytes, utf8proc_int32_t code, Reveal reve
   const utf8proc_category_t category = utf8proc_category(code);
   const auto width = static_cast<std::size_t>(utf8proc_charwidth(code));
   const bool acts = category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_CF ||
-                    category == UTF8PROC_CATEGORY_ZL || category == UTF8PROC_CATEGORY_ZP;
+                    category == UTF8PROC_CATEGORY_ZL || category == UTF8PROC_CATEGORY_ZP ||
+                    code == 0xFFFE || code == 0xFFFF;  // XML cannot hold these two
   const bool hides = width == 0 || category == UTF8PROC_CATEGORY_ZS;
   if (acts || reveal == Reveal::all || (hides && reveal == Reveal::invisibles)) {
     return escaped(fmt::format("\\u{{{:04X}}}", code));
@@ -69,6 +70,13 @@ std::string printable(std::string_view text) {
   if (is_plain_ascii(text)) return std::string(text);
   std::string result;
   for (const Glyph& glyph : glyphs_of(text, Reveal::controls)) result += glyph.text;
+  return result;
+}
+
+std::string printable_lines(std::string_view text) {
+  std::string result;
+  for (const std::string_view line : split_lines(text))
+    result.append(printable(chomp(line))).append(line.ends_with('\n') ? "\n" : "");
   return result;
 }
 

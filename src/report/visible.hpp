@@ -22,8 +22,12 @@ enum class Reveal {
 
 std::vector<Glyph> glyphs_of(std::string_view line, Reveal reveal);
 
+// What Reveal::invisibles shows for a tab, or for a space at the end.
+constexpr bool is_white_space_mark(std::string_view glyph) { return glyph == "→" || glyph == "·"; }
+
 // One line, under Reveal::controls.
 std::string printable(std::string_view text);
+std::string printable_lines(std::string_view text);
 
 // These take printable text.
 std::size_t width_of(std::string_view text);

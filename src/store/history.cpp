@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <unordered_map>
+
 #include "model/wire.hpp"
 #include "store/rows.hpp"
 #include "store/schema.hpp"
@@ -106,9 +108,11 @@ void History::for_each_result(std::uint64_t run, const std::function<void(Result
 
 Run History::load(const RunInfo& info) {
   Run run{info};
-  const auto none = std::make_shared<const Settings>();
+  std::map<std::string, std::shared_ptr<const Settings>> by_suite;
   for_each_result(info.number, [&](Result result) {
-    if (result.verdict.outcome.status != Status::fail) result.test.settings = none;
+    std::shared_ptr<const Settings>& own = result.test.settings;
+    if (result.verdict.outcome.status != Status::fail)
+      own = by_suite.try_emplace(own->suite, own).first->second;
     run.add(std::move(result));
   });
   return run;
@@ -146,6 +150,28 @@ std::vector<Showing> History::results_of(const Test& test, std::size_t most) {
   for (query.with(test.id, test.variant, as_limit(most)); query.step();)
     results.push_back({info_in(query), verdict_in(query, 7).outcome});
   return results;
+}
+
+Recent History::recent(std::span<const Test> tests, std::uint64_t last, std::size_t most,
+                       std::size_t reach) {
+  Recent found{.marks = decltype(Recent::marks)(tests.size())};
+  std::unordered_map<std::uint64_t, std::size_t> wanting;  // from a test's row to its index
+  const std::vector<TestRow> rows = rows_of(database_, tests);
+  for (std::size_t i = 0; i < rows.size(); ++i) wanting[rows[i].id] = i;
+  Statement query = database_.prepare("SELECT test, status, seconds FROM results WHERE run = ?");
+  for (const RunInfo& run : runs()) {
+    if (wanting.empty() || found.runs.size() == reach) break;
+    if (run.number > last) continue;
+    for (query.with(run.number); query.step();) {
+      const auto test = wanting.find(query.number(0));
+      if (test == wanting.end()) continue;
+      std::vector<Recent::Mark>& marks = found.marks[test->second];
+      marks.push_back({found.runs.size(), query.number<Status>(1), query.real(2)});
+      if (marks.size() == most) wanting.erase(test);
+    }
+    found.runs.push_back(run);
+  }
+  return found;
 }
 
 std::vector<Test> History::unsteady_tests(std::size_t runs) {

@@ -32,6 +32,10 @@ class History {
   // The latest results of a test.
   std::vector<Showing> results_of(const Test& test, std::size_t most);
 
+  // Up to `most` results of each test, from the run `last` back through `reach` runs.
+  Recent recent(std::span<const Test> tests, std::uint64_t last, std::size_t most,
+                std::size_t reach);
+
   // The tests that failed, or were flaky, in one of the last `runs` runs.
   std::vector<Test> unsteady_tests(std::size_t runs);
 

@@ -17,15 +17,22 @@ TestRow TestRows::find(const Test& test) {
   return row;
 }
 
-std::vector<Past> pasts_in(Database& database, std::span<const Test> tests) {
-  std::vector<Past> pasts;
-  pasts.reserve(tests.size());
+std::vector<TestRow> rows_of(Database& database, std::span<const Test> tests) {
+  std::vector<TestRow> found;
+  found.reserve(tests.size());
   TestRows rows(database);
   database.transact(
       [&] {
-        for (const Test& test : tests) pasts.push_back(rows.find(test).past);
+        for (const Test& test : tests) found.push_back(rows.find(test));
       },
       "BEGIN");
+  return found;
+}
+
+std::vector<Past> pasts_in(Database& database, std::span<const Test> tests) {
+  std::vector<Past> pasts;
+  pasts.reserve(tests.size());
+  for (TestRow& row : rows_of(database, tests)) pasts.push_back(std::move(row.past));
   return pasts;
 }
 

@@ -22,6 +22,7 @@ class TestRows {
 };
 
 // Parallel to `tests`.
+std::vector<TestRow> rows_of(Database& database, std::span<const Test> tests);
 std::vector<Past> pasts_in(Database& database, std::span<const Test> tests);
 
 // The `detail` of a result; empty if the other columns say it all.

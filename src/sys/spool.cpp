@@ -6,9 +6,9 @@
 
 namespace assay {
 
-Excerpt excerpt_of(std::string name, const Content& output, std::string path) {
+Excerpt excerpt_of(std::string name, const Content& output, std::string path, Excerpt::Kind kind) {
   const std::uint64_t start = output.size() - std::min(output.size(), excerpt_bytes);
-  return {std::move(name), output.read(start, excerpt_bytes), output.size(), std::move(path)};
+  return {std::move(name), output.read(start, excerpt_bytes), output.size(), std::move(path), kind};
 }
 
 Spool::~Spool() {

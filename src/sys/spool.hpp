@@ -11,7 +11,8 @@ namespace assay {
 inline constexpr std::size_t excerpt_bytes = 16384;
 
 // The end of an output that is kept in the file `path`, unless that is empty.
-Excerpt excerpt_of(std::string name, const Content& output, std::string path);
+Excerpt excerpt_of(std::string name, const Content& output, std::string path,
+                   Excerpt::Kind kind = Excerpt::Kind::output);
 
 // The file holds the first 64 MiB and the end. A disk that fails loses the file, never the verdict.
 class Spool {

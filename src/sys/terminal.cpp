@@ -13,6 +13,7 @@ namespace assay {
 Screen screen_of(int fd) {
   Screen screen;
   screen.live = isatty(fd) != 0 && env_value("TERM") != "dumb";
+  screen.github = env_value("GITHUB_ACTIONS") == "true";
   const std::string forced = env_value("CLICOLOR_FORCE").value_or("");
   screen.colour = env_value("NO_COLOR").value_or("").empty() &&
                   (screen.live || (!forced.empty() && forced != "0"));

@@ -12,6 +12,7 @@ struct Screen {
   bool live = false;  // a terminal on which a line can be redrawn
   bool colour = false;
   std::size_t width = 120;
+  bool github = false;  // the log of GitHub Actions, which obeys some lines as commands
 };
 
 // Heeds NO_COLOR, CLICOLOR_FORCE and TERM=dumb, and COLUMNS where there is no terminal to ask.

@@ -1,26 +1,106 @@
 #include "workflow/reports.hpp"
 
-#include <algorithm>
+#include <unistd.h>
 
+#include <set>
+
+#include "report/annotations.hpp"
+#include "report/html/html_report.hpp"
 #include "report/json_report.hpp"
+#include "report/junit_report.hpp"
 #include "report/report_file.hpp"
+#include "report/tap_report.hpp"
+#include "store/history.hpp"
+#include "suite/project.hpp"
+#include "suite/target.hpp"
+#include "sys/command.hpp"
+#include "sys/path.hpp"
+#include "workflow/coverage/survey_view.hpp"
 
 namespace assay {
+namespace {
+
+constexpr std::size_t recent_results = 20;
+constexpr std::size_t recent_reach = 60;
+
+std::string command_on(const Test& test, std::string_view command, std::string_view flags) {
+  return fmt::format("assay {}{}{}{} {}", command, flags, test.variant.empty() ? "" : " --variant ",
+                     test.variant, shell_quote(argument_for(test)));
+}
+
+Recent recent_for(const Run& run, const std::string& state_folder) try {
+  if (run.info.number == 0) return {};
+  return History(state_folder).recent(run.tests, run.info.number, recent_results, recent_reach);
+} catch (const Error& error) {
+  warn(fmt::format("{}; the page shows no history", error.what()));
+  return {};
+}
+
+void write_html(const ReportPaths& paths, const Run& run, const std::string& state_folder,
+                const NextSteps& next) {
+  const coverage::Survey survey =
+      coverage::survey(run.tests, paths.exports, coverage::Broken::warn);
+  html::write_page(paths.html, run,
+                   {std::string(file_name(project_root())), next, recent_for(run, state_folder),
+                    coverage::survey_json(survey, {})});
+}
+
+}  // namespace
 
 std::vector<std::string> ReportPaths::given() const {
-  std::vector<std::string> paths{json};
+  std::vector<std::string> paths{json, junit, tap, events, html};
   std::erase(paths, "");
   return paths;
 }
 
-bool ReportPaths::take_standard_output() const { return std::ranges::count(given(), "-") != 0; }
-
-void check_reports(const ReportPaths& paths) {
-  for (const std::string& path : paths.given()) check_report_path(path);
+int ReportPaths::terminal_fd() const {
+  return std::ranges::count(given(), "-") != 0 ? STDERR_FILENO : STDOUT_FILENO;
 }
 
-void write_reports(const ReportPaths& paths, const Run& run) {
-  if (!paths.json.empty()) write_report(paths.json, run_json(run));
+bool ReportPaths::need_details() const {
+  return !junit.empty() || !tap.empty() || !html.empty() || screen_of(terminal_fd()).github;
+}
+
+NextSteps next_steps(std::string rerun_flags, std::optional<std::string> accept_flags) {
+  return {
+      [flags = std::move(rerun_flags)](const Test& test) { return command_on(test, "run", flags); },
+      [flags = std::move(accept_flags)](const Test& test) {
+        return flags ? command_on(test, "accept", *flags) : "";
+      }};
+}
+
+void check_reports(const ReportPaths& paths) {
+  if (paths.html == "-") throw Error("--html takes a folder, and cannot go to standard output");
+  std::set<std::string> taken;
+  for (const std::string& given : paths.given()) {
+    const std::string path = given == paths.html ? join(given, html::page_file) : given;
+    if (path != "/dev/null" && !taken.insert(absolute_path(path)).second)
+      throw Error(
+          fmt::format("two reports cannot both go to {}", path == "-" ? "standard output" : path));
+    check_report_path(path);
+  }
+  coverage::survey({}, paths.exports);
+}
+
+void write_reports(const ReportPaths& paths, const Run& run, const std::string& state_folder,
+                   const NextSteps& next) {
+  std::vector<std::string> problems;
+  const auto attempt = [&](const std::string& path, const auto& write) {
+    try {
+      if (!path.empty()) write();
+    } catch (const Error& error) {
+      problems.emplace_back(error.what());
+    }
+  };
+  attempt(paths.json, [&] { write_report(paths.json, run_json(run)); });
+  attempt(paths.junit, [&] { write_report(paths.junit, run_junit(run)); });
+  attempt(paths.tap, [&] { write_report(paths.tap, run_tap(run)); });
+  attempt(paths.html, [&] { write_html(paths, run, state_folder, next); });
+  if (screen_of(paths.terminal_fd()).github) {
+    const std::string top = real_path(env_value("GITHUB_WORKSPACE").value_or(start_folder()));
+    write_all(paths.terminal_fd(), github_annotations(run, top));
+  }
+  if (!problems.empty()) throw Error(fmt::to_string(fmt::join(problems, "; ")));
 }
 
 }  // namespace assay

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "match/regex.hpp"
+#include "suite/toml_text.hpp"
 
 namespace assay {
 namespace {
@@ -32,10 +33,6 @@ std::pair<std::size_t, std::size_t> differing_part(std::string_view first,
                                                    std::string_view second) {
   const auto [left, right] = std::ranges::mismatch(first, second);
   return {first.end() - left, second.end() - right};
-}
-
-std::string toml_string(std::string_view text) {
-  return contains(text, '\'') ? fmt::format("{:?}", text) : fmt::format("'{}'", text);
 }
 
 }  // namespace
@@ -68,8 +65,8 @@ std::vector<ScrubRule> suggest_scrub(std::string_view first, std::string_view se
 std::string scrub_setting(std::span<const ScrubRule> rules) {
   std::vector<std::string> tables;
   for (const ScrubRule& rule : rules) {
-    std::string table =
-        fmt::format("{{ pattern = {}, with = {:?} }}", toml_string(rule.pattern), rule.with);
+    std::string table = fmt::format("{{ pattern = {}, with = {} }}", toml_string(rule.pattern),
+                                    toml_string(rule.with));
     if (std::ranges::count(tables, table) == 0) tables.push_back(std::move(table));
   }
   return fmt::format("scrub = [{}]", fmt::join(tables, ", "));

@@ -5,11 +5,11 @@
 
 #include <algorithm>
 
+#include "report/event_log.hpp"
 #include "report/terminal_report.hpp"
 #include "run/order.hpp"
 #include "run/rounds.hpp"
 #include "store/recorder.hpp"
-#include "suite/target.hpp"
 #include "sys/clock.hpp"
 #include "sys/supervisor.hpp"
 #include "vcs/checkout.hpp"
@@ -17,11 +17,6 @@
 
 namespace assay {
 namespace {
-
-std::string command_on(const Test& test, std::string_view command, std::string_view flags) {
-  return fmt::format("assay {}{}{}{} {}", command, flags, test.variant.empty() ? "" : " --variant ",
-                     test.variant, shell_quote(argument_for(test)));
-}
 
 RunInfo starting_now() { return {.started = unix_time(), .command = own_command_line()}; }
 
@@ -33,11 +28,12 @@ class Session {
         recorder_(
             options.state_folder, options.retention, run_.tests, run_.info,
             [root = run_.tests.front().settings->root] { return revision_of(root); }, warn),
-        page_(options.reports.take_standard_output() ? STDERR_FILENO : STDOUT_FILENO),
+        page_(options.reports.terminal_fd()),
         terminal_(options.report
                       ? options.report(terminal_options())
                       : std::make_unique<TerminalReport>(page_, run_.tests, terminal_options())) {
     run_.outcomes.resize(run_.tests.size());
+    if (!options.reports.events.empty()) events_.emplace(options.reports.events, run_);
   }
 
   int run() {
@@ -53,7 +49,8 @@ class Session {
     if (options_.shuffle)
       page_.line(fmt::format("shuffled: --shuffle={}", *options_.shuffle), Ink::dim);
     terminal_->summarise(run_.outcomes);
-    write_reports(options_.reports, run_);
+    write_reports(options_.reports, run_, options_.state_folder, terminal_options().next);
+    if (events_) events_->finish();
     if (supervisor_.interruption() != 0) return 128 + supervisor_.interruption();
     return static_cast<int>(
         std::min<std::size_t>(tally.unwell(), options_.exit_with_count ? 255 : 1));
@@ -79,10 +76,8 @@ class Session {
   TerminalOptions terminal_options() const {
     const bool can_accept_later = !options_.accept && recorder_.stores();
     return {options_.verbose, options_.interactive,
-            [this](const Test& test) { return command_on(test, "run", options_.rerun_flags); },
-            [this, can_accept_later](const Test& test) {
-              return can_accept_later ? command_on(test, "accept", options_.accept_flags) : "";
-            }};
+            next_steps(options_.rerun_flags,
+                       can_accept_later ? std::optional(options_.accept_flags) : std::nullopt)};
   }
 
   ExecutionOptions execution_options(std::size_t attempt) {
@@ -109,12 +104,14 @@ class Session {
       keep(finished->index, finished->verdict);
     terminal_->on(event);
     recorder_.on(event);
+    if (events_) events_->on(event);
   }
 
   void keep(std::size_t index, Verdict& verdict) {
     if (recorder_.stores())
       verdict.outcome.trend = trend_of(recorder_.pasts()[index], verdict.outcome);
     run_.outcomes[index] = verdict.outcome;
+    if (keeps_details_) run_.keep_details(index, verdict);
     if (!options_.accept) return;
     results_.resize(run_.tests.size());
     results_[index] = {run_.tests[index],
@@ -137,12 +134,15 @@ class Session {
     page_.line();
     for (const Decision& decision : decisions) {
       if (!decision.refusal.empty()) continue;
-      Outcome& outcome = run_.outcomes[decision.result - results_.data()];
+      const std::size_t index = decision.result - results_.data();
+      Outcome& outcome = run_.outcomes[index];
       outcome = {.status = decision.plan.status,
                  .message = "accepted",
                  .seconds = outcome.seconds,
                  .checks = outcome.checks,
                  .started = outcome.started};
+      run_.details.erase(index);
+      if (events_) events_->accepted(index);
     }
   }
 
@@ -153,6 +153,8 @@ class Session {
   Recorder recorder_;
   Page page_;
   std::unique_ptr<RunReport> terminal_;
+  std::optional<EventLog> events_;
+  const bool keeps_details_ = options_.reports.need_details();
   std::vector<Result> results_;  // only for --accept
 };
 
@@ -163,7 +165,8 @@ int run_session(std::vector<Test> tests, const SessionOptions& options) {
   if (!tests.empty()) return Session(std::move(tests), options).run();
   Run nothing{starting_now()};
   nothing.info.state = RunState::complete;
-  write_reports(options.reports, nothing);
+  write_reports(options.reports, nothing, options.state_folder, {});
+  if (!options.reports.events.empty()) EventLog(options.reports.events, nothing).finish();
   return 0;
 }
 

@@ -90,7 +90,8 @@ void add_evidence(const Turn& turn, Run& run, Verdict& verdict) {
 Excerpt save_transcript(const Board& board, const Attempt& attempt) {
   const Content text(board.transcript().text());
   text.save_as(attempt.stem + ".serial");
-  return excerpt_of("serial traffic of " + board.name(), text, attempt.stem + ".serial");
+  return excerpt_of("serial traffic of " + board.name(), text, attempt.stem + ".serial",
+                    Excerpt::Kind::transcript);
 }
 
 MemberResult run_member(const Turn& turn, const std::string& results_stem) try {

@@ -53,7 +53,7 @@ bool write_backlog(const Backlog& backlog, const std::string& path) {
 
 void read_end_of(Excerpt& log) {
   if (const auto content = Content::if_present(log.file))
-    log = excerpt_of(log.name, *content, log.file);
+    log = excerpt_of(log.name, *content, log.file, log.kind);
 }
 
 }  // namespace

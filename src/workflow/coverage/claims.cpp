@@ -41,21 +41,31 @@ std::string_view module_of(const Test& test) {
   return file_name(own);
 }
 
+}  // namespace
+
 // foo.test may be built from foo.test.c or foo.c, or may run one of them.
-std::set<std::string> files_of(const Test& test) {
+std::set<std::string> Sources::of(const Test& test) {
+  const std::string folder(folder_of(test.path));
+  const auto [entry, fresh] = names_.try_emplace(folder);
+  auto& names = entry->second;
+  if (fresh) {
+    for (FolderEntry& each : list_folder(folder)) names.insert(names.end(), std::move(each.name));
+  }
+  static constexpr auto extensions = std::to_array<std::string_view>(
+      {"c", "cc", "cpp", "cxx", "C", "CPP", "m", "s", "S", "rs", "go", "pl", "py", "sh"});
   std::set<std::string> files{test.path};
-  for (const std::string& base : {test.path, join(folder_of(test.path), stem_of(test.path))}) {
-    for (const char* extension :
-         {"c", "cc", "cpp", "cxx", "C", "CPP", "m", "s", "S", "rs", "go", "pl", "py", "sh"}) {
-      std::string path = fmt::format("{}.{}", base, extension);
+  for (const std::string_view base : {file_name(test.path), stem_of(test.path)}) {
+    const std::string start = fmt::format("{}.", base);
+    for (auto name = names.lower_bound(start); name != names.end() && name->starts_with(start);
+         ++name) {
       // One with a reference is a test in its own right.
-      if (is_file(path) && !exists(path + ".ref")) files.insert(std::move(path));
+      if (std::ranges::count(extensions, name->substr(start.size())) != 0 &&
+          !names.contains(*name + ".ref"))
+        files.insert(join(folder, *name));
     }
   }
   return files;
 }
-
-}  // namespace
 
 std::vector<Claim> parse_claims(std::string_view text, const std::string& file,
                                 std::string_view default_module) {
@@ -88,9 +98,9 @@ std::vector<Claim> parse_claims(std::string_view text, const std::string& file,
   return claims;
 }
 
-std::vector<Claim> claims_of(const Test& test) {
+std::vector<Claim> claims_of(const Test& test, Sources& sources) {
   std::vector<Claim> claims;
-  for (const std::string& path : files_of(test)) {
+  for (const std::string& path : sources.of(test)) {
     if (!is_file(path) || contains(Content::of_file(path).read(0, 512), '\0')) continue;
     for (Claim& claim : parse_claims(read_file(path), shown_path(path), module_of(test))) {
       claims.push_back(std::move(claim));
@@ -101,8 +111,9 @@ std::vector<Claim> claims_of(const Test& test) {
 }
 
 void keep_covering(std::vector<Test>& tests, std::span<const std::string> apis) {
+  Sources sources;
   std::erase_if(tests, [&](const Test& test) {
-    return std::ranges::none_of(claims_of(test), [&](const Claim& claim) {
+    return std::ranges::none_of(claims_of(test, sources), [&](const Claim& claim) {
       return std::ranges::any_of(
           apis, [&](const std::string& api) { return answers(claim.api, parse_api(api)); });
     });

@@ -58,23 +58,34 @@ std::size_t Module::tests() const {
   return ids.size();
 }
 
-Survey survey(std::span<const Test> tests, std::span<const std::string> export_lists) {
+Survey survey(std::span<const Test> tests, std::span<const std::string> export_lists,
+              Broken broken) {
   Survey result;
   for (const std::string& list : export_lists) {
     const std::vector<Export> exports = read_exports(list);
     if (exports.empty()) result.warnings.push_back(list + ": it exports no names");
     add_exports(result, exports);
   }
-  for (const Test& test : tests) add_exports(result, script_coverage(test).functions);
-  for (std::size_t i = 0; i < tests.size(); ++i) {
-    if (i > 0 && tests[i].id == tests[i - 1].id) continue;  // another variant
-    const std::vector<Claim> claims = claims_of(tests[i]);
+  std::map<std::string_view, std::vector<Claim>> claims_by_id;
+  Sources sources;
+  for (const Test& test : tests) {
+    const auto [entry, fresh] = claims_by_id.try_emplace(test.id);
+    if (!fresh) continue;  // another variant
+    try {
+      add_exports(result, script_coverage(test).functions);
+      entry->second = claims_of(test, sources);
+    } catch (const Error& error) {
+      if (broken == Broken::error) throw;
+      result.warnings.emplace_back(error.what());
+    }
+  }
+  for (const auto& [id, claims] : claims_by_id) {
     ++result.tests;
     if (claims.empty()) ++result.silent_tests;
     for (const Claim& claim : claims) {
       Module& module = module_in(result, claim.api.module);
       ApiStatus& status = module.apis[claim.api.name];
-      status.tests.insert(tests[i].id);
+      status.tests.emplace(id);
       if (module.has_export_list && !status.exported) {
         result.warnings.push_back(unexported_warning(claim, module));
       }

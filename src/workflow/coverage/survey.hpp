@@ -34,6 +34,10 @@ struct Survey {
   std::vector<std::string> warnings;
 };
 
-Survey survey(std::span<const Test> tests, std::span<const std::string> export_lists);
+// What a test costs whose claims cannot be read.
+enum class Broken { error, warn };
+
+Survey survey(std::span<const Test> tests, std::span<const std::string> export_lists,
+              Broken broken = Broken::error);
 
 }  // namespace assay::coverage

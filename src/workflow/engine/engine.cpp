@@ -82,7 +82,7 @@ int run(const Options& options) {
     for (Test& test : tests) own_settings(test).board.ports = settings.board.ports;
   }
 
-  const int fd = options.json == "-" ? STDERR_FILENO : STDOUT_FILENO;
+  const int fd = options.reports.terminal_fd();
   Screen screen = screen_of(fd);
   screen.colour = screen.colour && options.colour;
   Page page(fd, screen);
@@ -91,7 +91,7 @@ int run(const Options& options) {
                              .in_order = true,
                              .state_folder = options.state_folder,
                              .retention = project.retention,
-                             .reports = {.json = options.json},
+                             .reports = options.reports,
                              .accept_flags = options.accept_flags,
                              .report =
                                  [&](const TerminalOptions& terminal) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "suite/project.hpp"
+#include "workflow/reports.hpp"
 
 namespace assay::engine {
 
@@ -13,7 +14,7 @@ struct Options {
   Layer settings;
   bool colour = true;
   std::string state_folder;
-  std::string json;
+  ReportPaths reports;
   std::string accept_flags;  // see SessionOptions
 };
 

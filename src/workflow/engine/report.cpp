@@ -151,7 +151,7 @@ void Report::summarise(std::span<const Outcome> outcomes) {
   draw_section(page_, "Failed test cases");
   for (const auto& [index, verdict] : failures_) {
     draw_result(page_, tests_[index], verdict, false);
-    if (const std::string accept = can_accept(verdict) ? options_.accept(tests_[index]) : "";
+    if (const std::string accept = can_accept(verdict) ? options_.next.accept(tests_[index]) : "";
         !accept.empty()) {
       page_.put(detail_indent).put("accept: ", Ink::dim).line(accept);
     }

@@ -73,7 +73,8 @@ class Host {
     if (const auto found = logs_.find(lower(name)); found != logs_.end()) return found->second;
     const std::string path = join(request_.log_folder, name);
     Fd file = create_file(path);
-    Backlog& backlog = ledger_.new_log({.name = "log " + name, .file = path});
+    Backlog& backlog =
+        ledger_.new_log({.name = "log " + name, .file = path, .kind = Excerpt::Kind::log});
     return logs_.try_emplace(lower(name), std::move(file), backlog, request_.max_log).first->second;
   }
 

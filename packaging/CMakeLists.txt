@@ -1,0 +1,51 @@
+# What is installed beside the programs, and the Debian package. assay finds its parts from its own
+# path, so the folders below the prefix are fixed, and the whole tree can be moved.
+install(TARGETS assay DESTINATION bin)
+install(DIRECTORY ../include/assay DESTINATION include)
+install(FILES ../share/assay.schema.json DESTINATION share/assay)
+install(FILES ../share/completions/assay.bash DESTINATION share/bash-completion/completions
+        RENAME assay)
+install(FILES ../share/completions/_assay DESTINATION share/zsh/site-functions)
+install(FILES ../README.md DESTINATION share/doc/assay)
+install(FILES ../LICENSE DESTINATION share/doc/assay RENAME copyright)
+install(DIRECTORY ../docs DESTINATION share/doc/assay)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(assayConfigVersion.cmake COMPATIBILITY AnyNewerVersion
+                                 ARCH_INDEPENDENT)
+configure_file(assay.pc.in assay.pc @ONLY)
+install(FILES assayConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/assayConfigVersion.cmake
+        DESTINATION lib/cmake/assay)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/assay.pc DESTINATION lib/pkgconfig)
+
+# The commands' pages come from their flags, and the others from docs/.
+find_program(LOWDOWN lowdown REQUIRED)
+set(man ${PROJECT_BINARY_DIR}/share/man)
+file(GLOB pages CONFIGURE_DEPENDS ../docs/*.md)
+add_custom_command(
+  OUTPUT ${man}/man1/assay.1
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${man}
+  COMMAND assay manual ${man}/man1
+  COMMAND ${CMAKE_COMMAND} -DLOWDOWN=${LOWDOWN} -DFROM=${PROJECT_SOURCE_DIR}/docs -DTO=${man}/man7
+          -DVERSION=${PROJECT_VERSION} -P ${CMAKE_CURRENT_SOURCE_DIR}/man_pages.cmake
+  DEPENDS assay ${pages} man_pages.cmake
+  COMMENT "Writing the manual pages"
+  VERBATIM)
+add_custom_target(manual ALL DEPENDS ${man}/man1/assay.1)
+install(DIRECTORY ${man} DESTINATION share)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The assay maintainers")
+set(CPACK_PACKAGE_DESCRIPTION
+    "assay runs TAP scripts, golden-output tests, command lists with audio
+answers, MicroPython tests on boards and DDTT keyword scripts. It shows exactly
+what changed, and makes the next step one command.")
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/debian_layout.cmake)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# These are loaded on first use, so dpkg-shlibdeps does not see them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcurl4, libsndfile1, libudev1")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "git, openssh-client, perl, python3, slurm-client, subversion, xvfb")
+include(CPack)

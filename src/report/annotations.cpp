@@ -1,0 +1,84 @@
+#include "report/annotations.hpp"
+
+#include <fmt/format.h>
+
+#include "report/result_view.hpp"
+#include "report/visible.hpp"
+#include "sys/file.hpp"
+#include "sys/path.hpp"
+
+namespace assay {
+namespace {
+
+constexpr std::size_t longest_annotation = 4 * kibibyte;
+
+struct Place {
+  std::string file;
+  std::uint64_t line = 1;
+};
+
+// The line in "NAME:12" or "NAME line 12", as test libraries and assay itself write it.
+std::optional<std::uint64_t> line_named(std::string_view text, std::string_view name) {
+  for (std::size_t at = text.find(name); at != std::string_view::npos;
+       at = text.find(name, at + 1)) {
+    std::string_view rest = text.substr(at + name.size());
+    if ((at > 0 && is_word(text[at - 1])) || (!consume(rest, ":") && !consume(rest, " line ")))
+      continue;
+    if (const auto line = consume_number(rest); line > 0U) return line;
+  }
+  return std::nullopt;
+}
+
+std::optional<Place> changed_reference(const Verdict& verdict, const TextDifference& difference) {
+  Place place{reference_called(verdict, difference.expected_name)};
+  if (!is_file(place.file)) return std::nullopt;
+  for (const DiffRow& row : difference.rows) {
+    place.line = std::max(place.line, row.expected_line);
+    if (row.changed) break;
+  }
+  return place;
+}
+
+Place place_of(const Test& test, const Verdict& verdict, std::string_view explanation) {
+  if (test.entry && test.entry->file == test.path) return {test.path, test.entry->line};
+  for (const Difference& difference : verdict.differences) {
+    const auto* text = std::get_if<TextDifference>(&difference);
+    if (auto place = text != nullptr ? changed_reference(verdict, *text) : std::nullopt)
+      return *place;
+    const auto* fault = std::get_if<Diagnostic>(&difference);
+    if (fault == nullptr || fault->line == 0) continue;
+    for (const std::string& base : {test.settings->root, start_folder()}) {
+      if (std::string file = absolute_path(fault->file, base); is_file(file))
+        return {std::move(file), fault->line};
+    }
+  }
+  return {test.path, line_named(explanation, file_name(test.path)).value_or(1)};
+}
+
+std::string as_message(std::string_view text) {
+  return replace_all(replace_all(printable_lines(text), "%", "%25"), "\n", "%0A");
+}
+
+std::string as_property(std::string_view text) {
+  return replace_all(replace_all(as_message(text), ":", "%3A"), ",", "%2C");
+}
+
+}  // namespace
+
+std::string github_annotations(const Run& run, const std::string& workspace) {
+  std::string lines;
+  for (std::size_t i = 0; i < run.tests.size(); ++i) {
+    const Status status = run.outcomes[i].status;
+    if (status != Status::fail && status != Status::flaky) continue;
+    const Verdict verdict = run.verdict(i);
+    const std::string explanation = verdict.outcome.message + "\n" + details_text(verdict, false);
+    const Place place = place_of(run.tests[i], verdict, explanation);
+    lines += fmt::format(
+        "::{} file={},line={},title={}::{}\n", status == Status::fail ? "error" : "warning",
+        as_property(relative_path(place.file, workspace)), place.line,
+        as_property(label(run.tests[i])), as_message(clip(trim(explanation), longest_annotation)));
+  }
+  return lines;
+}
+
+}  // namespace assay

@@ -1,0 +1,11 @@
+// A verdict's differences, as the data from which the page's scripts draw them.
+#pragma once
+
+#include "report/html/attachments.hpp"
+#include "report/json.hpp"
+
+namespace assay::html {
+
+Json blocks_of(const Verdict& verdict, Attachments& attachments);
+
+}  // namespace assay::html

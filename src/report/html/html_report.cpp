@@ -1,0 +1,180 @@
+#include "report/html/html_report.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "model/placeholders.hpp"
+#include "report/history_view.hpp"
+#include "report/html/blocks.hpp"
+#include "report/report_file.hpp"
+#include "report/result_view.hpp"
+#include "report/summary_view.hpp"
+#include "report/visible.hpp"
+#include "sys/path.hpp"
+
+namespace assay::html {
+namespace {
+
+constexpr std::string_view page_template =
+#include "report/html/page/index.html.inc"
+    ;
+constexpr std::string_view page_style =
+#include "report/html/page/style.css.inc"
+    ;
+constexpr auto page_scripts = std::to_array<std::string_view>({
+#include "report/html/page/dom.js.inc"
+    ,
+#include "report/html/page/run.js.inc"
+    ,
+#include "report/html/page/address.js.inc"
+    ,
+#include "report/html/page/diff.js.inc"
+    ,
+#include "report/html/page/audio.js.inc"
+    ,
+#include "report/html/page/logs.js.inc"
+    ,
+#include "report/html/page/detail.js.inc"
+    ,
+#include "report/html/page/list.js.inc"
+    ,
+#include "report/html/page/timeline.js.inc"
+    ,
+#include "report/html/page/tables.js.inc"
+    ,
+#include "report/html/page/main.js.inc"
+});
+
+// Details past the first so many bytes go to files of that size, which load when they are needed.
+constexpr std::size_t details_per_file = 2 * mebibyte;
+constexpr std::size_t longest_plain_report = 64 * kibibyte;
+
+void make_printable(Json& value) {
+  if (value.is_string()) {
+    value = printable_lines(value.get_ref<const std::string&>());
+  } else if (value.is_structured()) {
+    for (Json& item : value) make_printable(item);
+  }
+}
+
+// JSON that can stand in a script element, whatever it holds.
+std::string script_text(Json value) {
+  make_printable(value);
+  return replace_all(dumped(value), "<", "\\u003c");
+}
+
+std::string element_text(std::string_view text) {
+  return replace_all(replace_all(printable_lines(text), "&", "&amp;"), "<", "&lt;");
+}
+
+// The details of the tests, by their index.
+class DetailFiles {
+ public:
+  DetailFiles(const Run& run, const NextSteps& next, Attachments& attachments)
+      : attachments_(attachments) {
+    // Failures first, so that theirs are in the page, and get its room for attachments.
+    for (const bool unwell : {true, false}) {
+      for (const auto& [index, verdict] : run.details) {
+        if (is_unwell(run.outcomes[index].status) != unwell) continue;
+        add(index, {{"blocks", blocks_of(verdict, attachments)},
+                    {"notes", verdict.notes},
+                    {"accept", can_accept(verdict) ? next.accept(run.tests[index]) : ""}});
+      }
+    }
+    close();
+  }
+
+  const std::string& in_page() const { return in_page_; }
+
+  // Empty if they are in the page.
+  std::string link_for(std::size_t index) const {
+    const auto found = links_.find(index);
+    return found != links_.end() ? found->second : "";
+  }
+
+ private:
+  void add(std::size_t index, Json details) {
+    if (members_.size() >= details_per_file) close();
+    if (members_.empty() && !in_page_.empty()) file_ = attachments_.next(".js");
+    if (!file_.link.empty()) links_[index] = file_.link;
+    members_ += fmt::format("{}\n\"{}\":{}", members_.empty() ? "" : ",", index,
+                            script_text(std::move(details)));
+  }
+
+  void close() {
+    std::string object = fmt::format("{{{}}}", std::exchange(members_, {}));
+    if (in_page_.empty()) {
+      in_page_ = std::move(object);
+    } else {
+      Content(fmt::format("addDetails({});\n", object)).save_as(file_.path);
+    }
+  }
+
+  Attachments& attachments_;
+  std::string in_page_;
+  std::string members_;
+  Attachments::Slot file_;
+  std::map<std::size_t, std::string> links_;
+};
+
+// "RUN STATUS MILLISECONDS" for each, in one string: the browser reads only those that it shows.
+std::string marks_text(std::span<const Recent::Mark> marks) {
+  std::string text;
+  for (const Recent::Mark& mark : marks)
+    text += fmt::format("{}{} {} {:.0f}", text.empty() ? "" : ",", mark.run, name_of(mark.status),
+                        mark.seconds * 1000);
+  return text;
+}
+
+std::string run_data(const Run& run, const Context& context, const DetailFiles& details) {
+  Json runs = Json::array();
+  for (const RunInfo& info : context.recent.runs) runs.push_back(json_of(info));
+  std::string tests;
+  for (std::size_t i = 0; i < run.tests.size(); ++i) {
+    Json entry = json_of(run.tests[i], run.outcomes[i]);
+    entry["rerun"] = context.next.rerun(run.tests[i]);
+    entry["details_link"] = details.link_for(i);
+    entry["recent"] = context.recent.marks.empty() ? "" : marks_text(context.recent.marks[i]);
+    tests.append(i == 0 ? "\n" : ",\n").append(script_text(std::move(entry)));
+  }
+  const Json head{{"project", context.project},
+                  {"run", json_of(run.info)},
+                  {"runs", std::move(runs)},
+                  {"coverage", Json::parse(context.coverage)}};
+  return fmt::format(R"({{"head":{},"tests":[{}],"details":{}}})", script_text(head), tests,
+                     details.in_page());
+}
+
+// For a browser that runs no scripts, as under Jenkins's default policy.
+std::string plain_report(const Run& run) {
+  Page page;
+  draw_run(page, run, Detail::summary);
+  for (std::size_t i = 0; i < run.tests.size() && page.pending().size() < longest_plain_report;
+       ++i) {
+    if (run.outcomes[i].status != Status::fail) continue;
+    page.line();
+    draw_result(page, run.tests[i], run.verdict(i), false);
+  }
+  return page.pending();
+}
+
+}  // namespace
+
+void write_page(const std::string& folder, const Run& run, const Context& context) {
+  Attachments attachments(folder);
+  const DetailFiles details(run, context.next, attachments);
+  const auto part = [&](std::string_view name) {
+    if (name == "title")
+      return element_text(
+          fmt::format("{}: {}", context.project, totals_text(tally_of(run.outcomes))));
+    if (name == "style") return std::string(page_style);
+    if (name == "plain") return element_text(plain_report(run));
+    return name == "data" ? run_data(run, context, details)
+                          : fmt::to_string(fmt::join(page_scripts, "\n"));
+  };
+  write_report(join(folder, page_file), expand(page_template, part));
+  attachments.keep();
+}
+
+}  // namespace assay::html
