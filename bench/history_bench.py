@@ -17,8 +17,8 @@ def multiply_first_run(state: Path, runs: int) -> None:
             for statement in (
                 "runs SELECT ?, started, seconds, revision, edited, command, state"
                 " FROM runs WHERE id = 1",
-                "plans SELECT ?, tests FROM plans WHERE run = 1",
-                "results SELECT ?, test, status, started, seconds, checks, detail"
+                "plans SELECT ?, tests, shard FROM plans WHERE run = 1",
+                "results SELECT ?, test, status, started, seconds, checks, detail, node"
                 " FROM results WHERE run = 1",
             ):
                 database.execute(f"INSERT INTO {statement}", [run])

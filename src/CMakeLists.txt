@@ -38,6 +38,7 @@ target_link_libraries(assay_registry PUBLIC assay_formats_tap assay_formats_gold
 
 assay_layer(suite USES registry LIBRARIES tomlplusplus::tomlplusplus)
 assay_layer(run USES registry)
+assay_layer(cluster USES run LIBRARIES nlohmann_json::nlohmann_json)
 assay_layer(vcs USES sys)
 assay_layer(store USES sys LIBRARIES PkgConfig::sqlite)
 assay_embed(assay_store store/schema/*.sql)
@@ -46,7 +47,7 @@ assay_layer(report USES sys LIBRARIES nlohmann_json::nlohmann_json PkgConfig::ut
 assay_layer(report/html USES report match LIBRARIES nlohmann_json::nlohmann_json)
 assay_embed(assay_report_html report/html/page/*)
 
-assay_layer(workflow USES suite run vcs store report_html workflow_coverage)
+assay_layer(workflow USES suite cluster vcs store report_html workflow_coverage)
 assay_layer(workflow/init USES suite)
 assay_embed(assay_workflow_init workflow/init/parts.toml)
 assay_layer(workflow/daily USES workflow)
@@ -59,7 +60,10 @@ assay_layer(workflow/engine USES workflow LIBRARIES nlohmann_json::nlohmann_json
 assay_layer(cli USES workflow_daily workflow_engine workflow_init workflow_prove
             LIBRARIES CLI11::CLI11)
 assay_embed(assay_cli cli/assay.1.in)
-target_compile_definitions(assay_cli PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
+
+foreach(target assay_cli assay_cluster)
+  target_compile_definitions(${target} PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
+endforeach()
 
 add_executable(assay cli/main.cpp)
 target_link_libraries(assay PRIVATE assay_cli)

@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("project", "boards.real_board_tests")
+pytest.register_assert_rewrite("project", "boards.real_board_tests", "remote_tests")
 
 from project import Project  # noqa: E402
 

@@ -30,7 +30,7 @@ Action accept_command(CLI::App& app) {
   app.add_flag("--known-bug", flags->known_bug,
                "Keep the reference, and record how the output differs");
   app.add_flag("-n,--dry-run", flags->dry_run, "Only say what would change");
-  app.footer("Example: assay accept --known-bug msvcrt/args.test");
+  app.footer("Example: assay accept --known-bug tests/args.test");
   return [flags] { return accept(*flags); };
 }
 

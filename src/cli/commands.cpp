@@ -16,7 +16,7 @@ std::span<const CommandEntry> commands() {
       {"show", "Show a stored run, or a test's result in it", show_command},
       {"history", "List the stored runs, or a test's results", history_command},
       {"flaky", "List the tests whose verdict changes by itself", flaky_command},
-      {"report", "Write the reports of a stored run, or compare two", report_command},
+      {"report", "Write the reports of a stored run, compare two, or join shards", report_command},
       {"bisect", "Find the commit that broke a test", bisect_command},
       {"daily", "Test a clean copy of the sources, and mail the result", daily_command},
       {"coverage", "Show which tests cover an API, and which APIs have none", coverage_command},
@@ -25,6 +25,7 @@ std::span<const CommandEntry> commands() {
        engine_command},
       {"ddtt", "Check DDTT scripts, or write stubs for a grammar", ddtt_command},
       {"prove", "Run TAP tests with prove's flags, output and exit codes", describe_prove},
+      {"worker", "Run the tests that --slurm or --ssh sends", worker_command},
       {"complete", "List the words that a shell may complete", complete_command, true},
       {"manual", "Write the manual pages of the commands", manual_command, true},
   });

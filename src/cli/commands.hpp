@@ -5,6 +5,8 @@
 #include <functional>
 #include <span>
 
+#include "model/version.hpp"
+
 namespace assay::cli {
 
 // Returns the exit code.
@@ -40,6 +42,7 @@ Action coverage_command(CLI::App& app);
 Action boards_command(CLI::App& app);
 Action engine_command(CLI::App& app);
 Action ddtt_command(CLI::App& app);
+Action worker_command(CLI::App& app);
 Action complete_command(CLI::App& app);
 Action manual_command(CLI::App& app);
 
@@ -47,7 +50,5 @@ Action manual_command(CLI::App& app);
 int prove_command(std::vector<std::string> arguments);
 // Only for the manual and for completion.
 Action describe_prove(CLI::App& app);
-
-inline constexpr const char* version_line = "assay " ASSAY_VERSION;
 
 }  // namespace assay::cli

@@ -51,8 +51,7 @@ Action coverage_command(CLI::App& app) {
       ->excludes(api);
   add_json(app, flags->json, "the answer");
   flags->ddtt.declare_lib_path(app);
-  app.footer(
-      "Example: assay coverage dlls/kernel32 --exports dlls/kernel32/kernel32.spec --untested");
+  app.footer("Example: assay coverage tests/ --exports kernel32.spec --untested");
   return [flags] { return show_coverage(*flags); };
 }
 

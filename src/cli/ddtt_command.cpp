@@ -73,7 +73,7 @@ Action ddtt_command(CLI::App& app) {
   check->add_option("paths", flags->paths, "Scripts, grammars, or folders to search for scripts")
       ->type_name("PATH");
   flags->ddtt.declare_lib_path(*check);
-  check->footer("Example: assay ddtt check --lib-path build tests/ tests/QUEUE.GRA");
+  check->footer("Example: assay ddtt check --lib-path build tests/");
 
   CLI::App* stubs = app.add_subcommand("stubs", "Write a C++ skeleton of a grammar's stubs");
   stubs->add_option("grammar", flags->paths, "The grammar")
@@ -84,7 +84,7 @@ Action ddtt_command(CLI::App& app) {
   stubs->add_option("-o,--output", flags->output, "A new file (default: standard output)")
       ->type_name("FILE");
   flags->ddtt.declare_lib_path(*stubs);
-  stubs->footer("Example: assay ddtt stubs QUEUE.GRA -o queue_stubs.cpp");
+  stubs->footer("Example: assay ddtt stubs FILES.GRA -o stubs.cpp");
 
   app.footer("Example: assay ddtt check");
   return [flags, check] { return check->parsed() ? check_ddtt(*flags) : write_stubs(*flags); };

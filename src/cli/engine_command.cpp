@@ -81,7 +81,7 @@ Action engine_command(CLI::App& app) {
   add_report_flags(app, options.reports);
   add_state_dir(app, flags->state_dir);
   app.footer(
-      "Example: assay engine --ports /dev/ttyUSB2 /dev/ttyUSB6 --test-suites tests/lora.json");
+      "Example: assay engine --ports /dev/ttyUSB2 /dev/ttyUSB6 --test-suites boards/radio.json");
   return [flags] { return run_engine(*flags); };
 }
 

@@ -4,6 +4,7 @@
 
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
+#include "cli/spread_flags.hpp"
 #include "formats/registry.hpp"
 #include "report/json_report.hpp"
 #include "report/page.hpp"
@@ -17,6 +18,7 @@ namespace {
 struct ListFlags {
   SelectionFlags selection;
   SettingFlags settings;
+  ShardFlags shard;
   bool orphans = false;
   bool verbose = false;
   std::string json;
@@ -47,7 +49,8 @@ void draw_settings(Page& page, const Test& test) {
 
 int list(ListFlags& flags) {
   flags.selection.add_paths(flags.settings.take_paths());
-  if (!flags.verbose && flags.json.empty()) flags.selection.want_names_only();
+  if (!flags.verbose && flags.json.empty() && !flags.shard.given())
+    flags.selection.want_names_only();
   const Project project = load_project();
   Page page(STDOUT_FILENO);
   if (flags.orphans) {
@@ -58,7 +61,8 @@ int list(ListFlags& flags) {
     }
     if (!flags.json.empty()) write_report(flags.json, orphans_json(paths));
   } else {
-    const std::vector<Test> tests = flags.selection.tests(project, flags.settings.layer());
+    std::vector<Test> tests = flags.selection.tests(project, flags.settings.layer());
+    flags.shard.narrow(tests, project.root);
     for (const Test& test : tests) {
       if (flags.json == "-") break;
       page.put(label(test)).line(flags.verbose ? details_of(test) : "", Ink::dim);
@@ -76,6 +80,7 @@ Action list_command(CLI::App& app) {
   auto flags = std::make_shared<ListFlags>();
   flags->selection.declare(app);
   flags->settings.declare(app);
+  flags->shard.declare(app);
   app.add_flag("--orphans", flags->orphans, "List the references whose test is gone");
   app.add_flag("-v,--verbose", flags->verbose,
                "Add each test's command and settings, and where each was set");

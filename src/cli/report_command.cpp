@@ -5,6 +5,7 @@
 #include "cli/shared_flags.hpp"
 #include "report/history_view.hpp"
 #include "report/json_report.hpp"
+#include "workflow/merge.hpp"
 #include "workflow/stored_tests.hpp"
 
 namespace assay::cli {
@@ -13,28 +14,37 @@ namespace {
 struct ReportFlags {
   std::string run = "last";
   std::vector<std::string> compare;
+  std::vector<std::string> merge;
   bool verbose = false;
   ReportPaths reports;
   std::string state_dir;
 };
 
+void report_on(const Run& run, Detail detail, const ReportFlags& flags) {
+  Page page(flags.reports.terminal_fd());
+  draw_run(page, run, detail);
+  page.flush();
+  const std::string state = state_dir_flag(flags.state_dir);
+  write_reports(flags.reports, run, state_folder_of(flags.state_dir), next_steps(state, state));
+}
+
 int run_report(const ReportFlags& flags) {
   check_reports(flags.reports);
+  if (!flags.merge.empty()) {
+    const Run run = merge_shards(flags.merge, project_root());
+    report_on(run, Detail::attention, flags);
+    return tally_of(run.outcomes).all_well() ? 0 : 1;
+  }
   History history(state_folder_of(flags.state_dir));
-  if (!flags.compare.empty()) {
-    const Run before = history.load(history.run_called(flags.compare[0]));
-    const Run after = history.load(history.run_called(flags.compare[1]));
-    answer(
-        flags.reports.json, [&] { return comparison_json(before, after); },
-        [&](Page& page) { draw_comparison(page, before, after, flags.verbose); });
+  if (flags.compare.empty()) {
+    report_on(history.load(history.run_called(flags.run)), Detail::summary, flags);
     return 0;
   }
-  const Run run = history.load(history.run_called(flags.run));
-  const std::string state = state_dir_flag(flags.state_dir);
-  Page page(flags.reports.terminal_fd());
-  draw_run(page, run, Detail::summary);
-  page.flush();
-  write_reports(flags.reports, run, state_folder_of(flags.state_dir), next_steps(state, state));
+  const Run before = history.load(history.run_called(flags.compare[0]));
+  const Run after = history.load(history.run_called(flags.compare[1]));
+  answer(
+      flags.reports.json, [&] { return comparison_json(before, after); },
+      [&](Page& page) { draw_comparison(page, before, after, flags.verbose); });
   return 0;
 }
 
@@ -50,6 +60,10 @@ Action report_command(CLI::App& app) {
                       ->expected(2)
                       ->allow_extra_args(false)
                       ->excludes(run);
+  app.add_option("--merge", flags->merge,
+                 "Join the --json files of a run's shards; exits with 1 if a test failed")
+      ->type_name("FILE")
+      ->excludes(run, compare);
   app.add_flag("-v,--verbose", flags->verbose,
                "With --compare, also list the tests that did the same");
   add_report_flags(app, flags->reports);

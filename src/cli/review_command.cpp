@@ -9,7 +9,7 @@ namespace assay::cli {
 Action review_command(CLI::App& app) {
   auto flags = std::make_shared<LastRunFlags>();
   flags->declare(app);
-  app.footer("Example: assay review msvcrt/");
+  app.footer("Example: assay review tests/");
   return [flags] {
     Page page(STDOUT_FILENO);
     return review(flags->load(), page) ? 0 : 1;

@@ -6,6 +6,7 @@
 #include "cli/report_flags.hpp"
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
+#include "cli/spread_flags.hpp"
 #include "sys/file.hpp"
 #include "sys/machine.hpp"
 #include "sys/path.hpp"
@@ -21,6 +22,8 @@ struct RunFlags {
   SessionOptions session;
   std::optional<int> jobs;
   SettingFlags settings;
+  WorkerFlags workers;
+  ShardFlags shard;
   std::string shuffle;
   bool watch = false;
   bool accept = false;
@@ -53,6 +56,9 @@ int run_once(const RunFlags& flags, std::span<const std::string> changed) {
   if (!changed.empty()) tests = concerned_by(tests, changed);
   SessionOptions session = flags.session;
   session.jobs = flags.jobs ? *flags.jobs : usable_cores();
+  session.shard = flags.shard.narrow(tests, project.root);
+  session.workers = flags.workers.options();
+  session.workers.slots = flags.jobs.value_or(0);
   session.state_folder = flags.selection.selection(project).state_folder;
   session.retention = project.retention;
   if (!flags.shuffle.empty()) session.shuffle = seed_of(flags.shuffle);
@@ -64,6 +70,7 @@ int run_once(const RunFlags& flags, std::span<const std::string> changed) {
 int run(RunFlags& flags) {
   if (flags.jobs && *flags.jobs < 1) throw Error("-j must be at least 1");
   flags.selection.add_paths(flags.settings.take_paths());
+  flags.selection.add_paths(flags.workers.take_paths());
   if (!flags.watch) return run_once(flags, {});
 
   const Project project = load_project();
@@ -87,7 +94,8 @@ Action run_command(CLI::App& app) {
   auto flags = std::make_shared<RunFlags>();
   SessionOptions& session = flags->session;
   flags->selection.declare(app);
-  app.add_option("-j,--jobs", flags->jobs, "Tests to run at once (default: usable cores)")
+  app.add_option("-j,--jobs", flags->jobs,
+                 "Tests to run at once, on each machine (default: usable cores)")
       ->type_name("N")
       ->take_last();
   flags->settings.declare(app);
@@ -108,6 +116,9 @@ Action run_command(CLI::App& app) {
                               "Record each changed output, if a second run repeats it");
   app.add_flag("--known-bug", flags->known_bug, "Record it as a known bug")->needs(accept);
   app.add_flag("-v,--verbose", session.verbose, "Show every test, with its output");
+  flags->workers.declare(app);
+  flags->shard.declare(app);
+  app.get_option("--shard")->excludes("--watch");
   add_report_flags(app, session.reports);
   app.add_option("--events", session.reports.events,
                  "Write each event as a line of JSON, as it happens")

@@ -58,18 +58,7 @@ void BoardFlags::declare(CLI::App& app) {
       ->check(CLI::PositiveNumber);
 }
 
-std::vector<std::string> BoardFlags::take_paths() {
-  const auto is_test = [](const std::string& word) {
-    const std::string path = word.substr(0, word.find(entry_mark));
-    return is_file(path) || is_folder(path) ||
-           (contains(word, ':') && !contains(word, "://") && !word.starts_with('/') &&
-            !exists(word));
-  };
-  const auto first = std::find_if(ports_.begin() + (ports_.empty() ? 0 : 1), ports_.end(), is_test);
-  std::vector<std::string> paths(first, ports_.end());
-  ports_.erase(first, ports_.end());
-  return paths;
-}
+std::vector<std::string> BoardFlags::take_paths() { return take_tests(ports_); }
 
 void BoardFlags::add_to(Layer& layer) const {
   std::string words = "--ports";

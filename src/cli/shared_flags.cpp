@@ -8,6 +8,7 @@
 #include "model/stages.hpp"
 #include "report/page.hpp"
 #include "store/state_folder.hpp"
+#include "suite/target.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 #include "vcs/checkout.hpp"
@@ -37,6 +38,21 @@ CLI::Option* add_count(CLI::App& app, const std::string& name, std::size_t& coun
     return number.value_or(0) == 0 || !text.empty() ? "it must be a whole number, at least 1" : "";
   };
   return app.add_option(name, count, help)->type_name("N")->check(problem)->take_last();
+}
+
+std::vector<std::string> take_tests(std::vector<std::string>& words) {
+  const auto is_test = [](const std::string& word) {
+    try {
+      const std::string path = target_of(word, project_root()).path;
+      return is_file(path) || is_folder(path);
+    } catch (const Error&) {
+      return false;
+    }
+  };
+  const auto first = std::find_if(words.begin() + (words.empty() ? 0 : 1), words.end(), is_test);
+  std::vector<std::string> paths(first, words.end());
+  words.erase(first, words.end());
+  return paths;
 }
 
 void add_json(CLI::App& app, std::string& path, std::string_view what) {

@@ -14,6 +14,9 @@ CLI::Option* add_repeatable(CLI::App& app, const std::string& name,
 
 CLI::Option* add_count(CLI::App& app, const std::string& name, std::size_t& count,
                        const std::string& help);
+// For a flag that takes all the words after it: takes out those from the first test on.
+std::vector<std::string> take_tests(std::vector<std::string>& words);
+
 void add_json(CLI::App& app, std::string& path, std::string_view what);
 void add_variant(CLI::App& app, std::string& variant);
 void add_state_dir(CLI::App& app, std::string& value);

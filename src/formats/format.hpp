@@ -25,14 +25,25 @@ enum class Claim { none, last_resort, by_being_named, by_neighbour, by_extension
 
 class Views;
 
-// What a format holds for a whole run and shares out among its tests, such as boards.
+// What a machine holds for a whole run and shares out among the tests, such as a rack of boards.
 class Equipment {
  public:
   virtual ~Equipment() = default;
 
-  // How many there are of each resource that it adds.
-  virtual std::map<std::string, std::size_t> capacities() const = 0;
-  virtual void adjust(const Test& test, Needs& needs) const = 0;
+  // How many of its units still work. Called from many threads.
+  virtual std::size_t working() const = 0;
+};
+
+// Tests that name the same resource share one Equipment. Such a test takes no CPU slot.
+struct Demand {
+  std::string resource;
+  std::size_t count = 0;
+};
+
+// The machine on which tests run.
+struct Host {
+  std::string node;      // its name among the workers; empty in a local run
+  bool is_first = true;  // it alone takes what all of them could reach
 };
 
 // One execution of one test. With an empty `stem` it is only described, and no folder is made.
@@ -45,7 +56,7 @@ struct Attempt {
   // If set, the test gets the terminal's input, and this shows its output as it comes.
   Sink interactive;
   Views* views = nullptr;
-  Equipment* equipment = nullptr;  // the format's own
+  Equipment* equipment = nullptr;  // that of its Demand
 };
 
 class Format {
@@ -70,10 +81,10 @@ class Format {
     tests.push_back(std::move(file));
   }
 
-  virtual bool needs_equipment(const Test& /*test*/) const { return false; }
+  virtual std::optional<Demand> demand(const Test& /*test*/) const { return std::nullopt; }
 
-  // Called before the run with the tests that need it and are not skipped. An Error stops the run.
-  virtual std::unique_ptr<Equipment> equip(std::span<const Test* const> /*tests*/,
+  // Called before the run, once for each resource that is demanded. Throws Error if there is none.
+  virtual std::unique_ptr<Equipment> equip(const Test& /*test*/, const Host& /*host*/,
                                            const Warn& /*warn*/) const {
     return nullptr;
   }

@@ -60,7 +60,17 @@ std::string glob_quote(std::string_view text) {
 }
 
 std::size_t first_wildcard(std::string_view pattern) {
-  return pattern.find_first_of(glob_specials);
+  std::size_t at = pattern.find_first_of(glob_specials);
+  while (at < pattern.size() - 1 && pattern[at] == '\\')
+    at = pattern.find_first_of(glob_specials, at + 2);
+  return at;
+}
+
+std::string glob_unquote(std::string_view pattern) {
+  std::string text;
+  for (std::size_t i = 0; i < pattern.size(); ++i)
+    text += pattern[pattern[i] == '\\' && i + 1 < pattern.size() ? ++i : i];
+  return text;
 }
 
 }  // namespace assay

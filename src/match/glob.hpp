@@ -21,4 +21,7 @@ std::string glob_quote(std::string_view text);
 // The place of the first character that is not plain text, or npos.
 std::size_t first_wildcard(std::string_view pattern);
 
+// The text that a pattern without wildcards matches.
+std::string glob_unquote(std::string_view pattern);
+
 }  // namespace assay

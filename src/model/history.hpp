@@ -37,12 +37,22 @@ struct RunSummary {
   Tally tally;
 };
 
+// One of the parts that --shard divides a selection into.
+struct Shard {
+  std::size_t number = 0;  // from 1
+  std::size_t count = 0;
+  std::size_t total = 0;            // of the tests in all of them
+  std::string plan;                 // the same for shards that divided the same tests the same way
+  std::vector<std::size_t> places;  // of its tests among all
+};
+
 struct Run {
   RunInfo info;
   std::vector<Test> tests;
   std::vector<Outcome> outcomes;  // parallel to `tests`
   // By index, the whole verdicts that have notes or differences, if they were kept.
   std::map<std::size_t, Verdict> details;
+  std::optional<Shard> shard;
 
   void add(Result result);
   void keep_details(std::size_t index, const Verdict& whole);

@@ -61,6 +61,8 @@ struct Fixture {
   double teardown_timeout = 300;
   EnvChanges env;
   std::vector<std::string> path;
+
+  bool given() const { return !setup.empty() || !teardown.empty(); }
 };
 
 struct ListSettings {

@@ -15,10 +15,15 @@ struct Step {
   std::size_t stage = 0;
 };
 
+// How many there are of each resource.
+using Counts = std::map<std::string, std::size_t>;
+
 // A test gets all of this at once, or waits.
 struct Needs {
-  std::map<std::string, std::size_t> resources;  // name to count
+  Counts resources;  // of the machine that it runs on
   std::vector<Step> steps;
+  std::vector<std::string> locks;  // these hold across machines
+  std::string group;               // if not empty, all of that group run on one machine
 };
 
 inline constexpr const char* cpu_resource = "cpu";

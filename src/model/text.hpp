@@ -103,6 +103,9 @@ std::size_t characters_in(std::string_view text);
 
 std::string replace_all(std::string_view text, std::string_view part, std::string_view with);
 
+// FNV-1a. Its values are stored and typed, so it must never change.
+std::uint32_t stable_hash(std::string_view text);
+
 // "1 check", "2 checks".
 std::string count_of(std::uint64_t count, std::string_view noun);
 

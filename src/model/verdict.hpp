@@ -79,6 +79,7 @@ struct Outcome {
   std::size_t attempts = 1;
   std::size_t failed_attempts = 0;  // counted only if there were several
   Trend trend;
+  std::string node;  // the worker that ran it; empty in a local run
 };
 
 // What `accept` needs to know about an output that was compared.
@@ -98,6 +99,7 @@ struct Verdict {
   std::vector<Recording> recordings;
   std::string unacceptable;  // why `accept` must refuse, although the test ended normally
   bool stops_run = false;    // a bail-out
+  bool stranded = false;     // it never began, since its machine had lost what it needs
 };
 
 Verdict verdict_of(Status status, std::string message = {});

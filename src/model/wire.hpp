@@ -1,7 +1,7 @@
 // A test and its verdict as bytes. CBOR, because paths and output need not be UTF-8.
 #pragma once
 
-#include "model/verdict.hpp"
+#include "model/history.hpp"
 
 namespace assay {
 
@@ -12,5 +12,8 @@ std::string encode_identity(const Test& test, const Verdict& verdict);
 
 // Missing fields take their defaults, so that old records stay readable. Throws Error if damaged.
 Result decode(std::string_view bytes);
+
+std::string encode(const Shard& shard);
+Shard decode_shard(std::string_view bytes);
 
 }  // namespace assay

@@ -34,7 +34,8 @@ std::string evidence_text(const Flakiness& evidence) {
 
 // "run 12, 2026-03-01 10:15:00, at 1a2b3c4d5e: assay run t/"
 std::string run_title(const RunInfo& run) {
-  std::string title = fmt::format("run {}, {}", run.number, local_time(run.started));
+  std::string title = local_time(run.started);
+  if (run.number != 0) title = fmt::format("run {}, {}", run.number, title);
   if (!run.revision.name.empty()) title += ", at " + to_string(run.revision);
   if (run.state != RunState::complete) title += fmt::format(", {}", name_of(run.state));
   return fmt::format("{}: {}", title, run.command);
@@ -76,7 +77,8 @@ void draw_history(Page& page, const TestHistory& history) {
   std::vector<TableLine> rows{{{"run"}, {"started"}, {"revision"}, {"status"}, {"time"}}};
   for (const auto& [run, outcome] : history.results) {
     rows.push_back(run_cells(run, {status_cell(outcome),
-                                   {duration_text(outcome.seconds)},
+                                   {duration_text(outcome.seconds) +
+                                    (outcome.node.empty() ? "" : " on " + outcome.node)},
                                    {clip(outcome.message, 70), Ink::dim}}));
   }
   draw_table(page, rows);

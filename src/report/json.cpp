@@ -36,9 +36,11 @@ void add_outcome(Json& entry, const Outcome& outcome) {
     entry["parts"].push_back(std::move(member));
   }
   entry["started"] = rounded_seconds(outcome.started);
+  entry["node"] = text_or_null(outcome.node);
   entry["attempts"] = outcome.attempts;
   entry["change"] = text_or_null(name_of(outcome.trend.change));
   if (outcome.trend.since != 0) entry["failing_since"] = outcome.trend.since;
+  if (outcome.trend.usual != 0) entry["usual_seconds"] = rounded_seconds(outcome.trend.usual);
 }
 
 }  // namespace

@@ -6,10 +6,18 @@
 namespace assay {
 
 std::string run_json(const Run& run, bool details) {
-  const Json head{{"run", json_of(run.info)}, {"summary", json_of(tally_of(run.outcomes))}};
+  Json head{{"run", json_of(run.info)}, {"summary", json_of(tally_of(run.outcomes))}};
+  if (const auto& shard = run.shard) {
+    head["shard"] = {{"number", shard->number},
+                     {"count", shard->count},
+                     {"total", shard->total},
+                     {"plan", shard->plan},
+                     {"places", shard->places}};
+  }
   return json_document(head, "tests", run.tests.size(), [&](std::size_t i) {
     Json entry = json_of(run.tests[i], run.outcomes[i]);
-    if (details) entry["details"] = details_text(run.verdict(i));
+    if (details || (run.shard && run.details.contains(i)))
+      entry["details"] = details_text(run.verdict(i));
     return entry;
   });
 }

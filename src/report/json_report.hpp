@@ -6,6 +6,7 @@
 namespace assay {
 
 // `assay run`. With `details`, as for `assay show`, each test has what the terminal would show.
+// A shard has that too, for the reports that are made when it is merged.
 std::string run_json(const Run& run, bool details = false);
 
 // `assay list`.

@@ -147,6 +147,7 @@ void draw_result(Page& page, const Test& test, const Verdict& verdict, bool verb
   page.put(fmt::format("{:<5} ", status_label(outcome.status)), status_ink(outcome.status))
       .put(label(test), outcome.status == Status::fail ? Ink::bold : Ink::plain)
       .put("  " + duration_text(outcome.seconds), Ink::dim);
+  if (!outcome.node.empty()) page.put(" on " + outcome.node, Ink::dim);
   if (!outcome.message.empty()) page.put("  ").put(outcome.message);
   page.line();
   draw_details(page, verdict, verbose);

@@ -48,7 +48,7 @@ void TerminalReport::on_finished(const Test& test, const Verdict& verdict) {
   const Outcome& outcome = verdict.outcome;
   if (outcome.status == Status::not_run && outcome.seconds == 0) {
     stop_reason_ = outcome.message;
-    return;
+    if (!verdict.stranded) return;
   }
   const bool quiet =
       outcome.status == Status::pass && verdict.notes.empty() && verdict.differences.empty();

@@ -4,7 +4,6 @@
 #include <condition_variable>
 #include <thread>
 
-#include "run/queue.hpp"
 #include "sys/clock.hpp"
 #include "sys/machine.hpp"
 
@@ -23,16 +22,16 @@ class Dispatch {
         listener_(listener),
         options_(options),
         jobs_(std::min(options.jobs, most_parallel_tests())),
-        finished_(count) {
+        queue_(executor.sites()),
+        finished_(count),
+        slots_(jobs_) {
     for (std::size_t place = 0; place < count; ++place) {
       Needs needs = executor.needs(test_at(place));
-      if (options.one_at_a_time) needs.resources["turn"] = 1;
+      if (options.one_at_a_time) needs.locks.emplace_back("turn");
       queue_.add(needs);
     }
-    for (const auto& [resource, capacity] : executor.capacities())
-      queue_.set_capacity(resource, capacity);
+    for (std::size_t site = 0; site < executor.sites(); ++site) take_stock(site);
     queue_.start();
-    set_slots(jobs_);
   }
 
   void run() {
@@ -45,9 +44,12 @@ class Dispatch {
     }
     lock.unlock();
     workers_.clear();
-    const std::string reason = stop_reason_.empty() ? "the run was interrupted" : stop_reason_;
+    Verdict rest = verdict_of(Status::not_run,
+                              stop_reason_.empty() ? "the run was interrupted" : stop_reason_);
+    rest.stranded = !stop_.stop_requested();
+    if (rest.stranded) rest.outcome.message = "no worker is left that could run it";
     for (std::size_t i = 0; i < finished_.size(); ++i) {
-      if (!finished_[i]) listener_(TestFinished{i, verdict_of(Status::not_run, reason)});
+      if (!finished_[i]) listener_(TestFinished{i, rest});
     }
   }
 
@@ -57,9 +59,16 @@ class Dispatch {
     return options_.order.empty() ? place : options_.order[place];
   }
 
+  void take_stock(std::size_t site) {
+    Counts counts = executor_.capacities(site);
+    counts.try_emplace(cpu_resource, slots_);
+    queue_.set_capacities(site, counts);
+  }
+
+  // Only this machine runs short: a worker sees to its own.
   void set_slots(std::size_t slots) {
     slots_ = slots;
-    queue_.set_capacity(cpu_resource, slots);
+    take_stock(0);
   }
 
   void work() {
@@ -92,16 +101,19 @@ class Dispatch {
     }
   }
 
-  void run_test(std::size_t place, std::unique_lock<std::mutex>& lock) {
-    const std::size_t test = test_at(place);
+  void run_test(Placement place, std::unique_lock<std::mutex>& lock) {
+    const std::size_t test = test_at(place.test);
     ++running_;
     listener_(TestStarted{test});
     lock.unlock();
     const double start = run_time();
     Verdict verdict;
     bool short_of_room = false;
+    bool displaced = false;
     try {
-      verdict = executor_.execute(test, stop_.get_token());
+      verdict = executor_.execute({test, place.site}, stop_.get_token());
+    } catch (const Displaced&) {
+      displaced = true;
     } catch (const Shortage& error) {
       short_of_room = true;
       verdict = setup_failure(error);
@@ -113,7 +125,8 @@ class Dispatch {
     if (verdict.outcome.seconds == 0) verdict.outcome.seconds = run_time() - start;
     lock.lock();
 
-    if (short_of_room && wait_for_room(lock)) {
+    if (displaced) take_stock(place.site);
+    if (displaced || (short_of_room && wait_for_room(lock))) {
       queue_.put_back(place);
     } else {
       if (!short_of_room) waits_alone_ = 0;

@@ -4,22 +4,30 @@
 #include <stop_token>
 
 #include "model/event.hpp"
+#include "run/queue.hpp"
 
 namespace assay {
 
-// Where tests run. `index` is a test's place in the run's list.
+// The site has lost what the test needs, so another must take it.
+class Displaced : public std::exception {};
+
+// Where tests run: at one site, or at several. A test is known by its place in the run's list.
 class Executor {
  public:
   virtual ~Executor() = default;
 
   virtual Needs needs(std::size_t index) const = 0;
 
-  // Of the resources other than CPU slots of which there is more than one.
-  virtual std::map<std::string, std::size_t> capacities() const { return {}; }
+  virtual std::size_t sites() const { return 1; }
+  // If it names no CPU slots, the site gets as many as there are jobs.
+  virtual Counts capacities(std::size_t /*site*/) const { return {}; }
 
   // Blocks until the test has ended, or soon after `stop` is requested. Called from many threads.
-  // A Shortage puts the test back in the queue; any other exception fails it.
-  virtual Verdict execute(std::size_t index, const std::stop_token& stop) = 0;
+  // Shortage and Displaced put the test back in the queue; any other exception fails it.
+  virtual Verdict execute(Placement placement, const std::stop_token& stop) = 0;
+
+  // Whether tests that ended as stranded may get to run under a new executor.
+  virtual bool deserves_successor() const { return false; }
 };
 
 struct DispatchOptions {
@@ -35,6 +43,7 @@ struct DispatchOptions {
 std::string_view reason_to_stop(const Verdict& verdict, bool fail_fast);
 
 // Once the run stops early, running tests are ended, and they and the rest finish as `not-run`.
+// So do those that no site is left for, which are also stranded.
 void dispatch(std::size_t count, Executor& executor, const Listener& listener,
               const DispatchOptions& options);
 

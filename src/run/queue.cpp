@@ -4,18 +4,30 @@
 
 namespace assay {
 
-void Queue::set_capacity(const std::string& resource, std::size_t count) {
-  resources_[resource].capacity = count;
+Queue::Resource& Queue::resource(const std::string& name) {
+  return resources_.try_emplace(name, sites_).first->second;
+}
+
+void Queue::set_capacities(std::size_t site, const Counts& counts) {
+  for (auto& [name, stocks] : resources_) stocks[site].capacity = 0;
+  for (const auto& [name, count] : counts) resource(name)[site].capacity = count;
+}
+
+Queue::Lane& Queue::lane_for(const Needs& needs) {
+  const auto key = std::tie(needs.resources, needs.locks, needs.group);
+  if (const auto known = lanes_.find(key); known != lanes_.end()) return known->second;
+  Lane& lane = lanes_[key];
+  for (const std::string& lock : needs.locks) lane.locks.push_back(&held_locks_[lock]);
+  for (const auto& [name, count] : needs.resources) lane.claims[&resource(name)] = count;
+  if (needs.group.empty()) return lane;
+  lane.group = &groups_[needs.group];
+  for (const auto& [stocks, count] : lane.claims)
+    lane.group->most[stocks] = std::max(lane.group->most[stocks], count);
+  return lane;
 }
 
 void Queue::add(const Needs& needs) {
-  const auto [lane, fresh] = lanes_.try_emplace(needs.resources);
-  if (fresh) {
-    for (const auto& [name, count] : needs.resources) {
-      lane->second.claims.emplace_back(&resources_[name], count);
-    }
-  }
-  Entry entry{.lane = &lane->second, .closed_stages = needs.steps.size()};
+  Entry entry{.lane = &lane_for(needs), .closed_stages = needs.steps.size()};
   for (const Step& step : needs.steps) {
     Sequence& sequence = sequences_[step.sequence];
     Stage& stage = sequence[step.stage];
@@ -46,44 +58,69 @@ void Queue::make_ready(std::size_t test) {
   waiting_lanes_.insert(lane);
 }
 
-Queue::Lane* Queue::best_lane() const {
-  const auto is_free = [](const auto& claim) {
-    return claim.first->used + claim.second <= claim.first->capacity;
-  };
-  Lane* best = nullptr;
-  for (Lane* lane : waiting_lanes_) {
-    if (best != nullptr && *best->ready.begin() < *lane->ready.begin()) continue;
-    if (std::ranges::all_of(lane->claims, is_free)) best = lane;
+std::optional<std::size_t> Queue::best_site(const Lane& lane) const {
+  std::optional<std::size_t> best;
+  std::size_t most_room = 0;
+  for (std::size_t site = 0; site < sites_; ++site) {
+    std::size_t room = SIZE_MAX;  // for how many such tests
+    for (const auto& [stocks, count] : lane.claims) {
+      const Stock& stock = (*stocks)[site];
+      room = std::min(room, (stock.capacity - std::min(stock.used, stock.capacity)) / count);
+    }
+    const auto has = [&](const auto& claim) {
+      return (*claim.first)[site].capacity >= claim.second;
+    };
+    const Group* group = lane.group;
+    if (room > most_room &&
+        (group == nullptr ||
+         (group->site ? group->site == site : std::ranges::all_of(group->most, has)))) {
+      best = site;
+      most_room = room;
+    }
   }
   return best;
 }
 
-std::optional<std::size_t> Queue::take() {
-  Lane* lane = best_lane();
+Queue::Choice Queue::best_choice() const {
+  Choice best;
+  for (Lane* lane : waiting_lanes_) {
+    if (best.lane != nullptr && *best.lane->ready.begin() < *lane->ready.begin()) continue;
+    if (std::ranges::any_of(lane->locks, [](const bool* held) { return *held; })) continue;
+    if (const auto site = best_site(*lane)) best = {lane, *site};
+  }
+  return best;
+}
+
+std::optional<Placement> Queue::take() {
+  const auto [lane, site] = best_choice();
   if (lane == nullptr) return std::nullopt;
-  for (const auto& [resource, count] : lane->claims) resource->used += count;
+  for (const auto& [stocks, count] : lane->claims) (*stocks)[site].used += count;
+  for (bool* held : lane->locks) *held = true;
+  if (lane->group != nullptr) lane->group->site = site;
   const std::size_t test = *lane->ready.begin();
   lane->ready.erase(lane->ready.begin());
   if (lane->ready.empty()) waiting_lanes_.erase(lane);
-  return test;
+  return Placement{test, site};
 }
 
-void Queue::release(std::size_t test) {
-  for (const auto& [resource, count] : entries_[test].lane->claims) resource->used -= count;
+void Queue::release(Placement placement) {
+  const Lane& lane = *entries_[placement.test].lane;
+  for (const auto& [stocks, count] : lane.claims) (*stocks)[placement.site].used -= count;
+  for (bool* held : lane.locks) *held = false;
 }
 
-void Queue::finish(std::size_t test) {
-  release(test);
-  for (Sequence* sequence : entries_[test].sequences) {
+void Queue::finish(Placement placement) {
+  release(placement);
+  for (Sequence* sequence : entries_[placement.test].sequences) {
     if (--sequence->begin()->second.unfinished != 0) continue;
     sequence->erase(sequence->begin());
     open_first_stage(*sequence);
   }
 }
 
-void Queue::put_back(std::size_t test) {
-  release(test);
-  make_ready(test);
+void Queue::put_back(Placement placement) {
+  release(placement);
+  make_ready(placement.test);
 }
 
 }  // namespace assay

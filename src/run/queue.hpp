@@ -1,58 +1,92 @@
-// Decides which test may start next. It only keeps the books: no threads, no clock.
+// Decides which test may start next, and where. It only keeps the books: no threads, no clock.
 #pragma once
 
+#include <map>
+#include <optional>
 #include <set>
+#include <string>
+#include <vector>
 
 #include "model/test.hpp"
 
 namespace assay {
 
-// A test takes all of its resources at once or none, so tests cannot deadlock over them. A resource
-// whose capacity was never set is a lock: there is one of it.
+// A site is a machine that runs tests. Both count from 0.
+struct Placement {
+  std::size_t test = 0;
+  std::size_t site = 0;
+};
+
+// A test takes all of its resources and locks at once or none, so tests cannot deadlock over them.
 class Queue {
  public:
-  void set_capacity(const std::string& resource, std::size_t count);
+  explicit Queue(std::size_t sites) : sites_(sites) {}
 
-  // Tests are numbered from 0 as they are added. Add all of them, then call start().
+  // The site has none of the resources that are not named.
+  void set_capacities(std::size_t site, const Counts& counts);
+
+  // Tests are numbered as they are added. Add all of them, then call start().
   void add(const Needs& needs);
   void start();
 
-  bool can_take() const { return best_lane() != nullptr; }
+  bool can_take() const { return best_choice().lane != nullptr; }
 
-  // The earliest test that can start now.
-  std::optional<std::size_t> take();
-
-  void finish(std::size_t test);
-  void put_back(std::size_t test);  // it could not start after all
+  // The earliest test that can start now, at the site that has the most room for it.
+  std::optional<Placement> take();
+  void finish(Placement placement);
+  void put_back(Placement placement);  // it could not run after all
 
  private:
-  struct Resource {
-    std::size_t capacity = 1;
+  struct Stock {
+    std::size_t capacity = 0;
     std::size_t used = 0;
   };
-  // The ready tests that need the same resources, so that a blocked crowd is passed over at once.
+  using Resource = std::vector<Stock>;  // by site
+  using Claims = std::map<Resource*, std::size_t>;
+
+  struct Group {
+    Claims most;  // that any of its tests needs
+    std::optional<std::size_t> site;
+  };
+
+  // The ready tests that need the same, so that a blocked crowd is passed over at once.
   struct Lane {
-    std::vector<std::pair<Resource*, std::size_t>> claims;
+    Claims claims;
+    std::vector<bool*> locks;
+    Group* group = nullptr;
     std::set<std::size_t> ready;
   };
+
   struct Stage {
     std::vector<std::size_t> tests;
     std::size_t unfinished = 0;
   };
   using Sequence = std::map<std::size_t, Stage>;  // the first stage is the open one
+
   struct Entry {
     Lane* lane = nullptr;
     std::vector<Sequence*> sequences;
     std::size_t closed_stages = 0;
   };
 
-  Lane* best_lane() const;
+  struct Choice {
+    Lane* lane = nullptr;
+    std::size_t site = 0;
+  };
+
+  Resource& resource(const std::string& name);
+  Lane& lane_for(const Needs& needs);
+  std::optional<std::size_t> best_site(const Lane& lane) const;
+  Choice best_choice() const;
   void open_first_stage(const Sequence& sequence);
   void make_ready(std::size_t test);
-  void release(std::size_t test);
+  void release(Placement placement);
 
+  std::size_t sites_;
   std::map<std::string, Resource> resources_;
-  std::map<std::map<std::string, std::size_t>, Lane> lanes_;
+  std::map<std::string, bool> held_locks_;
+  std::map<std::string, Group> groups_;
+  std::map<std::tuple<Counts, std::vector<std::string>, std::string>, Lane, std::less<>> lanes_;
   std::set<Lane*> waiting_lanes_;
   std::map<std::string, Sequence> sequences_;
   std::vector<Entry> entries_;

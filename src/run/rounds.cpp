@@ -31,6 +31,7 @@ class Rounds {
 
   std::size_t run() {
     run_round(tests_, {}, options_);
+    run_stranded(false);
     for (std::size_t round = 1; !open_.empty() && !stopping(); ++round) {
       // The last retry runs alone, to tell a test that fails from one that is disturbed.
       const auto is_last = [&](std::size_t index) {
@@ -55,6 +56,23 @@ class Rounds {
   void run_again(const std::function<bool(std::size_t)>& is_due, bool alone) {
     due_.assign(tests_.size(), false);
     for (const auto& [index, series] : open_) due_[index] = is_due(index);
+    run_due(alone);
+    run_stranded(alone);
+  }
+
+  // A fixture's tests stay with its worker. If that is lost, they start afresh on another.
+  void run_stranded(bool alone) {
+    while (!stranded_.empty()) {
+      due_.assign(tests_.size(), false);
+      std::map<std::size_t, Verdict> waiting = std::exchange(stranded_, {});
+      for (const auto& [index, verdict] : waiting) due_[index] = true;
+      if (run_due(alone)) continue;
+      for (auto& [index, verdict] : waiting) on_finished(index, std::move(verdict));
+    }
+  }
+
+  // False if no round took place.
+  bool run_due(bool alone) {
     std::vector<bool> chosen = due_;
     choose_earlier_stages(tests_, chosen);
     std::vector<Test> tests;
@@ -66,28 +84,36 @@ class Rounds {
       tests.push_back(tests_[index]);
       indexes.push_back(index);
     }
-    if (tests.empty() || stopping()) return;
+    if (tests.empty() || stopping()) return false;
     DispatchOptions options = options_;
     options.one_at_a_time = alone;
     std::erase_if(options.order, [&](std::size_t index) { return !chosen[index]; });
     for (std::size_t& index : options.order) index = places[index];
     try {
       run_round(tests, indexes, std::move(options));
+      return true;
     } catch (const Error& error) {
       cut_short_ = error.what();
       stop_.request_stop();
+      return false;
     }
   }
 
   // `indexes` are those of `tests` in the whole run; empty if they are the whole run.
   void run_round(std::span<const Test> tests, std::span<const std::size_t> indexes,
                  DispatchOptions options) {
+    const std::unique_ptr<Executor> executor = make_executor_(tests, ++attempt_);
     const auto forward = [&](const Event& event) {
       const auto index_of = [&](std::size_t own) { return indexes.empty() ? own : indexes[own]; };
       if (const auto* started = std::get_if<TestStarted>(&event)) {
         on_started(index_of(started->index));
       } else if (const auto* finished = std::get_if<TestFinished>(&event)) {
-        on_finished(index_of(finished->index), finished->verdict);
+        const std::size_t index = index_of(finished->index);
+        if (finished->verdict.stranded && is_due(index) && executor->deserves_successor()) {
+          stranded_[index] = finished->verdict;
+        } else {
+          on_finished(index, finished->verdict);
+        }
       } else {
         listener_(event);
       }
@@ -95,7 +121,6 @@ class Rounds {
     options.fail_fast = false;  // only a failure that will not be retried may stop the run
     const std::stop_callback pass_on(options_.stop, [this] { stop_.request_stop(); });
     options.stop = stop_.get_token();
-    const std::unique_ptr<Executor> executor = make_executor_(tests, ++attempt_);
     dispatch(tests.size(), *executor, forward, options);
   }
 
@@ -197,6 +222,7 @@ class Rounds {
   std::size_t attempt_ = 0;
   std::vector<bool> due_;  // the others in this round are only its earlier stages; empty: all
   std::map<std::size_t, Series> open_;
+  std::map<std::size_t, Verdict> stranded_;
   std::vector<Start> starts_;
   std::size_t start_count_ = 0;
   std::size_t running_ = 0;

@@ -18,7 +18,7 @@ namespace {
 
 const std::string run_columns = "id, runs.started, runs.seconds, revision, edited, command, state";
 const std::string result_columns =
-    "results.status, results.started, results.seconds, checks, detail";
+    "results.status, results.started, results.seconds, checks, detail, node";
 const std::string planned_results =
     "plans, json_each(plans.tests) AS planned "
     "LEFT JOIN results ON results.run = plans.run AND results.test = planned.value";
@@ -100,7 +100,7 @@ void History::for_each_result(std::uint64_t run, const std::function<void(Result
       visit(decode(detail));
       continue;
     }
-    Result result = decode(query.text(5));
+    Result result = decode(query.text(6));
     result.verdict.outcome = verdict_in(query, 0).outcome;
     visit(std::move(result));
   }
@@ -108,6 +108,8 @@ void History::for_each_result(std::uint64_t run, const std::function<void(Result
 
 Run History::load(const RunInfo& info) {
   Run run{info};
+  Statement plan = database_.prepare("SELECT shard FROM plans WHERE run = ? AND shard NOT NULL");
+  for (plan.with(info.number); plan.step();) run.shard = decode_shard(plan.text(0));
   std::map<std::string, std::shared_ptr<const Settings>> by_suite;
   for_each_result(info.number, [&](Result result) {
     std::shared_ptr<const Settings>& own = result.test.settings;

@@ -23,15 +23,15 @@ bool has_kind(const Error& error, StoreError::Kind kind) {
 
 }  // namespace
 
-Recorder::Recorder(std::string state_folder, const Retention& retention,
-                   std::span<const Test> tests, RunInfo info, std::function<Revision()> revision,
-                   Warn warn)
+Recorder::Recorder(std::string state_folder, const Retention& retention, const Run& run,
+                   std::function<Revision()> revision, Warn warn)
     : state_folder_(std::move(state_folder)),
       retention_(retention),
-      tests_(tests),
-      pasts_(tests.size()),
+      tests_(run.tests),
+      shard_(run.shard ? encode(*run.shard) : ""),
+      pasts_(tests_.size()),
       warn_(std::move(warn)),
-      info_(std::move(info)) {
+      info_(run.info) {
   std::uint64_t last_number = 0;
   try {
     last_number = read_pasts();
@@ -127,7 +127,7 @@ void Recorder::write(std::span<const Pending> results, const RunInfo& info) {
       write_plan(new_ids);
       prune();
     }
-    Statement add = database.prepare("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?)");
+    Statement add = database.prepare("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
     Statement sum_up = database.prepare(
         "UPDATE tests SET status = ?, failing_since = ?, seconds = ?, good_revision = ?, "
         "identity = ? WHERE id = ?");
@@ -135,7 +135,7 @@ void Recorder::write(std::span<const Pending> results, const RunInfo& info) {
       const std::uint64_t id = (ids_.empty() ? new_ids : ids_)[result.index];
       const Outcome& outcome = result.outcome;
       add.with(info.number, id, outcome.status, outcome.started, outcome.seconds,
-               outcome.checks.total, Blob{result.detail})
+               outcome.checks.total, Blob{result.detail}, outcome.node)
           .step();
       if (!is_judged(outcome.status)) continue;
       const Past past = past_after(pasts_[result.index], outcome, info);
@@ -171,7 +171,7 @@ void Recorder::write_plan(std::vector<std::uint64_t>& ids) {
     ids.push_back(id);
   }
   const std::string plan = fmt::format("[{}]", fmt::join(ids, ","));
-  database.prepare("INSERT INTO plans VALUES (?, ?)").with(run, plan).step();
+  database.prepare("INSERT INTO plans VALUES (?, ?, ?)").with(run, plan, Blob{shard_}).step();
 }
 
 void Recorder::prune() {

@@ -15,8 +15,8 @@ namespace assay {
 class Recorder {
  public:
   // `revision` is called once, on another thread, so that no test waits for it.
-  Recorder(std::string state_folder, const Retention& retention, std::span<const Test> tests,
-           RunInfo info, std::function<Revision()> revision, Warn warn);
+  Recorder(std::string state_folder, const Retention& retention, const Run& run,
+           std::function<Revision()> revision, Warn warn);
   ~Recorder();
 
   RunFolder& folder() { return *folder_; }
@@ -46,6 +46,7 @@ class Recorder {
   std::string state_folder_;
   Retention retention_;
   std::span<const Test> tests_;
+  std::string shard_;
   std::vector<Past> pasts_;
   std::optional<RunFolder> folder_;
   Warn warn_;

@@ -53,7 +53,8 @@ Verdict verdict_in(const Statement& row, int first) {
   return {.outcome = {.status = Status::pass,
                       .seconds = row.real(first + 2),
                       .checks = {row.number(first + 3)},
-                      .started = row.real(first + 1)}};
+                      .started = row.real(first + 1),
+                      .node = std::string(row.text(first + 5))}};
 }
 
 }  // namespace assay

@@ -28,7 +28,7 @@ std::vector<Past> pasts_in(Database& database, std::span<const Test> tests);
 // The `detail` of a result; empty if the other columns say it all.
 std::string detail_of(const Test& test, const Verdict& verdict);
 
-// Reads the columns status, started, seconds, checks and detail, from `first` on. All are
+// Reads the columns status, started, seconds, checks, detail and node, from `first` on. All are
 // NULL for a test that has no result.
 Verdict verdict_in(const Statement& row, int first);
 

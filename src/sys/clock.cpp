@@ -52,6 +52,11 @@ std::string utc_time(std::int64_t unix_time) {
   return fmt::format("{:%FT%T}Z", fmt::gmtime(unix_time));
 }
 
+std::int64_t parse_utc_time(const std::string& text) {
+  std::tm parts{};
+  return strptime(text.c_str(), "%FT%TZ", &parts) != nullptr ? timegm(&parts) : 0;
+}
+
 void sleep_seconds(double seconds) {
   std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
 }

@@ -18,5 +18,6 @@ void sleep_seconds(double seconds);
 std::int64_t unix_time();
 std::string local_time(std::int64_t unix_time, const char* format = "%F %T");
 std::string utc_time(std::int64_t unix_time);  // as in ISO 8601
+std::int64_t parse_utc_time(const std::string& text);
 
 }  // namespace assay

@@ -80,7 +80,7 @@ std::uint64_t size_of(const Fd& file) {
 std::string read_file(const std::string& path) {
   const Fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file) throw_errno("read", shown_path(path));
-  return read_all(file.get(), shown_path(path));
+  return read_all(file.get(), path);
 }
 
 std::string read_all(int fd, std::string_view name) {
@@ -89,11 +89,12 @@ std::string read_all(int fd, std::string_view name) {
   std::array<char, 16 * kibibyte> block;
   while (text.size() <= limit) {
     const ssize_t got = read(fd, block.data(), block.size());
-    if (got < 0) throw_errno("read", name);
+    if (got < 0) throw_errno("read", shown_path(name));
     if (got == 0) return text;
     text.append(block.data(), got);
   }
-  throw Error(fmt::format("cannot read {}: it is over the limit of {}", name, size_text(limit)));
+  throw Error(fmt::format("cannot read {}: it is over the limit of {}", shown_path(name),
+                          size_text(limit)));
 }
 
 void make_folders(const std::string& path) {

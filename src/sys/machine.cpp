@@ -24,6 +24,13 @@ std::size_t usable_cores() {
   return cores;
 }
 
+void allow_open_files(std::size_t more) {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur += std::min<rlim_t>(more, files.rlim_max - files.rlim_cur);
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
 std::size_t most_parallel_tests() {
   constexpr std::size_t kept_for_assay = 16;
   constexpr std::size_t per_test = 6;

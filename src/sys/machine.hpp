@@ -8,6 +8,9 @@ namespace assay {
 // The cores that this process may use, within its affinity mask and its container's quota.
 std::size_t usable_cores();
 
+// Raises the limit on open files by so many, as far as that is allowed.
+void allow_open_files(std::size_t more);
+
 // How many tests the limit on open files lets run at once.
 std::size_t most_parallel_tests();
 

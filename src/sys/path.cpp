@@ -1,14 +1,28 @@
 #include "sys/path.hpp"
 
+#include <unistd.h>
+
 #include <filesystem>
 
 #include "model/text.hpp"
 
 namespace assay {
 
-const std::string& start_folder() {
-  static const std::string folder = std::filesystem::current_path();
+namespace {
+
+std::string& known_start_folder() {
+  static std::string folder = std::filesystem::current_path();
   return folder;
+}
+
+}  // namespace
+
+const std::string& start_folder() { return known_start_folder(); }
+
+bool start_in(const std::string& folder) {
+  if (chdir(folder.c_str()) != 0) return false;
+  known_start_folder() = folder;
+  return true;
 }
 
 std::string join(std::string_view folder, std::string_view name) {

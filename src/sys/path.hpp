@@ -9,6 +9,9 @@ namespace assay {
 // The folder in which assay was started.
 const std::string& start_folder();
 
+// For a worker, before it runs tests: makes the coordinator's folder that one. False if it cannot.
+bool start_in(const std::string& folder);
+
 // `name` alone if it is absolute.
 std::string join(std::string_view folder, std::string_view name);
 

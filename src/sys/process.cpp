@@ -127,11 +127,6 @@ void end_process(Child& child, Capture& capture) {
   capture.pump(-1, 0);
 }
 
-Ending ending_of(int wait_status) {
-  if (WIFEXITED(wait_status)) return {Ending::Kind::exited, WEXITSTATUS(wait_status), wait_status};
-  return {Ending::Kind::signalled, WTERMSIG(wait_status), wait_status};
-}
-
 Ending watch(Child& child, Capture& capture, const Limits& limits) {
   const double deadline = limits.timeout > 0 ? run_time() + limits.timeout : HUGE_VAL;
   const auto cut_short = [&](Ending::Kind kind) {
@@ -177,6 +172,11 @@ Ending watch(Child& child, Capture& capture, const Limits& limits) {
 }
 
 }  // namespace
+
+Ending ending_of(int wait_status) {
+  if (WIFEXITED(wait_status)) return {Ending::Kind::exited, WEXITSTATUS(wait_status), wait_status};
+  return {Ending::Kind::signalled, WTERMSIG(wait_status), wait_status};
+}
 
 std::string signal_name(int signal) {
   const char* name = sigabbrev_np(signal);

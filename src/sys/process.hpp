@@ -25,6 +25,8 @@ struct Ending {
   bool succeeded() const { return kind == Kind::exited && code == 0; }
 };
 
+Ending ending_of(int wait_status);
+
 // "SEGV" for 11.
 std::string signal_name(int signal);
 

@@ -5,8 +5,10 @@
 
 #include <algorithm>
 
+#include "cluster/remote_executor.hpp"
 #include "report/event_log.hpp"
 #include "report/terminal_report.hpp"
+#include "run/local_executor.hpp"
 #include "run/order.hpp"
 #include "run/rounds.hpp"
 #include "store/recorder.hpp"
@@ -23,10 +25,10 @@ RunInfo starting_now() { return {.started = unix_time(), .command = own_command_
 class Session {
  public:
   Session(std::vector<Test> tests, const SessionOptions& options)
-      : run_{starting_now(), std::move(tests)},
+      : run_{.info = starting_now(), .tests = std::move(tests), .shard = options.shard},
         options_(options),
         recorder_(
-            options.state_folder, options.retention, run_.tests, run_.info,
+            options.state_folder, options.retention, run_,
             [root = run_.tests.front().settings->root] { return revision_of(root); }, warn),
         page_(options.reports.terminal_fd()),
         terminal_(options.report
@@ -37,6 +39,7 @@ class Session {
   }
 
   int run() {
+    if (options_.workers.given()) start_workers();
     const std::size_t last_attempt = run_tests();
     terminal_->end_of_tests();
     const bool interrupted = supervisor_.interruption() != 0;
@@ -44,6 +47,7 @@ class Session {
                                  run_time() - start_);
     if (options_.accept && !interrupted) accept_failures(*options_.accept, last_attempt + 1);
 
+    workers_.reset();
     const Tally tally = tally_of(run_.outcomes);
     if (tally[Status::fail] != 0) recorder_.folder().keep();
     if (options_.shuffle)
@@ -57,6 +61,23 @@ class Session {
   }
 
  private:
+  void start_workers() {
+    workers_.emplace(
+        options_.workers,
+        cluster::Folders{run_.tests.front().settings->root, options_.state_folder,
+                         recorder_.folder().path()},
+        supervisor_.stop_token(),
+        [](std::string_view text) { Page(STDERR_FILENO).line(text, Ink::dim); }, warn);
+  }
+
+  std::unique_ptr<Executor> executor_for(std::span<const Test> tests, std::size_t attempt) {
+    if (!workers_)
+      return std::make_unique<LocalExecutor>(tests, execution_options(attempt),
+                                             supervisor_.stop_token());
+    return std::make_unique<cluster::RemoteExecutor>(*workers_, tests, attempt, options_.verbose,
+                                                     supervisor_.stop_token());
+  }
+
   std::size_t run_tests() {
     DispatchOptions dispatching = dispatch_options();
     if (options_.shuffle) {
@@ -64,13 +85,9 @@ class Session {
     } else if (!options_.in_order && !options_.interactive) {
       dispatching.order = order_by_past(recorder_.pasts());
     }
-    const auto make_executor = [this](std::span<const Test> tests, std::size_t attempt) {
-      return std::make_unique<LocalExecutor>(tests, execution_options(attempt),
-                                             supervisor_.stop_token());
-    };
     return run_in_rounds(
-        run_.tests, options_.repeat, make_executor, [this](Event event) { on(event); },
-        dispatching);
+        run_.tests, options_.repeat, std::bind_front(&Session::executor_for, this),
+        [this](Event event) { on(event); }, dispatching);
   }
 
   TerminalOptions terminal_options() const {
@@ -128,7 +145,8 @@ class Session {
     }
     if (failures.empty()) return;
     std::vector<Decision> decisions = decide(failures, results_, as);
-    refuse_unstable(decisions, run_.tests, execution_options(attempt), dispatch_options(), page_);
+    const auto executor = [&](std::span<const Test> tests) { return executor_for(tests, attempt); };
+    refuse_unstable(decisions, run_.tests, executor, dispatch_options(), page_);
     if (supervisor_.interruption() != 0) return;
     carry_out(decisions, false, page_);
     page_.line();
@@ -140,7 +158,8 @@ class Session {
                  .message = "accepted",
                  .seconds = outcome.seconds,
                  .checks = outcome.checks,
-                 .started = outcome.started};
+                 .started = outcome.started,
+                 .node = outcome.node};
       run_.details.erase(index);
       if (events_) events_->accepted(index);
     }
@@ -153,8 +172,9 @@ class Session {
   Recorder recorder_;
   Page page_;
   std::unique_ptr<RunReport> terminal_;
+  std::optional<cluster::Cluster> workers_;
   std::optional<EventLog> events_;
-  const bool keeps_details_ = options_.reports.need_details();
+  const bool keeps_details_ = options_.reports.need_details() || options_.shard;
   std::vector<Result> results_;  // only for --accept
 };
 
@@ -163,7 +183,7 @@ class Session {
 int run_session(std::vector<Test> tests, const SessionOptions& options) {
   check_reports(options.reports);
   if (!tests.empty()) return Session(std::move(tests), options).run();
-  Run nothing{starting_now()};
+  Run nothing{.info = starting_now(), .shard = options.shard};
   nothing.info.state = RunState::complete;
   write_reports(options.reports, nothing, options.state_folder, {});
   if (!options.reports.events.empty()) EventLog(options.reports.events, nothing).finish();

@@ -1,6 +1,7 @@
 // One `assay run`: runs the tests, and feeds the reports and the store.
 #pragma once
 
+#include "cluster/cluster.hpp"
 #include "formats/acceptance.hpp"
 #include "report/terminal_report.hpp"
 #include "workflow/reports.hpp"
@@ -20,6 +21,8 @@ struct SessionOptions {
   std::string state_folder;
   Retention retention;
   ReportPaths reports;
+  cluster::Options workers;
+  std::optional<Shard> shard;  // that the tests are
   // Flags to repeat in the commands that the report suggests, each with a space before it.
   std::string rerun_flags;
   std::string accept_flags;

@@ -71,8 +71,10 @@ std::string instability(const Result& first, const Verdict& second, Page& page) 
 
 }  // namespace
 
-void refuse_unstable(std::span<Decision> decisions, std::span<const Test> all,
-                     ExecutionOptions execution, DispatchOptions dispatching, Page& page) {
+void refuse_unstable(
+    std::span<Decision> decisions, std::span<const Test> all,
+    const std::function<std::unique_ptr<Executor>(std::span<const Test>)>& executor_for,
+    DispatchOptions dispatching, Page& page) {
   std::map<std::string, Decision*> pending;
   for (Decision& decision : decisions) {
     if (decision.refusal.empty() && !decision.plan.changes.empty())
@@ -81,7 +83,6 @@ void refuse_unstable(std::span<Decision> decisions, std::span<const Test> all,
   const std::vector<Test> tests =
       with_earlier_stages(all, [&](const Test& test) { return pending.contains(label(test)); });
   dispatching.fail_fast = false;
-  LocalExecutor executor(tests, std::move(execution), dispatching.stop);
   const auto check = [&](const Event& event) {
     const auto* finished = std::get_if<TestFinished>(&event);
     if (finished == nullptr) return;
@@ -94,7 +95,7 @@ void refuse_unstable(std::span<Decision> decisions, std::span<const Test> all,
       decision.refusal = error.what();
     }
   };
-  dispatch(tests.size(), executor, check, dispatching);
+  dispatch(tests.size(), *executor_for(tests), check, dispatching);
 }
 
 }  // namespace assay

@@ -1,15 +1,13 @@
 """The examples pass, and fail when something that matters changes."""
 
-import shutil
-
 import pytest
-from project import ASSAY, REPOSITORY
+from project import ASSAY
+from samples import copy_examples, edit
 
 
 @pytest.fixture
 def examples(project):
-    shutil.copytree(REPOSITORY / "examples", project / "examples")
-    shutil.copy(REPOSITORY / "assay.toml", project.root)
+    copy_examples(project)
     return project
 
 
@@ -44,7 +42,7 @@ def test_the_board_example_is_skipped_without_its_emulator(examples):
     ],
 )
 def test_each_notices_a_change(examples, file, old, new, test):
-    examples.write(f"examples/{file}", examples.read(f"examples/{file}").replace(old, new))
+    edit(examples, f"examples/{file}", old, new)
     assert examples.run(f"examples/{test}").only["cause"] in ("check", "mismatch", "exit-code")
 
 

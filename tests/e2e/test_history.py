@@ -171,18 +171,23 @@ def test_a_killed_run_keeps_what_it_finished_and_is_incomplete(project):
     assert [test["status"] for test in project.asked("show")["tests"]] == ["pass", "not-run"]
 
 
-def test_a_store_of_the_first_schema_is_migrated_whole(project):
+@pytest.mark.parametrize("schema", [1, 2])
+def test_a_store_of_an_earlier_schema_is_migrated_whole(project, schema):
     project.printer("a.test", "new\n", "old\n")
+    project.script("b.t", PASSING_TAP)
     project.run()
     before = project.asked("show")
     (project / ".assay/history.db").rename(project / "rows.db")
     with store(project) as database:
-        database.executescript((REPOSITORY / "src/store/schema/1.sql").read_text())
+        for number in range(1, schema + 1):
+            database.executescript((REPOSITORY / f"src/store/schema/{number}.sql").read_text())
         database.execute("ATTACH ? AS rows", [str(project / "rows.db")])
         for table in ("runs", "plans", "tests", "results"):
-            database.execute(f"INSERT INTO {table} SELECT * FROM rows.{table}")
-        database.executescript("PRAGMA user_version = 1; PRAGMA application_id = 0x41535359")
+            columns = ", ".join(c[1] for c in database.execute(f"PRAGMA main.table_info({table})"))
+            database.execute(f"INSERT INTO {table} SELECT {columns} FROM rows.{table}")
+        database.executescript(f"PRAGMA user_version = {schema}; PRAGMA application_id = 0x41535359")
     assert project.asked("show") == before
+    assert project.assay("accept").code == 0 and project.run().code == 0
     with store(project) as database:
         assert database.execute("SELECT count(*) FROM dailies").fetchone() == (0,)
 

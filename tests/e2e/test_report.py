@@ -28,8 +28,10 @@ def test_json_follows_the_contract(project):
         "flaky": 0,
         "not_run": 0,
     }
-    assert report["tests"][1].pop("seconds") > 0
+    assert report["tests"][1].pop("seconds") > 0 and report["tests"][1].pop("started") > 0
     assert report["tests"][1] == {
+        "node": None,
+        "suite": None,
         "attempts": 1,
         "change": "new-failure",
         "id": "b.t",

@@ -2,8 +2,8 @@
 
 import re
 
+from docs import blocks
 from mail_server import PASSWORD, mail_server
-from project import REPOSITORY
 from repository import svn_commit
 
 FILES = {
@@ -25,8 +25,8 @@ FILES = {
 
 
 def test_every_stage_passes_and_a_file_left_out_of_the_release_fails(project, tmp_path):
-    manual = (REPOSITORY / "docs/daily.md").read_text()
-    stages = manual[manual.index("[[daily.stage]]") :].split("```")[0]
+    (settings,) = blocks("docs/daily.md", "toml")
+    stages = settings[settings.index("[[daily.stage]]") :]
     stages = stages.replace("/srv/coffee", str(tmp_path / "coffee"))
     for name, text in FILES.items():
         project.write(name, text)

@@ -6,6 +6,7 @@ import pytest
 from boards.rack import UNIX_PORT, Rack
 from boards.real_board_tests import *  # noqa: F403
 from boards.real_board_tests import friendly, run_on
+from boards.usb import under_usb
 
 
 @pytest.fixture
@@ -48,27 +49,8 @@ def test_two_boards_and_the_host_pass_data_round(project, rack):
     assert [part["status"] for part in run.only["parts"]] == ["pass"] * 3, run.out
 
 
-def usb_tty(number, vendor, product, interface):
-    """In the form that umockdev reads."""
-    device = f"/devices/usb1/1-{number}"
-    return (
-        f"P: {device}/1-{number}:1.{interface}/tty/ttyUSB{number}\nN: ttyUSB{number}\n"
-        f"E: SUBSYSTEM=tty\nE: DEVNAME=/dev/ttyUSB{number}\n\n"
-        f"P: {device}/1-{number}:1.{interface}\nE: SUBSYSTEM=usb\nE: DEVTYPE=usb_interface\n"
-        f"A: bInterfaceNumber=0{interface}\n\n"
-        f"P: {device}\nE: SUBSYSTEM=usb\nE: DEVTYPE=usb_device\n"
-        f"A: idVendor={vendor}\nA: idProduct={product}\nA: serial=S{number}\n\n"
-    )
-
-
 def with_usb(project, rack, devices, *arguments):
-    """Runs assay where udev shows just these devices, each with a real board behind it."""
-    project.write("usb.umockdev", "".join(usb_tty(n, *device) for n, device in enumerate(devices)))
-    links = "".join(
-        f"ln -sf {rack.plug()} $UMOCKDEV_DIR/dev/ttyUSB{n}; " for n in range(len(devices))
-    )
-    under = ["umockdev-run", "-d", "usb.umockdev", "--", "sh", "-c", links + 'exec "$@"', "sh"]
-    return project.assay(*arguments, under=under)
+    return project.assay(*arguments, under=under_usb(project, rack, dict(enumerate(devices))))
 
 
 def test_only_known_usb_ids_are_probed(project, rack):

@@ -54,11 +54,14 @@ class BoardFormat final : public Format {
     }
   }
 
-  bool needs_equipment(const Test& test) const override { return boards_needed(test) != 0; }
+  std::optional<Demand> demand(const Test& test) const override {
+    const std::size_t count = boards_needed(test);
+    return count == 0 ? std::nullopt : std::optional(Demand{rack_name(test), count});
+  }
 
-  std::unique_ptr<Equipment> equip(std::span<const Test* const> tests,
+  std::unique_ptr<Equipment> equip(const Test& test, const Host& host,
                                    const Warn& warn) const override {
-    return std::make_unique<Racks>(tests, warn);
+    return std::make_unique<Rack>(test, host, warn);
   }
 
   Verdict run(const Test& test, const Attempt& attempt) const override {

@@ -9,19 +9,11 @@
 #include "formats/board/member_run.hpp"
 #include "formats/board/rack.hpp"
 #include "sys/clock.hpp"
+#include "sys/parallel.hpp"
 #include "sys/path.hpp"
 
 namespace assay::board {
 namespace {
-
-// Calls `action` with each number below `count`, all at once.
-void in_parallel(std::size_t count, const std::function<void(std::size_t)>& action) {
-  std::vector<std::future<void>> others;
-  for (std::size_t i = 1; i < count; ++i)
-    others.push_back(std::async(std::launch::async, action, i));
-  if (count != 0) action(0);
-  for (std::future<void>& other : others) other.get();
-}
 
 // The boards that a test holds.
 class Loan {
@@ -35,7 +27,7 @@ class Loan {
   // while there are others. The verdict if there are not.
   std::optional<Verdict> take(std::size_t count, const Test& test, const Attempt& attempt) {
     if (attempt.equipment == nullptr) throw Error("the test case has changed since the run began");
-    rack_ = &static_cast<Racks*>(attempt.equipment)->rack_for(test);
+    rack_ = static_cast<Rack*>(attempt.equipment);
     if (count > rack_->size()) {
       return failure(Cause::device,
                      fmt::format("the job needs {}, and there {} only {}", count_of(count, "board"),
@@ -62,6 +54,7 @@ class Loan {
       }
       give_back();
     }
+    verdict.stranded = true;
     return verdict;
   }
 

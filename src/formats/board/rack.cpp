@@ -15,6 +15,22 @@ bool is_emulated(const BoardSettings& settings) {
   return settings.ports.empty() && !settings.command.empty();
 }
 
+// PORT@NODE is that worker's alone. Any worker could reach a socket, so only the first one does.
+std::vector<std::string> ports_of(const BoardSettings& settings, const Host& host) {
+  std::vector<std::string> own;
+  for (const std::string& port : settings.ports) {
+    const std::size_t mark =
+        host.node.empty() ? std::string::npos : port.find('@', port.rfind('/') + 1);
+    if (mark == std::string::npos ? host.is_first || !contains(port, "://")
+                                  : port.substr(mark + 1) == host.node)
+      own.push_back(port.substr(0, mark));
+  }
+  if (own.empty() && !settings.ports.empty()) throw Error("none of the ports is this worker's");
+  return own;
+}
+
+}  // namespace
+
 std::string rack_name(const Test& test) {
   const BoardSettings& board = test.settings->board;
   if (!is_emulated(board)) return fmt::format("boards on {}", fmt::join(board.ports, " "));
@@ -22,14 +38,13 @@ std::string rack_name(const Test& test) {
                      fmt::join(board.command.words, " "));
 }
 
-}  // namespace
-
-Rack::Rack(const Test& test, Warn warn) : warn_(std::move(warn)) {
+Rack::Rack(const Test& test, const Host& host, Warn warn)
+    : warn_(std::move(warn)), ports_(ports_of(test.settings->board, host)) {
   const Settings& settings = *test.settings;
   if (is_emulated(settings.board)) {
     size_ = settings.board.count;
-  } else if (!settings.fixture.setup.empty() && !settings.board.ports.empty()) {
-    size_ = settings.board.ports.size();
+  } else if (!settings.fixture.setup.empty() && !ports_.empty()) {
+    size_ = ports_.size();
   } else {
     open_ports(settings);
     opened_ = true;
@@ -42,7 +57,7 @@ void Rack::open_ports(const Settings& settings) {
   const auto origin = settings.origins.find("ports");
   const bool from_file = origin != settings.origins.end() && !origin->second.beats_comments;
   std::vector<std::string> problems;
-  for (const std::string& name : board.ports.empty() ? find_boards(board, warn_) : board.ports) {
+  for (const std::string& name : ports_.empty() ? find_boards(board, warn_) : ports_) {
     const std::string port = contains(name, "://") ? name : absolute_path(name, settings.root);
     try {
       free_.push_back(&boards_.emplace_back(port, SerialLine(port, board.baud)));
@@ -99,25 +114,9 @@ void Rack::set_aside(Board* board) {
   changed_.notify_all();
 }
 
-Racks::Racks(std::span<const Test* const> tests, const Warn& warn) {
-  for (const Test* test : tests) racks_.try_emplace(rack_name(*test), *test, warn);
-}
-
-Rack& Racks::rack_for(const Test& test) { return racks_.at(rack_name(test)); }
-
-std::map<std::string, std::size_t> Racks::capacities() const {
-  std::map<std::string, std::size_t> counts;
-  for (const auto& [name, rack] : racks_) counts[name] = rack.size();
-  return counts;
-}
-
-void Racks::adjust(const Test& test, Needs& needs) const {
-  const auto rack = racks_.find(rack_name(test));
-  const std::size_t count = boards_needed(test);
-  // A job that needs more than there are must start all the same, to fail.
-  if (rack == racks_.end() || count == 0 || count > rack->second.size()) return;
-  needs.resources.erase(cpu_resource);
-  needs.resources[rack->first] = count;
+std::size_t Rack::working() const {
+  const std::scoped_lock lock(mutex_);
+  return opened_ && !failure_ ? boards_.size() : size_;
 }
 
 std::size_t boards_needed(const Test& test) try {

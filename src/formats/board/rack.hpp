@@ -10,13 +10,14 @@
 namespace assay::board {
 
 // The boards that one set of settings names.
-class Rack {
+class Rack final : public Equipment {
  public:
   // Throws Error if there is none. Emulators, and ports that a setup may provide, open at first
   // use.
-  Rack(const Test& test, Warn warn);
+  Rack(const Test& test, const Host& host, Warn warn);
 
   std::size_t size() const { return size_; }
+  std::size_t working() const override;
 
   // Waits until it can have them all. None if too few are left.
   std::vector<Board*> take(std::size_t count, const Test& test, const Attempt& attempt);
@@ -28,8 +29,9 @@ class Rack {
   void start_emulators(const Test& test, const Attempt& attempt);
 
   Warn warn_;
+  std::vector<std::string> ports_;  // those of the settings that are this machine's
   std::size_t size_ = 0;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::condition_variable_any changed_;
   bool opened_ = false;
   std::optional<Error> failure_;  // to open
@@ -37,18 +39,8 @@ class Rack {
   std::deque<Board*> free_;
 };
 
-class Racks final : public Equipment {
- public:
-  Racks(std::span<const Test* const> tests, const Warn& warn);
-
-  Rack& rack_for(const Test& test);
-
-  std::map<std::string, std::size_t> capacities() const override;
-  void adjust(const Test& test, Needs& needs) const override;
-
- private:
-  std::map<std::string, Rack> racks_;  // by the name of their resource
-};
+// The same for all tests that share their boards.
+std::string rack_name(const Test& test);
 
 // 0 also for a case that is broken.
 std::size_t boards_needed(const Test& test);

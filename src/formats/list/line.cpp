@@ -14,18 +14,11 @@ constexpr std::string_view shell_operators = ";&|<>()";
 
 bool is_name_character(char c) { return is_word(c) || contains("-+.", c) || (c & 0x80) != 0; }
 
-// FNV-1a. Ids are stored and typed, so this must never change.
-std::uint32_t line_hash(std::string_view text) {
-  std::uint32_t hash = 2166136261U;
-  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619U;
-  return hash;
-}
-
 std::string name_of_line(const Line& line) {
   std::string word(stem_of(line.answer.empty() ? program_of(line.command).text : line.answer));
   std::ranges::replace_if(word, std::not_fn(is_name_character), '_');
   return fmt::format("{}-{:06x}", word.size() > 60 ? "line" : word,
-                     line_hash(line.command + "\t" + line.answer) >> 8);
+                     stable_hash(line.command + "\t" + line.answer) >> 8);
 }
 
 }  // namespace

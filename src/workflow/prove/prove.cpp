@@ -87,9 +87,9 @@ class Harness final : public Executor {
   Needs needs(std::size_t index) const override { return jobs_[index].needs; }
 
   // The report is printed from here, so a verdict only tells the dispatcher whether to go on.
-  Verdict execute(std::size_t index, const std::stop_token& stop) override {
+  Verdict execute(Placement placement, const std::stop_token& stop) override {
     const Stopwatch stopwatch;
-    Reading reading{.result = {.name = jobs_[index].name}};
+    Reading reading{.result = {.name = jobs_[placement.test].name}};
     FileResult& result = reading.result;
     tap::Parser parser([&](std::string_view raw, const tap::Line& line, const tap::Point& point) {
       observe(reading, raw, line, point);

@@ -1,0 +1,32 @@
+#include "cluster/message.hpp"
+
+#include "model/fields.hpp"
+
+namespace assay {
+
+ASSAY_FIELDS(Host, node, is_first)
+
+namespace cluster {
+
+ASSAY_FIELDS(Welcome, host, folder, run_folder, state_folder, env, slots, token_file, token, root,
+             root_inode)
+ASSAY_FIELDS(Prepare, essentials, attempt, keep_output)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, test)
+ASSAY_FIELDS(Offer, capacities, lacks)
+ASSAY_FIELDS(Report, verdict, capacities)
+ASSAY_FIELDS(Warning, text)
+ASSAY_FIELDS(Farewell, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Message, number, body)
+
+std::string encode(const Message& message) { return to_cbor(message); }
+
+Message decode_message(std::string_view bytes) {
+  Message message = from_cbor(bytes, [](const nlohmann::json& in) { return in.get<Message>(); });
+  const auto* report = std::get_if<Report>(&message.body);
+  if (report != nullptr && name_of(report->verdict.outcome.status).empty())
+    throw Error("unknown status");
+  return message;
+}
+
+}  // namespace cluster
+}  // namespace assay

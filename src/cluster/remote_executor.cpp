@@ -1,0 +1,109 @@
+#include "cluster/remote_executor.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "run/station.hpp"
+#include "sys/parallel.hpp"
+
+namespace assay::cluster {
+namespace {
+
+// A test that brings its machine down must not go on to bring down all of them.
+constexpr std::size_t most_losses = 3;
+
+Counts nothing_left() { return {{cpu_resource, 0}}; }
+
+}  // namespace
+
+RemoteExecutor::RemoteExecutor(Cluster& cluster, std::span<const Test> tests, std::size_t attempt,
+                               bool keep_output, const std::stop_token& stop)
+    : nodes_(cluster.nodes()),
+      tests_(tests),
+      living_at_start_(count_living()),
+      capacities_(nodes_.size(), nothing_left()),
+      needs_(tests, prepare({essentials(tests), attempt, keep_output}, stop)) {}
+
+RemoteExecutor::~RemoteExecutor() {
+  in_parallel(nodes_.size(), [this](std::size_t site) {
+    try {
+      nodes_[site].ask<Done>(EndRound{});
+    } catch (const Error&) {
+      // Its loss has been told.
+    }
+  });
+}
+
+Counts RemoteExecutor::prepare(const Prepare& round, const std::stop_token& stop) {
+  std::vector<Offer> offers(nodes_.size(), Offer{nothing_left()});
+  in_parallel(nodes_.size(), [&](std::size_t site) {
+    try {
+      offers[site] = nodes_[site].ask<Offer>(round, stop);
+    } catch (const NodeLost&) {
+      // It offers nothing.
+    }
+  });
+  Counts most;
+  for (std::size_t site = 0; site < offers.size(); ++site) {
+    capacities_[site] = offers[site].capacities;
+    for (const auto& [resource, count] : capacities_[site])
+      most[resource] = std::max(most[resource], count);
+  }
+  for (std::size_t site = 0; site < offers.size(); ++site) {
+    for (const auto& [resource, reason] : offers[site].lacks) {
+      if (most[resource] == 0 && round.attempt == 1)
+        throw Error(fmt::format("no worker has what the tests need; on {}: {}", nodes_[site].name(),
+                                reason));
+    }
+  }
+  return most;
+}
+
+Counts RemoteExecutor::capacities(std::size_t site) const {
+  const std::scoped_lock lock(mutex_);
+  return nodes_[site].is_lost() ? nothing_left() : capacities_[site];
+}
+
+bool RemoteExecutor::fits_elsewhere(Placement placement) const {
+  const Needs wanted = needs(placement.test);
+  for (std::size_t site = 0; wanted.group.empty() && site < nodes_.size(); ++site) {
+    Counts there = capacities(site);
+    const auto has = [&](const auto& need) { return there[need.first] >= need.second; };
+    if (site != placement.site && std::ranges::all_of(wanted.resources, has)) return true;
+  }
+  return false;
+}
+
+Verdict RemoteExecutor::execute(Placement placement, const std::stop_token& stop) {
+  Node& node = nodes_[placement.site];
+  if (node.is_lost()) throw Displaced();
+  Report report;
+  try {
+    report = node.ask<Report>(Job{tests_[placement.test]}, stop);
+  } catch (const NodeLost&) {
+    const std::scoped_lock lock(mutex_);
+    if (++losses_[placement.test] < most_losses) throw Displaced();
+    return verdict_of(Status::not_run,
+                      fmt::format("{} workers were lost while it ran", most_losses));
+  }
+  if (std::exchange(report.verdict.stranded, false)) {
+    {
+      const std::scoped_lock lock(mutex_);
+      capacities_[placement.site] = std::move(report.capacities);
+    }
+    if (fits_elsewhere(placement)) throw Displaced();
+  }
+  return std::move(report.verdict);
+}
+
+std::size_t RemoteExecutor::count_living() const {
+  return std::ranges::count(nodes_, false, &Node::is_lost);
+}
+
+bool RemoteExecutor::deserves_successor() const {
+  const std::size_t living = count_living();
+  return living != 0 && living < living_at_start_;
+}
+
+}  // namespace assay::cluster

@@ -1,0 +1,42 @@
+// Runs one round of tests on the workers. Each is a site.
+#pragma once
+
+#include "cluster/cluster.hpp"
+#include "run/dispatcher.hpp"
+#include "run/needs.hpp"
+
+namespace assay::cluster {
+
+class RemoteExecutor final : public Executor {
+ public:
+  // Throws Error if, in the first round, no worker has some equipment that the tests need.
+  RemoteExecutor(Cluster& cluster, std::span<const Test> tests, std::size_t attempt,
+                 bool keep_output, const std::stop_token& stop);
+  RemoteExecutor(const RemoteExecutor&) = delete;
+  RemoteExecutor& operator=(const RemoteExecutor&) = delete;
+  ~RemoteExecutor() override;
+
+  Needs needs(std::size_t index) const override { return needs_.of(index); }
+  std::size_t sites() const override { return nodes_.size(); }
+  Counts capacities(std::size_t site) const override;
+  Verdict execute(Placement placement, const std::stop_token& stop) override;
+  bool deserves_successor() const override;
+
+ private:
+  // Returns the most that any worker has of each resource.
+  Counts prepare(const Prepare& round, const std::stop_token& stop);
+  bool fits_elsewhere(Placement placement) const;
+  std::size_t count_living() const;
+
+  std::deque<Node>& nodes_;
+  std::span<const Test> tests_;
+  std::size_t living_at_start_;
+
+  mutable std::mutex mutex_;  // guards these two
+  std::vector<Counts> capacities_;
+  std::map<std::size_t, std::size_t> losses_;  // by test, the workers that were lost while it ran
+
+  TestNeeds needs_;
+};
+
+}  // namespace assay::cluster

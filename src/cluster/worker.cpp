@@ -1,0 +1,207 @@
+#include "cluster/worker.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <future>
+#include <list>
+
+#include "cluster/channel.hpp"
+#include "run/station.hpp"
+#include "sys/clock.hpp"
+#include "sys/file.hpp"
+#include "sys/machine.hpp"
+#include "sys/path.hpp"
+#include "sys/supervisor.hpp"
+
+namespace assay::cluster {
+namespace {
+
+constexpr double pulse_seconds = 0.25;
+constexpr int worker_tick_ms = 50;
+// Whoever cancels a worker signals its tests too, and perhaps first. A failure waits so long, to
+// see whether it was that.
+constexpr double doubt_seconds = 0.2;
+constexpr double shortage_patience = 60;
+
+// Takes a standard stream for the channel, so that nothing else can use it.
+Fd take_stream(int stream, int stand_in) {
+  Fd own(fcntl(stream, F_DUPFD_CLOEXEC, 3));
+  if (!own || dup2(stand_in, stream) < 0) throw_errno("use", "the standard streams");
+  return own;
+}
+
+void require_shared_tree(const Welcome& welcome) {
+  const auto refuse = [](const std::string& path) {
+    throw Error(path +
+                " is not the same folder there as here; the tree and the state folder must be on a "
+                "shared file system");
+  };
+  struct stat root {};
+  if (!start_in(welcome.folder)) refuse(welcome.folder);
+  if (!is_file(welcome.token_file) || read_file(welcome.token_file) != welcome.token)
+    refuse(welcome.state_folder);
+  if (welcome.root_inode != 0 &&
+      (stat(welcome.root.c_str(), &root) != 0 || root.st_ino != welcome.root_inode))
+    refuse(welcome.root);
+}
+
+std::size_t slots_for(const Welcome& welcome) {
+  const std::string allotted = env_value("SLURM_CPUS_ON_NODE").value_or("");
+  std::string_view digits = allotted;
+  const std::size_t cores = consume_number(digits).value_or(usable_cores());
+  return std::clamp<std::size_t>(welcome.slots != 0 ? welcome.slots : cores, 1,
+                                 most_parallel_tests());
+}
+
+class Worker {
+ public:
+  int serve() {
+    std::string reason;
+    try {
+      write(greeting());
+      listen();
+    } catch (const Error& error) {
+      reason = error.what();
+    }
+    if (const int signal = supervisor_.interruption()) reason = "it got SIG" + signal_name(signal);
+    leaving_ = true;
+    round_stop_.request_stop();
+    tasks_.clear();
+    station_.reset();
+    if (reason.empty()) return 0;
+    write(framed({0, Farewell{reason}}));
+    if (supervisor_.interruption() != 0) return 128 + supervisor_.interruption();
+    throw Error(reason);
+  }
+
+ private:
+  void listen() {
+    Inbox inbox(false);
+    for (double pulsed = run_time(); !deaf_ && supervisor_.interruption() == 0;) {
+      if (run_time() >= pulsed + pulse_seconds) {
+        send({0, Pulse{}});
+        pulsed = run_time();
+      }
+      if (!becomes_readable(input_.get(), worker_tick_ms)) continue;
+      if (!inbox.read_from(input_.get())) return;
+      tasks_.remove_if([](const std::future<void>& task) {
+        return task.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+      });
+      while (auto message = inbox.next())
+        std::visit([&](auto& request) { take(message->number, std::move(request)); },
+                   message->body);
+    }
+  }
+
+  void take(std::uint64_t number, Welcome welcome) {
+    require_shared_tree(welcome);
+    for (const auto& [name, value] : welcome.env) setenv(name.c_str(), value.c_str(), 1);
+    slots_ = slots_for(welcome);
+    welcome_ = std::move(welcome);
+    send({number, Done{}});
+  }
+
+  void take(std::uint64_t number, Prepare prepare) {
+    round_stop_ = {};
+    answer_later(number, [this, round = std::move(prepare), stop = round_stop_.get_token()] {
+      station_.emplace(round.essentials,
+                       ExecutionOptions{.run_folder = welcome_.run_folder,
+                                        .state_folder = welcome_.state_folder,
+                                        .attempt = round.attempt,
+                                        .keep_output = round.keep_output,
+                                        .warn =
+                                            [this](std::string_view text) {
+                                              send({0, Warning{std::string(text)}});
+                                            },
+                                        .host = welcome_.host},
+                       stop);
+      return Offer{capacities(), station_->lacks()};
+    });
+  }
+
+  void take(std::uint64_t number, Job job) {
+    if (!station_) throw Error("a test came outside a round");
+    answer_later(number, [this, test = std::move(job.test), stop = round_stop_.get_token()] {
+      Verdict verdict = run(test, stop);
+      if (verdict.outcome.cause != Cause::none) sleep_seconds(doubt_seconds);
+      return Report{std::move(verdict), capacities()};
+    });
+  }
+
+  void take(std::uint64_t /*number*/, Stop /*stop*/) { round_stop_.request_stop(); }
+
+  void take(std::uint64_t number, EndRound /*end*/) {
+    answer_later(number, [this] {
+      station_.reset();
+      return Done{};
+    });
+  }
+
+  static void take(std::uint64_t /*number*/, const auto& /*other*/) {
+    throw Error("a message came that only a worker sends");
+  }
+
+  // In a thread of its own, so that the pulse goes on and Stop is heard.
+  void answer_later(std::uint64_t number, std::function<Body()> work) try {
+    tasks_.push_back(std::async(std::launch::async, [this, number, task = std::move(work)] {
+      try {
+        send({number, task()});
+      } catch (const std::exception& error) {
+        send({0, Farewell{error.what()}});
+      }
+    }));
+  } catch (const std::system_error& error) {
+    throw Error(fmt::format("cannot start a thread: {}", error.what()));
+  }
+
+  Counts capacities() const {
+    Counts counts = station_->capacities();
+    counts[cpu_resource] = slots_;
+    return counts;
+  }
+
+  Verdict run(const Test& test, const std::stop_token& stop) {
+    for (const double start = run_time(); !stop.stop_requested(); sleep_seconds(0.1)) {
+      try {
+        return station_->run(test, stop);
+      } catch (const Shortage& error) {
+        if (run_time() > start + shortage_patience) return setup_failure(error);
+      } catch (const std::exception& error) {
+        return failure(Cause::setup, error.what());
+      }
+    }
+    return verdict_of(Status::not_run, "stopped before it ran");
+  }
+
+  // The tests that a leaving worker ends have no verdict: other workers will run them.
+  void send(const Message& message) {
+    if (!leaving_ && supervisor_.interruption() == 0) write(framed(message));
+  }
+
+  void write(std::string_view bytes) {
+    const std::scoped_lock lock(output_mutex_);
+    if (!write_all(output_.get(), bytes)) deaf_ = true;
+  }
+
+  Fd input_ = take_stream(STDIN_FILENO, open_to_read("/dev/null").get());
+  Fd output_ = take_stream(STDOUT_FILENO, STDERR_FILENO);
+  Supervisor supervisor_{Supervisor::Leftovers::end};
+  std::mutex output_mutex_;
+  std::atomic<bool> deaf_ = false;  // the coordinator has gone
+  std::atomic<bool> leaving_ = false;
+  Welcome welcome_;
+  std::size_t slots_ = 1;
+  std::stop_source round_stop_;
+  std::optional<Station> station_;
+  std::list<std::future<void>> tasks_;
+};
+
+}  // namespace
+
+int serve_as_worker() { return Worker().serve(); }
+
+}  // namespace assay::cluster

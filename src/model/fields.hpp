@@ -1,0 +1,117 @@
+// Turns the model's values into trees, for those who write them as CBOR. A field that is missing
+// takes its default.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "model/history.hpp"
+
+template <typename T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(json& out, const std::optional<T>& value) {
+    if (value) out = *value;
+  }
+  static void from_json(const json& in, std::optional<T>& value) {
+    if (!in.is_null()) value = in.get<T>();
+  }
+};
+
+// As [its index, its value].
+template <typename... Kinds>
+struct nlohmann::adl_serializer<std::variant<Kinds...>> {
+  static void to_json(json& out, const std::variant<Kinds...>& value) {
+    out = json::array({value.index(), nullptr});
+    std::visit(
+        [&]<typename Kind>(const Kind& kind) {
+          if constexpr (!std::is_empty_v<Kind>) out[1] = kind;
+        },
+        value);
+  }
+
+  template <std::size_t Index = 0>
+  static void from_json(const json& in, std::variant<Kinds...>& value) {
+    if constexpr (Index == sizeof...(Kinds)) {
+      throw assay::Error("it is of an unknown kind");
+    } else if (in.at(0) != Index) {
+      from_json<Index + 1>(in, value);
+    } else if constexpr (std::is_empty_v<
+                             std::variant_alternative_t<Index, std::variant<Kinds...>>>) {
+      value.template emplace<Index>();
+    } else {
+      in.at(1).get_to(value.template emplace<Index>());
+    }
+  }
+};
+
+namespace assay {
+
+#define ASSAY_FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
+ASSAY_FIELDS(Diagnostic, file, line, column, length, source, message)
+ASSAY_FIELDS(ScrubRule, pattern, with)
+ASSAY_FIELDS(Tolerance, abs, rel)
+ASSAY_FIELDS(MatchRules, exact_line_ends, scrub, tolerance, regex, loose_spaces, console)
+ASSAY_FIELDS(CommandLine, words, shell)
+ASSAY_FIELDS(Exits, code, any, line, skip)
+ASSAY_FIELDS(Fixture, setup, teardown, setup_timeout, teardown_timeout, env, path)
+ASSAY_FIELDS(ListSettings, bin, coffee)
+ASSAY_FIELDS(Pace, bytes, seconds)
+ASSAY_FIELDS(BoardSettings, ports, command, count, baud, usb_ids, pace, patience, quiet,
+             host_expect, show_pass, hide_fail, results_dir)
+ASSAY_FIELDS(ScriptSettings, lib_path, log_dir, values, log_passes, writable)
+ASSAY_FIELDS(Origin, value, place, beats_comments)
+ASSAY_FIELDS(Settings, root, suite, format, command, references, outputs, input, cwd, env, path,
+             first_on_path, timeout, max_output, tags, variants, rules, exits, skip, skip_unless,
+             ignore, retries, isolate, merge, serial, locks, stage, fixture, list, board, script,
+             origins, problem)
+ASSAY_FIELDS(Entry, file, name, line, text)
+ASSAY_FIELDS(DiffRow, expected_line, actual_line, expected, actual, changed, starts_hunk)
+ASSAY_FIELDS(TextDifference, expected_name, rows, removed, added, partial, diff_file)
+ASSAY_FIELDS(ByteDifference, expected_name, offset, expected_size, actual_size, expected, actual)
+ASSAY_FIELDS(FailedCheck, depth, line, details)
+ASSAY_FIELDS(CheckDifference, checks, omitted)
+ASSAY_FIELDS(Excerpt, name, text, size, file, kind)
+ASSAY_FIELDS(AudioShape, rate, channels, frames)
+ASSAY_FIELDS(BadSample, frame, channel, expected, actual, bound)
+ASSAY_FIELDS(AudioDifference, expected_name, expected, actual, bad_samples, not_finite, first, peak,
+             rms, plot, cause)
+ASSAY_FIELDS(Heading, text)
+ASSAY_FIELDS(Checks, total, failed, skipped, todo, todo_passed)
+ASSAY_FIELDS(Part, name, status, cause, message, seconds)
+ASSAY_FIELDS(Trend, change, since, usual)
+ASSAY_FIELDS(Outcome, status, cause, message, seconds, checks, parts, started, attempts,
+             failed_attempts, trend, node)
+ASSAY_FIELDS(Recording, name, reference, output, output_size, fingerprints)
+ASSAY_FIELDS(Verdict, outcome, notes, differences, recordings, unacceptable, stops_run, stranded)
+ASSAY_FIELDS(Shard, number, count, total, plan, places)
+
+inline void to_json(nlohmann::json& out, const Test& test) {
+  out = {{"id", test.id}, {"path", test.path}, {"format", test.format}, {"variant", test.variant}};
+  out["settings"] = *test.settings;
+  if (test.entry) out["entry"] = *test.entry;
+}
+
+inline void from_json(const nlohmann::json& in, Test& test) {
+  in.at("id").get_to(test.id);
+  in.at("path").get_to(test.path);
+  in.at("format").get_to(test.format);
+  in.at("variant").get_to(test.variant);
+  test.settings = std::make_shared<Settings>(in.value("settings", Settings{}));
+  if (in.contains("entry")) test.entry = std::make_shared<Entry>(in["entry"].get<Entry>());
+}
+
+template <typename Value>
+std::string to_cbor(const Value& value) {
+  std::string bytes;
+  nlohmann::json::to_cbor(value, bytes);
+  return bytes;
+}
+
+// Throws Error if the bytes are damaged.
+template <typename Read>
+auto from_cbor(std::string_view bytes, Read read) try {
+  return read(nlohmann::json::from_cbor(bytes));
+} catch (const nlohmann::json::exception& error) {
+  throw Error(error.what());
+}
+
+}  // namespace assay

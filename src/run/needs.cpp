@@ -1,0 +1,58 @@
+#include "run/needs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/registry.hpp"
+
+namespace assay {
+
+TestNeeds::TestNeeds(std::span<const Test> tests, Counts most)
+    : tests_(tests), most_(std::move(most)) {
+  for (const Test& test : tests) {
+    if (test.settings->stage || test.settings->fixture.given())
+      unit_order_.try_emplace({test.settings->suite, test.variant}, unit_order_.size());
+  }
+}
+
+Counts TestNeeds::resources_of(const Test& test) const {
+  Counts counts;
+  const std::optional<Demand> demand = format_named(test.format).demand(test);
+  if (const auto most = demand ? most_.find(demand->resource) : most_.end(); most != most_.end()) {
+    // A job that needs more than there are must start all the same, to fail.
+    counts[demand->resource] = std::clamp<std::size_t>(most->second, 1, demand->count);
+  } else {
+    counts[cpu_resource] = 1;
+  }
+  // They take turns, so that no window covers another's or takes its focus.
+  if (has_tag(*test.settings, "gui")) counts[display_resource] = 1;
+  return counts;
+}
+
+Needs TestNeeds::of(std::size_t index) const {
+  const Test& test = tests_[index];
+  const Settings& settings = *test.settings;
+  Needs needs{.resources = resources_of(test)};
+  for (const std::string& lock : settings.locks) needs.locks.push_back("lock " + lock);
+
+  // Such a suite runs whole under one variant before it starts under the next.
+  if (const auto unit = unit_order_.find({settings.suite, test.variant});
+      unit != unit_order_.end()) {
+    needs.steps.push_back(
+        {"suite " + settings.suite, (unit->second << 32U) + settings.stage.value_or(0)});
+    // What a setup starts may be within reach of its own machine only.
+    if (settings.fixture.given()) needs.group = std::to_string(unit->second);
+    if (settings.serial)
+      needs.steps.push_back(
+          {fmt::format("stage {} {}", unit->second, settings.stage.value_or(0)), index});
+    return needs;
+  }
+  if (settings.serial) needs.steps.push_back({"suite " + settings.suite, index});
+  // One file's variants share its folder, and so whatever it writes there.
+  if (!test.variant.empty())
+    needs.steps.push_back({"file " + test.path + (test.entry ? test.entry->name : ""), index});
+  return needs;
+}
+
+}  // namespace assay

@@ -1,0 +1,29 @@
+// What each test of a run needs before it may start, as its settings and its format say.
+#pragma once
+
+#include <span>
+
+#include "model/test.hpp"
+
+namespace assay {
+
+inline constexpr const char* display_resource = "display";
+
+class TestNeeds {
+ public:
+  // `most` has, for each kind of equipment, the most that any one site has. A kind that is missing
+  // there is one whose tests will all be skipped.
+  TestNeeds(std::span<const Test> tests, Counts most);
+
+  Needs of(std::size_t index) const;
+
+ private:
+  Counts resources_of(const Test& test) const;
+
+  std::span<const Test> tests_;
+  Counts most_;
+  // By suite and variant, for the suites that have stages or a fixture.
+  std::map<std::pair<std::string, std::string>, std::size_t> unit_order_;
+};
+
+}  // namespace assay

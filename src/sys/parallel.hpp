@@ -1,0 +1,19 @@
+// Does several things at once that mostly wait.
+#pragma once
+
+#include <functional>
+#include <future>
+#include <vector>
+
+namespace assay {
+
+// Calls `action` with each number below `count`, all at once.
+inline void in_parallel(std::size_t count, const std::function<void(std::size_t)>& action) {
+  std::vector<std::future<void>> others;
+  for (std::size_t i = 1; i < count; ++i)
+    others.push_back(std::async(std::launch::async, action, i));
+  if (count != 0) action(0);
+  for (std::future<void>& other : others) other.get();
+}
+
+}  // namespace assay
