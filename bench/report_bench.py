@@ -33,8 +33,10 @@ def large_page(assay: str, folder: Path) -> list[bool]:
     for number in range(5000):
         script(folder / f"t/{number}.test", "seq 2 2 40")
         (folder / f"t/{number}.test.ref").write_text("".join(f"{n}\n" for n in range(40)))
-    for flags in ([], [], ["--html", "report"]):
-        subprocess.run([assay, "run", *flags, "t"], cwd=folder, stdout=subprocess.DEVNULL)
+    for _ in range(3):  # so that each test has a history
+        subprocess.run(
+            [assay, "run", "--html", "report", "t"], cwd=folder, stdout=subprocess.DEVNULL
+        )
     times = []
     with chromium() as browser:
         for _ in range(7):

@@ -9,11 +9,11 @@ from selenium.webdriver.chrome.service import Service
 
 def chromium() -> webdriver.Chrome:
     options = webdriver.ChromeOptions()
-    for flag in (
+    flags = (
         "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
         " --disable-component-update --disable-sync --window-size=1300,800"
-    ).split():
-        options.add_argument(flag)
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+    ).split()
+    options.arguments.extend([*flags, "--no-sandbox"] if os.geteuid() == 0 else flags)
+    driver = shutil.which("chromedriver")
+    assert driver, "install the package chromium-driver"
+    return webdriver.Chrome(service=Service(driver), options=options)

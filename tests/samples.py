@@ -36,7 +36,9 @@ def every_status(project):
 def hostile_tests(project):
     """Three that fail."""
     project.printer(HOSTILE_NAME, HOSTILE + b"\n", "plain\n")
-    project.printer("checks.t", b"1..1\nnot ok 1 - " + HOSTILE.replace(b"#", b"") + b"\n#" + HOSTILE)
+    project.printer(
+        "checks.t", b"1..1\nnot ok 1 - " + HOSTILE.replace(b"#", b"") + b"\n#" + HOSTILE
+    )
     project.write("lines", b"::error::x\n \xc2\xa0::add-mask::x\nBail out!\nok 9\n\x00" + HOSTILE)
     project.script("stderr.t", "cat lines >&2; exit 1")
 

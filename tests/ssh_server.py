@@ -18,7 +18,9 @@ def ssh_server():
     with tempfile.TemporaryDirectory() as name:
         folder, port = Path(name), free_port()
         for key in ("host", "user"):
-            subprocess.run(["ssh-keygen", "-qt", "ed25519", "-N", "", "-f", folder / key], check=True)
+            subprocess.run(
+                ["ssh-keygen", "-qt", "ed25519", "-N", "", "-f", folder / key], check=True
+            )
         (folder / "profile").write_text("")
         (folder / "notice").write_text("Authorised use only\n")
         (folder / "server").write_text(

@@ -11,7 +11,7 @@ namespace cluster {
 ASSAY_FIELDS(Welcome, host, folder, run_folder, state_folder, env, slots, token_file, token, root,
              root_inode)
 ASSAY_FIELDS(Prepare, essentials, attempt, keep_output)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, test)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, test, settings)
 ASSAY_FIELDS(Offer, capacities, lacks)
 ASSAY_FIELDS(Report, verdict, capacities)
 ASSAY_FIELDS(Warning, text)

@@ -32,7 +32,8 @@ struct Prepare {
 
 // The answer is a Report.
 struct Job {
-  Test test;
+  Test test;             // without its settings
+  std::string settings;  // encoded, which both ends then do once for all the tests that share them
 };
 
 // Ends the round's running tests.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/wire.hpp"
 #include "run/station.hpp"
 #include "sys/parallel.hpp"
 
@@ -65,6 +66,14 @@ Counts RemoteExecutor::capacities(std::size_t site) const {
   return nodes_[site].is_lost() ? nothing_left() : capacities_[site];
 }
 
+Job RemoteExecutor::job_for(Test test) {
+  const auto settings = std::exchange(test.settings, nullptr);
+  const std::scoped_lock lock(mutex_);
+  std::string& encoded = encoded_settings_[settings.get()];
+  if (encoded.empty()) encoded = encode(*settings);
+  return {std::move(test), encoded};
+}
+
 bool RemoteExecutor::fits_elsewhere(Placement placement) const {
   const Needs wanted = needs(placement.test);
   for (std::size_t site = 0; wanted.group.empty() && site < nodes_.size(); ++site) {
@@ -80,7 +89,7 @@ Verdict RemoteExecutor::execute(Placement placement, const std::stop_token& stop
   if (node.is_lost()) throw Displaced();
   Report report;
   try {
-    report = node.ask<Report>(Job{tests_[placement.test]}, stop);
+    report = node.ask<Report>(job_for(tests_[placement.test]), stop);
   } catch (const NodeLost&) {
     const std::scoped_lock lock(mutex_);
     if (++losses_[placement.test] < most_losses) throw Displaced();

@@ -25,6 +25,7 @@ class RemoteExecutor final : public Executor {
  private:
   // Returns the most that any worker has of each resource.
   Counts prepare(const Prepare& round, const std::stop_token& stop);
+  Job job_for(Test test);
   bool fits_elsewhere(Placement placement) const;
   std::size_t count_living() const;
 
@@ -32,7 +33,8 @@ class RemoteExecutor final : public Executor {
   std::span<const Test> tests_;
   std::size_t living_at_start_;
 
-  mutable std::mutex mutex_;  // guards these two
+  mutable std::mutex mutex_;  // guards these three
+  std::map<const Settings*, std::string> encoded_settings_;
   std::vector<Counts> capacities_;
   std::map<std::size_t, std::size_t> losses_;  // by test, the workers that were lost while it ran
 

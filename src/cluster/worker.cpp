@@ -10,6 +10,7 @@
 #include <list>
 
 #include "cluster/channel.hpp"
+#include "model/wire.hpp"
 #include "run/station.hpp"
 #include "sys/clock.hpp"
 #include "sys/file.hpp"
@@ -20,8 +21,8 @@
 namespace assay::cluster {
 namespace {
 
-constexpr double pulse_seconds = 0.25;
-constexpr int worker_tick_ms = 50;
+constexpr double pulse_seconds = 0.3;
+constexpr int worker_tick_ms = 100;
 // Whoever cancels a worker signals its tests too, and perhaps first. A failure waits so long, to
 // see whether it was that.
 constexpr double doubt_seconds = 0.2;
@@ -125,6 +126,9 @@ class Worker {
 
   void take(std::uint64_t number, Job job) {
     if (!station_) throw Error("a test came outside a round");
+    std::shared_ptr<const Settings>& settings = known_settings_[job.settings];
+    if (!settings) settings = std::make_shared<Settings>(decode_settings(job.settings));
+    job.test.settings = settings;
     answer_later(number, [this, test = std::move(job.test), stop = round_stop_.get_token()] {
       Verdict verdict = run(test, stop);
       if (verdict.outcome.cause != Cause::none) sleep_seconds(doubt_seconds);
@@ -195,6 +199,7 @@ class Worker {
   std::atomic<bool> leaving_ = false;
   Welcome welcome_;
   std::size_t slots_ = 1;
+  std::map<std::string, std::shared_ptr<const Settings>> known_settings_;
   std::stop_source round_stop_;
   std::optional<Station> station_;
   std::list<std::future<void>> tasks_;

@@ -86,7 +86,7 @@ ASSAY_FIELDS(Shard, number, count, total, plan, places)
 
 inline void to_json(nlohmann::json& out, const Test& test) {
   out = {{"id", test.id}, {"path", test.path}, {"format", test.format}, {"variant", test.variant}};
-  out["settings"] = *test.settings;
+  if (test.settings) out["settings"] = *test.settings;
   if (test.entry) out["entry"] = *test.entry;
 }
 
@@ -95,7 +95,8 @@ inline void from_json(const nlohmann::json& in, Test& test) {
   in.at("path").get_to(test.path);
   in.at("format").get_to(test.format);
   in.at("variant").get_to(test.variant);
-  test.settings = std::make_shared<Settings>(in.value("settings", Settings{}));
+  test.settings = std::make_shared<Settings>(
+      in.contains("settings") ? in["settings"].get<Settings>() : Settings{});
   if (in.contains("entry")) test.entry = std::make_shared<Entry>(in["entry"].get<Entry>());
 }
 

@@ -8,12 +8,11 @@ namespace {
 using nlohmann::json;
 
 // Only a failure is ever looked at again with all of its settings.
-json stored_form(const Test& test, bool failed) {
+json stored_form(Test test, bool failed) {
   if (failed) return test;
-  json out{
-      {"id", test.id}, {"path", test.path}, {"format", test.format}, {"variant", test.variant}};
-  out["settings"] = {{"root", test.settings->root}, {"suite", test.settings->suite}};
-  if (test.entry) out["entry"] = *test.entry;
+  const auto settings = std::exchange(test.settings, nullptr);
+  json out = test;
+  out["settings"] = {{"root", settings->root}, {"suite", settings->suite}};
   return out;
 }
 
@@ -38,6 +37,12 @@ Result decode(std::string_view bytes) {
   });
   if (name_of(result.verdict.outcome.status).empty()) throw Error("unknown status");
   return result;
+}
+
+std::string encode(const Settings& settings) { return to_cbor(settings); }
+
+Settings decode_settings(std::string_view bytes) {
+  return from_cbor(bytes, [](const json& in) { return in.get<Settings>(); });
 }
 
 std::string encode(const Shard& shard) { return to_cbor(shard); }

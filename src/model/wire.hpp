@@ -13,6 +13,9 @@ std::string encode_identity(const Test& test, const Verdict& verdict);
 // Missing fields take their defaults, so that old records stay readable. Throws Error if damaged.
 Result decode(std::string_view bytes);
 
+std::string encode(const Settings& settings);
+Settings decode_settings(std::string_view bytes);
+
 std::string encode(const Shard& shard);
 Shard decode_shard(std::string_view bytes);
 

@@ -33,7 +33,7 @@ void allow_open_files(std::size_t more) {
 
 std::size_t most_parallel_tests() {
   constexpr std::size_t kept_for_assay = 16;
-  constexpr std::size_t per_test = 6;
+  constexpr std::size_t per_test = 7;
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
   const std::size_t spare = files.rlim_cur - std::min(files.rlim_cur, kept_for_assay);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,15 +25,29 @@ namespace {
 constexpr double linger_seconds = 1.0;
 // With no timeout, the longest wait for output that a left-over child might still print.
 constexpr double longest_linger = 300.0;
-// How soon a stop request, or a file past its limit, is noticed.
+// How soon a file past its limit is noticed.
 constexpr int watch_tick_ms = 50;
+
+// A descriptor that becomes readable when a stop is requested, so that nothing need poll for that.
+class StopAlarm {
+ public:
+  explicit StopAlarm(const std::stop_token& stop)
+      : on_stop_(stop, [this] { eventfd_write(event_.get(), 1); }) {}
+  int fd() const { return event_.get(); }
+
+ private:
+  Fd event_{eventfd(0, EFD_CLOEXEC)};
+  std::stop_callback<std::function<void()>> on_stop_;
+};
 
 // Where a process's output goes.
 class Capture {
  public:
   virtual ~Capture() = default;
   // Takes in output for up to `ms`. True if `pidfd`, which may be -1, became readable.
-  virtual bool pump(int pidfd, int ms) = 0;
+  // It may return sooner, as it does once `alarm` is readable.
+  virtual bool pump(int pidfd, int ms, int alarm) = 0;
+  bool pump(int pidfd, int ms) { return pump(pidfd, ms, -1); }
   virtual std::uint64_t size() const = 0;
   // Whether a process that outlived `child` could still add to the output.
   virtual bool held(const Child& child) = 0;
@@ -44,13 +59,14 @@ class PipeCapture final : public Capture {
   PipeCapture(Fd out, Fd err, const Streams& streams)
       : pipes_{std::move(out), std::move(err)}, streams_(streams) {}
 
-  bool pump(int pidfd, int ms) override {
+  bool pump(int pidfd, int ms, int alarm) override {
     // Most tests are over within moments, and the pipes hold all that they print. Waiting for the
     // exit alone then wakes this thread once, not at every write and close.
     if (std::exchange(fresh_, false) && becomes_readable(pidfd, 2)) return true;
-    std::array<pollfd, 3> watched{{{.fd = pipes_[0].get(), .events = POLLIN},
+    std::array<pollfd, 4> watched{{{.fd = pipes_[0].get(), .events = POLLIN},
                                    {.fd = pipes_[1].get(), .events = POLLIN},
-                                   {.fd = pidfd, .events = POLLIN}}};
+                                   {.fd = pidfd, .events = POLLIN},
+                                   {.fd = alarm, .events = POLLIN}}};
     if (poll(watched.data(), watched.size(), ms) <= 0) return false;
     drain(pipes_[0], watched[0].revents, streams_.out);
     drain(pipes_[1], watched[1].revents, streams_.err);
@@ -85,8 +101,9 @@ class FileCapture final : public Capture {
   FileCapture(const Fd& file, const Fd& err, const Sink& echo)
       : file_(file), err_(err), echo_(echo) {}
 
-  bool pump(int pidfd, int ms) override {
-    const bool ended = becomes_readable(pidfd, pidfd < 0 || echo_ ? std::min(ms, 10) : ms);
+  bool pump(int pidfd, int ms, int /*alarm*/) override {
+    const bool ended =
+        becomes_readable(pidfd, std::min(ms, pidfd < 0 || echo_ ? 10 : watch_tick_ms));
     while (echo_) {
       std::array<char, 4096> block{};
       const ssize_t got = read(file_.get(), block.data(), block.size());
@@ -135,7 +152,10 @@ Ending watch(Child& child, Capture& capture, const Limits& limits) {
     return Ending{.kind = kind, .code = SIGTERM, .wait_status = SIGTERM, .lingered = lingered};
   };
 
-  while (!capture.pump(child.fd(), watch_tick_ms)) {
+  std::optional<StopAlarm> alarm;  // most tests are over before they would need one
+  for (int ms = 5; !capture.pump(child.fd(), ms, alarm ? alarm->fd() : -1);) {
+    if (!alarm) alarm.emplace(limits.stop);
+    ms = static_cast<int>(std::clamp(1000 * (deadline - run_time()), 1.0, 1000.0));
     if (limits.stop.stop_requested()) return cut_short(Ending::Kind::stopped);
     if (capture.size() > limits.max_output) return cut_short(Ending::Kind::flooded);
     if (run_time() >= deadline) return cut_short(Ending::Kind::timed_out);

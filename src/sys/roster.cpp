@@ -55,19 +55,31 @@ std::vector<pid_t> Roster::all() const {
   return pids;
 }
 
-std::vector<pid_t> children_of(pid_t pid) {
-  std::vector<pid_t> children;
-  const std::string threads = fmt::format("/proc/{}/task", pid);
-  try {
-    for (const FolderEntry& thread : list_folder(threads)) {
-      const std::string list = read_file(fmt::format("{}/{}/children", threads, thread.name));
-      for (std::string_view word : split_words(list)) {
-        if (const auto child = consume_number(word)) children.push_back(static_cast<pid_t>(*child));
-      }
-    }
-  } catch (const Error&) {
-    // The process or one of its threads ended meanwhile.
+namespace {
+
+void add_children(pid_t pid, std::string_view thread, std::vector<pid_t>& children) try {
+  const std::string list = read_file(fmt::format("/proc/{}/task/{}/children", pid, thread));
+  for (std::string_view word : split_words(list)) {
+    if (const auto child = consume_number(word)) children.push_back(static_cast<pid_t>(*child));
   }
+} catch (const Error&) {
+  // The thread ended meanwhile.
+}
+
+std::vector<pid_t> children_of(pid_t pid) try {
+  std::vector<pid_t> children;
+  for (const FolderEntry& thread : list_folder(fmt::format("/proc/{}/task", pid)))
+    add_children(pid, thread.name, children);
+  return children;
+} catch (const Error&) {
+  return {};  // the process ended meanwhile
+}
+
+}  // namespace
+
+std::vector<pid_t> children_of_first_thread() {
+  std::vector<pid_t> children;
+  add_children(getpid(), std::to_string(getpid()), children);
   return children;
 }
 

@@ -44,8 +44,8 @@ class Roster {
   std::shared_mutex mutex_;
 };
 
-// The living and the unreaped children of a process.
-std::vector<pid_t> children_of(pid_t pid);
+// Of this process, living or unreaped. The kernel hands every orphan to that thread.
+std::vector<pid_t> children_of_first_thread();
 
 // Signals the group that `leader` leads, and every descendant, in that group or not.
 void signal_family(pid_t leader, int signal);

@@ -45,7 +45,7 @@ void suspend_with_tests() {
 }  // namespace
 
 Supervisor::Supervisor(Leftovers leftovers)
-    : leftovers_(leftovers), strangers_(children_of(getpid())) {
+    : leftovers_(leftovers), strangers_(children_of_first_thread()) {
   if (leftovers_ == Leftovers::end) prctl(PR_SET_CHILD_SUBREAPER, 1);
   std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, exit codes would be lost
   std::signal(SIGPIPE, SIG_IGN);  // a reader that goes away must not cost the verdict
@@ -94,7 +94,7 @@ std::vector<pid_t> Supervisor::reap_orphans() {
   const auto is_known = [&](pid_t pid) {
     return roster_.owns(pid) || std::ranges::count(strangers_, pid) != 0;
   };
-  std::vector<pid_t> orphans = children_of(getpid());
+  std::vector<pid_t> orphans = children_of_first_thread();
   std::erase_if(orphans, is_known);
   // A test that is just starting is not on the roster yet: ask again once none can be.
   std::unique_lock lock(roster_.mutex(), std::defer_lock);

@@ -185,7 +185,9 @@ def test_a_store_of_an_earlier_schema_is_migrated_whole(project, schema):
         for table in ("runs", "plans", "tests", "results"):
             columns = ", ".join(c[1] for c in database.execute(f"PRAGMA main.table_info({table})"))
             database.execute(f"INSERT INTO {table} SELECT {columns} FROM rows.{table}")
-        database.executescript(f"PRAGMA user_version = {schema}; PRAGMA application_id = 0x41535359")
+        database.executescript(
+            f"PRAGMA user_version = {schema}; PRAGMA application_id = 0x41535359"
+        )
     assert project.asked("show") == before
     assert project.assay("accept").code == 0 and project.run().code == 0
     with store(project) as database:

@@ -94,7 +94,9 @@ def test_it_never_replaces_a_file(project):
 def test_bash_completes(project, typed, offered):
     project.script("reports/a.t", "")
     project.suite('tests = ["reports"]', "unit")
-    script = 'source $1; shift; COMP_WORDS=("$@") COMP_CWORD=$(($#-1)); _assay; echo ${COMPREPLY[@]}'
+    script = (
+        'source $1; shift; COMP_WORDS=("$@") COMP_CWORD=$(($#-1)); _assay; echo ${COMPREPLY[@]}'
+    )
     source = REPOSITORY / "share/completions/assay.bash"
     process = project.command("bash", "-c", script, "bash", source, ASSAY, *typed.split())
     assert process.stdout.decode().split() == offered

@@ -57,7 +57,10 @@ def test_a_reference_that_has_changed_is_not_drawn_as_the_expected_sound(quieter
     quieter.write("report/notes.txt", "mine")
     assert quieter.assay("accept").code == quieter.assay("report", "--html", "report").code == 0
     assert waves_of(quieter) is None
-    assert sorted(path.name for path in (quieter / "report").iterdir()) == ["index.html", "notes.txt"]
+    assert sorted(path.name for path in (quieter / "report").iterdir()) == [
+        "index.html",
+        "notes.txt",
+    ]
 
 
 def test_a_long_output_is_cut_and_linked(project):

@@ -51,7 +51,10 @@ def test_a_worker_ends_with_its_input(project, stdin, code):
 
 
 def test_a_test_that_is_signalled_with_its_worker_has_not_failed(project, spread):
-    project.script("a.t", f"mkdir hit && (sleep 0.03; kill $PPID) & sleep 0.01; [ -e done ] || {{ touch done; kill $$; }}; {PASSING_TAP}")
+    project.script(
+        "a.t",
+        f"mkdir hit && (sleep 0.03; kill $PPID) & sleep 0.01; [ -e done ] || {{ touch done; kill $$; }}; {PASSING_TAP}",
+    )
     assert project.run(*spread).verdict == ("pass", None)
 
 
@@ -81,7 +84,9 @@ def test_retries_fail_fast_and_accept_work_on_workers(project, spread):
     project.script("a.t", f"mkdir once && exit 1; {PASSING_TAP}")
     project.script("b.test", "echo new", "old\n")
     run = project.run(*spread, "--retries", "1", "--accept")
-    assert run.statuses == {"a.t": "flaky", "b.test": "pass"} and project.read("b.test.ref") == "new\n"
+    assert (
+        run.statuses == {"a.t": "flaky", "b.test": "pass"} and project.read("b.test.ref") == "new\n"
+    )
     project.script("a.t", "exit 1")
     project.script("b.test", "exec sleep 100")
     assert project.run(*spread, "--fail-fast").statuses == {"a.t": "fail", "b.test": "not-run"}

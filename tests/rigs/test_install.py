@@ -98,7 +98,9 @@ def test_pkg_config_finds_the_headers(user, installed):
     user.write("a.c", "#include <assay/test.h>\nint main(void) { return test_result(); }")
     user.env["PKG_CONFIG_PATH"] = f"{installed}/lib/pkgconfig"
     succeeds(user, 'eval "cc $(pkg-config --cflags assay) a.c" && ./a.out')
-    assert succeeds(user, "assay --version") == "assay " + succeeds(user, "pkg-config --modversion assay")
+    assert succeeds(user, "assay --version") == "assay " + succeeds(
+        user, "pkg-config --modversion assay"
+    )
 
 
 def test_every_command_and_every_doc_has_a_manual_page(user, installed):

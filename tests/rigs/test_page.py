@@ -32,7 +32,9 @@ class Page:
         wait_until(lambda: self.texts(selector) == texts)
 
     def click(self, text):
-        self.driver.find_element("xpath", f'//*[self::a or self::button][contains(., "{text}")]').click()
+        self.driver.find_element(
+            "xpath", f'//*[self::a or self::button][contains(., "{text}")]'
+        ).click()
 
     def press(self, *keys):
         ActionChains(self.driver).send_keys(*keys).perform()
@@ -134,14 +136,18 @@ def test_variants_and_the_timeline_lead_to_tests(project, page):
     page.shows("h2", ["a.test [y]"])
     page.click("Timeline")
     wait_until(lambda: page.texts("h2")[0].startswith("2 job slots"))
-    ActionChains(page.driver).move_to_element(page.all("canvas")[0]).move_by_offset(300, -15).click().perform()
+    ActionChains(page.driver).move_to_element(page.all("canvas")[0]).move_by_offset(
+        300, -15
+    ).click().perform()
     wait_until(lambda: page.texts("h2")[0].endswith("[y]"))
 
 
 def test_dark_and_light(project, page):
     every_status(project)
     page.open()
-    red = lambda: int(page.all("body")[0].value_of_css_property("background-color")[5:].split(",")[0])
+    red = lambda: int(
+        page.all("body")[0].value_of_css_property("background-color")[5:].split(",")[0]
+    )
     assert red() > 200
     page.emulate("setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": "dark"}])
     wait_until(lambda: red() < 50)
@@ -151,7 +157,9 @@ def test_dark_and_light(project, page):
 
 def test_a_narrow_screen_shows_one_pane_and_never_scrolls_sideways(project, page):
     project.printer("x" * 90 + ".test", "new " * 80 + "\n", "old " * 80 + "\n")
-    page.emulate("setDeviceMetricsOverride", width=360, height=700, deviceScaleFactor=1, mobile=False)
+    page.emulate(
+        "setDeviceMetricsOverride", width=360, height=700, deviceScaleFactor=1, mobile=False
+    )
     page.open()
     wide = "return [...document.querySelectorAll('html, .list, .detail')].some(e => e.scrollWidth > 360)"
     assert not page.all(".detail")[0].is_displayed() and not page.driver.execute_script(wide)

@@ -30,7 +30,9 @@ def spread(project, tools):
 
 
 def test_options_reach_slurm(project, spread):
-    project.script("a.test", "squeue -h -j $SLURM_JOB_ID -o '%P %l %a %k %C'", "test 7:00 qa hi 2\n")
+    project.script(
+        "a.test", "squeue -h -j $SLURM_JOB_ID -o '%P %l %a %k %C'", "test 7:00 qa hi 2\n"
+    )
     flags = "--partition test --time 7 --account qa --slurm-option=--comment=hi --cpus-per-task 1"
     run = project.run(*spread, *flags.split())
     assert run.code == 0, run.out + run.err
@@ -39,7 +41,9 @@ def test_options_reach_slurm(project, spread):
 def test_a_worker_has_a_slot_for_each_of_its_node_s_cpus(project, spread):
     many(project, 6, "touch $0.here; until [ $(ls t/*.here | wc -l) = 6 ]; do sleep 0.05; done")
     run = project.run(*spread, "--timeout", "30")
-    assert run.code == 0 and sorted(t["node"] for t in run.report["tests"]) == ["n1"] * 3 + ["n2"] * 3
+    assert (
+        run.code == 0 and sorted(t["node"] for t in run.report["tests"]) == ["n1"] * 3 + ["n2"] * 3
+    )
 
 
 @pytest.mark.parametrize("around", ["salloc -N2", "sbatch --wait -N2 --ntasks-per-node=2 job"])
@@ -72,7 +76,9 @@ def test_it_says_that_it_waits_in_the_queue(project, spread, patient):
     assert not patient or run.finish() == 0
 
 
-@pytest.mark.parametrize("target, code", [("$SLURM_JOB_ID.$SLURM_STEP_ID", 0), ("$SLURM_JOB_ID", 1)])
+@pytest.mark.parametrize(
+    "target, code", [("$SLURM_JOB_ID.$SLURM_STEP_ID", 0), ("$SLURM_JOB_ID", 1)]
+)
 def test_scancel_fails_no_test(project, spread, target, code):
     project.script("a.t", f"echo {target} > target; {HANGS_ONCE}")
     project.script("b.t", PASSING_TAP)
