@@ -11,7 +11,7 @@ std::string hint(std::string_view first, std::string_view second) {
 
 TEST(ScrubHint, NamesTheUsualSuspects) {
   EXPECT_EQ(hint("at 0x7f01\n", "at 0x55ab\n"),
-            R"(scrub = [{ pattern = '0x[0-9a-fA-F]+', with = "ADDR" }])");
+            R"(scrub = [{ pattern = "0x[0-9a-fA-F]+", with = "ADDR" }])");
   EXPECT_THAT(hint("[12:00:01] up\n", "[12:00:02] up\n"), HasSubstr("TIME"));
 }
 
