@@ -166,14 +166,19 @@ def test_endless_output_fails_at_the_limit(project, name):
     ],
 )
 def test_memory_does_not_grow_with_the_output(project, name, body, status):
-    project.script(name, body)
-    # AddressSanitizer would otherwise hold on to all that is freed.
-    run = project.run(
-        under=("/usr/bin/time", "-qf", "%M", "-o", "peak"),
-        env={"ASAN_OPTIONS": "quarantine_size_mb=1"},
-    )
+    def measure(script):
+        project.script(name, script)
+        # AddressSanitizer would otherwise hold on to all that is freed.
+        run = project.run(
+            under=("/usr/bin/time", "-qf", "%M", "-o", "peak"),
+            env={"ASAN_OPTIONS": "quarantine_size_mb=1"},
+        )
+        return run, int(project.read("peak"))
+
+    _, quiet_kibibytes = measure("true")
+    run, kibibytes = measure(body)
     assert run.only["status"] == status and len(run.out) < 5000
-    assert int(project.read("peak")) < 150_000
+    assert kibibytes - quiet_kibibytes < 50_000
     project.command("rm", "-r", ".assay")
 
 
