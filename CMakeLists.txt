@@ -2,6 +2,10 @@ cmake_minimum_required(VERSION 3.25)
 project(assay VERSION 0.1.0 DESCRIPTION "fast runner for regression tests" LANGUAGES CXX)
 
 option(ASSAY_BUILD_TESTS "Build the unit tests" OFF)
+option(ASSAY_BUILD_FUZZERS "Build the fuzz targets, with clang" OFF)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -37,4 +41,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYM
 
 if(ASSAY_BUILD_TESTS)
   add_subdirectory(tests)
+endif()
+if(ASSAY_BUILD_FUZZERS)
+  add_subdirectory(fuzz)
 endif()

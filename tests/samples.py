@@ -81,3 +81,24 @@ def every_format(project):
     project.write("disk.img", bytes(1 << 20))
     disk = '--set DISK=disk.img "$(assay --device-dir)/dasd/READ.SCR"'
     return f"assay run --html report --junit r.xml . {disk}"
+
+
+FORMATS = ["tap", "golden", "list", "board", "ddtt"]
+
+
+def shell_test(project, format, body, folder="t"):
+    """Makes a test in that format which passes if the shell commands do, and returns its file."""
+    project.script("bin/check", body)
+    project.env["PATH"] += f":{project / 'bin'}"
+    case = {"protocol": "host-process", "tst-proc": ["check"]}
+    grammar = 'RUN $DLL=libc.so.6 $FUNC=system $CALL="int R(char* LINE)" LINE=STRING $EXPECTED R=NUM'
+    files = {
+        "tap": {"a.t": f"#!/bin/sh\ncheck && {{ {PASSING_TAP}; }}\n"},
+        "golden": {"a.test": "#!/bin/sh\ncheck && echo 1\n", "a.test.ref": "1\n"},
+        "list": {"a-text.txt": "check\n"},
+        "board": {"a.json": json.dumps(case)},
+        "ddtt": {"A.SCR": "@NEWALIAS c C.GRA\nc RUN LINE=check EV_R=0\n", "C.GRA": grammar},
+    }[format]
+    for name, text in files.items():
+        project.write(f"{folder}/{name}", text).chmod(0o755)
+    return f"{folder}/{next(iter(files))}"

@@ -149,7 +149,7 @@ APIRET _export TRACK_INFO(Kwd_List& param) {
 }
 
 APIRET _export READ_SECTORS(Kwd_List& param) {
-  return attempt(param, {}, [&] {
+  return attempt_read(param, {}, [&] {
     const auto file = drives.of(param)->file;
     const Sectors sectors = sectors_of(param, CD_FRAMESIZE);
     // Each read is to reach the drive, and to ask for no more than the script did.
@@ -160,7 +160,7 @@ APIRET _export READ_SECTORS(Kwd_List& param) {
 }
 
 APIRET _export READ_MSF(Kwd_List& param) {
-  return attempt(param, {}, [&] {
+  return attempt_read(param, {}, [&] {
     const auto file = drives.of(param)->file;
     read_into_buffer(param, CD_FRAMESIZE, [&](Kwd_Buffer buffer) {
       // The address goes in where the data comes out.

@@ -68,7 +68,7 @@ APIRET _export GEOMETRY(Kwd_List& param) {
 }
 
 APIRET _export READ_SECTORS(Kwd_List& param) {
-  return attempt(param, {}, [&] {
+  return attempt_read(param, {}, [&] {
     const auto disk = disks.of(param);
     read_sectors(param, disk->file.path(), disk->file.fd(), sectors_of(param, disk->sector_size));
   });

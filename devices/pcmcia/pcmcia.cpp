@@ -127,7 +127,7 @@ APIRET _export INSERT_CARD(Kwd_List& param) { return request(param, "card_insert
 APIRET _export EJECT_CARD(Kwd_List& param) { return request(param, "card_eject", false); }
 
 APIRET _export READ_CIS(Kwd_List& param) {
-  return attempt(param, {"TUPLES"}, [&] {
+  return attempt_read(param, {"TUPLES"}, [&] {
     into_buffer(param, [&] {
       const std::string socket = socket_of(param);
       std::string cis = attribute(socket, "cis");
@@ -138,7 +138,7 @@ APIRET _export READ_CIS(Kwd_List& param) {
 }
 
 APIRET _export GET_TUPLE(Kwd_List& param) {
-  return attempt(param, {"CODE"}, [&] {
+  return attempt_read(param, {"CODE"}, [&] {
     into_buffer(param, [&] {
       const std::string socket = socket_of(param);
       const std::vector<Tuple> tuples = tuples_of(socket);

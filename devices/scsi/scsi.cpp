@@ -89,7 +89,7 @@ APIRET _export READ_CAPACITY(Kwd_List& param) {
 }
 
 APIRET _export READ_SECTORS(Kwd_List& param) {
-  return attempt(param, {}, [&] {
+  return attempt_read(param, {}, [&] {
     const auto unit = units.of(param);
     const Sectors sectors = sectors_of(param, param.getUnsigned("SECTORSIZE"));
     const Bytes cdb = transfer_command(sectors, Direction::in);
@@ -108,7 +108,7 @@ APIRET _export WRITE_SECTORS(Kwd_List& param) {
 }
 
 APIRET _export MODE_SENSE(Kwd_List& param) {
-  return attempt(param, {"WRITE_PROTECTED"}, [&] {
+  return attempt_read(param, {"WRITE_PROTECTED"}, [&] {
     constexpr std::size_t header = 8;
     constexpr std::size_t room = 4096;
     Bytes cdb{0x5A, 0, static_cast<unsigned char>(number_of(param, "PAGE", 0x3F)), 0, 0, 0, 0, 0,
@@ -133,7 +133,7 @@ APIRET _export COMMAND(Kwd_List& param) {
 }
 
 APIRET _export COMMAND_IN(Kwd_List& param) {
-  return attempt(param, {"TRANSFERRED"}, [&] {
+  return attempt_read(param, {"TRANSFERRED"}, [&] {
     const auto unit = units.of(param);
     const std::size_t length = number_of(param, "LENGTH", largest_transfer);
     param.set("TRANSFERRED", run_into_buffer(param, *unit, cdb_of(param, *unit), length));

@@ -40,17 +40,24 @@ inline Kwd_Buffer buffer_for(Kwd_List& param, const Sectors& sectors) {
        "the buffer has " + std::to_string(buffer.size()) + " bytes, for " + sectors.text(), EINVAL);
 }
 
-// Calls `read` to fill BUFFER, and leaves there only as many bytes as it returns: what an earlier
-// read left must never pass for this one's.
+// For a call that fills BUFFER. What an earlier read left must never pass for this one's.
+inline APIRET attempt_read(Kwd_List& param, std::initializer_list<const char*> outputs,
+                           const std::function<void()>& work) {
+  return attempt(param, outputs, [&] {
+    try {
+      work();
+    } catch (const Trouble& trouble) {
+      if (trouble.status != "SHORT") param.buffer(param["BUFFER"], 0);
+      throw;
+    }
+  });
+}
+
+// Calls `read` to fill BUFFER, and leaves there only as many bytes as it returns.
 inline std::size_t read_into_buffer(Kwd_List& param, std::size_t bytes,
                                     const std::function<std::size_t(Kwd_Buffer)>& read) {
   const IString name = param["BUFFER"];
-  try {
-    return param.buffer(name, read(param.buffer(name, bytes))).size();
-  } catch (const Trouble&) {
-    param.buffer(name, 0);
-    throw;
-  }
+  return param.buffer(name, read(param.buffer(name, bytes))).size();
 }
 
 inline void require_whole(const std::string& device, const Sectors& sectors, std::size_t bytes) {

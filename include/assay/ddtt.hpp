@@ -222,6 +222,8 @@ class Kwd_List {
   FileInfo files_;
 };
 
+using KwdList = Kwd_List;  // the original manual has both spellings
+
 static_assert(sizeof(Kwd_List) == sizeof(assay_ddtt_alias), "assay passes the one as the other");
 
 #endif  // ASSAY_DDTT_HPP

@@ -3,9 +3,9 @@
 
 #include <csignal>
 
+#include "cli/report_flags.hpp"
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
-#include "report/report_file.hpp"
 #include "workflow/engine/board_list.hpp"
 #include "workflow/engine/engine.hpp"
 
@@ -23,9 +23,9 @@ int show_boards(const BoardsFlags& flags) {
   flags.boards.add_to(layer);
   const std::vector<board::FoundBoard> boards =
       board::probe_boards(engine::lone_settings(load_project(), layer).board);
-  if (!flags.json.empty()) write_report(flags.json, engine::boards_json(boards));
-  Page page(STDOUT_FILENO);
-  if (flags.json != "-") engine::draw_boards(page, boards);
+  answer(
+      flags.json, [&] { return engine::boards_json(boards); },
+      [&](Page& page) { engine::draw_boards(page, boards); });
   return 0;
 }
 

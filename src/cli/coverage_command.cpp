@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "cli/ddtt_flags.hpp"
+#include "cli/report_flags.hpp"
 #include "cli/shared_flags.hpp"
-#include "report/report_file.hpp"
 #include "workflow/coverage/survey_view.hpp"
 
 namespace assay::cli {
@@ -30,10 +30,9 @@ int show_coverage(const CoverageFlags& flags) {
   for (const std::string& warning : survey.warnings) warn(warning);
   coverage::Focus focus{.untested = flags.untested};
   for (const std::string& api : flags.apis) focus.apis.push_back(coverage::parse_api(api));
-  if (!flags.json.empty()) write_report(flags.json, survey_json(survey, focus));
-  if (flags.json == "-") return 0;
-  Page page(STDOUT_FILENO);
-  draw_survey(page, survey, focus);
+  answer(
+      flags.json, [&] { return survey_json(survey, focus); },
+      [&](Page& page) { draw_survey(page, survey, focus); });
   return 0;
 }
 

@@ -2,13 +2,13 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "cli/report_flags.hpp"
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
 #include "cli/spread_flags.hpp"
 #include "formats/registry.hpp"
 #include "report/json_report.hpp"
 #include "report/page.hpp"
-#include "report/report_file.hpp"
 #include "suite/orphans.hpp"
 #include "sys/path.hpp"
 
@@ -47,30 +47,33 @@ void draw_settings(Page& page, const Test& test) {
   }
 }
 
+void list_orphans(const ListFlags& flags, const Project& project) {
+  const std::vector<std::string> paths = find_orphans(project, flags.selection.selection(project));
+  answer(
+      flags.json, [&] { return orphans_json(paths, project.root); },
+      [&](Page& page) {
+        for (const std::string& path : paths) page.line(relative_path(path, start_folder()));
+      });
+}
+
+void list_tests(const ListFlags& flags, const Project& project) {
+  std::vector<Test> tests = flags.selection.tests(project, flags.settings.layer());
+  flags.shard.narrow(tests, project.root);
+  answer(
+      flags.json, [&] { return list_json(tests); },
+      [&](Page& page) {
+        for (const Test& test : tests) {
+          page.put(label(test)).line(flags.verbose ? details_of(test) : "", Ink::dim);
+          if (flags.verbose) draw_settings(page, test);
+        }
+      });
+}
+
 int list(ListFlags& flags) {
   flags.selection.add_paths(flags.settings.take_paths());
   if (!flags.verbose && flags.json.empty() && !flags.shard.given())
     flags.selection.want_names_only();
-  const Project project = load_project();
-  Page page(STDOUT_FILENO);
-  if (flags.orphans) {
-    std::vector<std::string> paths = find_orphans(project, flags.selection.selection(project));
-    for (std::string& path : paths) {
-      if (flags.json != "-") page.line(relative_path(path, start_folder()));
-      path = relative_path(path, project.root);
-    }
-    if (!flags.json.empty()) write_report(flags.json, orphans_json(paths));
-  } else {
-    std::vector<Test> tests = flags.selection.tests(project, flags.settings.layer());
-    flags.shard.narrow(tests, project.root);
-    for (const Test& test : tests) {
-      if (flags.json == "-") break;
-      page.put(label(test)).line(flags.verbose ? details_of(test) : "", Ink::dim);
-      if (flags.verbose) draw_settings(page, test);
-    }
-    if (!flags.json.empty()) write_report(flags.json, list_json(tests));
-  }
-  if (!page.flush()) throw_errno("write to", "standard output");
+  (flags.orphans ? list_orphans : list_tests)(flags, load_project());
   return 0;
 }
 

@@ -1,3 +1,8 @@
+#include <csignal>
+
 #include "cli/cli.hpp"
 
-int main(int argc, char** argv) { return assay::cli::main({argv, argv + argc}); }
+int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on the size of files is only a failed write
+  return assay::cli::main({argv, argv + argc});
+}

@@ -6,7 +6,9 @@
 
 #include "formats/script.hpp"
 #include "formats/views.hpp"
+#include "match/sound.hpp"
 #include "sys/file.hpp"
+#include "sys/spool.hpp"
 
 namespace assay {
 namespace {
@@ -61,8 +63,14 @@ std::optional<Verdict> ending_verdict(const Test& test, const Ending& ending) {
                          : std::optional(failure(Cause::exit_code, std::move(problem)));
 }
 
-Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command,
-                      const Streams& streams) {
+Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command, Streams streams) {
+  for (Sink* sink : {&streams.out, &streams.err}) {
+    if (!attempt.interactive || !*sink) continue;
+    *sink = [&attempt, own = *sink](std::string_view bytes) {
+      own(bytes);
+      attempt.interactive(bytes);
+    };
+  }
   std::optional<Views::Lease> view;
   if (attempt.views != nullptr && test.settings->isolate.value_or(false))
     view.emplace(*attempt.views, test, command);
@@ -86,6 +94,16 @@ CapturedRun run_and_capture(const Test& test, const Attempt& attempt, const Comm
     run.files.out = Content::of_file(files.out);
   }
   return run;
+}
+
+void settle_stream(Verdict& verdict, const Attempt& attempt, const Ending& ending,
+                   CapturedStream stream) {
+  const bool shown = attempt.shows_output_after(verdict);
+  if (!shown || ending.kind == Ending::Kind::flooded) remove_tree(std::exchange(stream.path, {}));
+  if (!shown || stream.explained || stream.content.size() == 0 || starts_as_audio(stream.content))
+    return;
+  verdict.differences.emplace_back(
+      excerpt_of(std::move(stream.name), stream.content, std::move(stream.path)));
 }
 
 void add_process_notes(Verdict& verdict, const Test& test, const Ending& ending) {

@@ -20,9 +20,9 @@ std::string exit_code_text(int code);
 // For an abnormal end, or a wrong exit code; nothing if the output is to be judged.
 std::optional<Verdict> ending_verdict(const Test& test, const Ending& ending);
 
-// Runs the command with its output in pipes; under `isolate`, in a private view.
-Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command,
-                      const Streams& streams);
+// Runs the command with its output in pipes; under `isolate`, in a private view. An interactive run
+// also shows that output.
+Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command, Streams streams);
 
 // Runs the command with its output in files, and adds the `exit-line`. There is a verdict only if
 // the way that it ended decides.
@@ -34,6 +34,18 @@ struct CapturedRun {
 };
 CapturedRun run_and_capture(const Test& test, const Attempt& attempt, const Command& command,
                             OutputFiles files);
+
+// A stream of a captured run, once it has been judged.
+struct CapturedStream {
+  std::string name;
+  const Content& content;
+  std::string path;
+  bool explained = false;  // the verdict's differences already show it
+};
+
+// Removes the file if nothing will need it, and else adds its end to the verdict.
+void settle_stream(Verdict& verdict, const Attempt& attempt, const Ending& ending,
+                   CapturedStream stream);
 
 // Notes on how the process behaved, and on what may have made it fail.
 void add_process_notes(Verdict& verdict, const Test& test, const Ending& ending);

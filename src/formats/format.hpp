@@ -57,6 +57,10 @@ struct Attempt {
   Sink interactive;
   Views* views = nullptr;
   Equipment* equipment = nullptr;  // that of its Demand
+
+  bool shows_output_after(const Verdict& verdict) const {
+    return keep_output || verdict.outcome.status == Status::fail;
+  }
 };
 
 class Format {
@@ -64,6 +68,9 @@ class Format {
   virtual ~Format() = default;
 
   virtual std::string_view name() const = 0;
+  // The keys of assay.toml that it heeds, and that some other format does not.
+  virtual std::vector<std::string_view> own_keys() const = 0;
+
   virtual Claim claim(const Sighting& file) const = 0;
 
   // If the file's name makes it a reference or the like, the name of the test that it serves,

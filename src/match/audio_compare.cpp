@@ -14,12 +14,9 @@ constexpr std::uint64_t plot_columns = 60;
 
 class SampleBound {
  public:
-  explicit SampleBound(const Tolerance& tolerance)
-      : abs_(tolerance.abs.value_or(0)), rel_(tolerance.rel.value_or(0)) {}
+  explicit SampleBound(const Tolerance& tolerance) : tolerance_(tolerance) {}
 
-  double at(double expected) const {
-    return std::isfinite(expected) ? std::max(abs_, rel_ * std::abs(expected)) : 0;
-  }
+  double at(double expected) const { return tolerance_.bound_at(expected); }
 
   // NaN matches only NaN, and an infinity only itself.
   bool allows(double expected, double actual) const {
@@ -34,7 +31,7 @@ class SampleBound {
 
   bool allows(std::span<const short> expected, std::span<const short> actual) const {
     constexpr double full_scale = 32768;
-    const auto steps = static_cast<std::uint16_t>(std::min(abs_ * full_scale, 65535.0));
+    const auto steps = static_cast<std::uint16_t>(std::min(at(0) * full_scale, 65535.0));
     // Runs of a fixed length, with no early exit, are what the compiler turns into vector code.
     constexpr std::size_t run = 256;
     for (std::size_t start = 0; start < expected.size(); start += run) {
@@ -55,8 +52,7 @@ class SampleBound {
   }
 
  private:
-  double abs_;
-  double rel_;
+  Tolerance tolerance_;
 };
 
 template <typename Sample>

@@ -1,5 +1,6 @@
 #include "match/matcher.hpp"
 
+#include "match/allowance.hpp"
 #include "match/audio_compare.hpp"
 #include "match/console.hpp"
 #include "match/regex_explain.hpp"
@@ -25,6 +26,7 @@ auto with_tidy_sides(const Sides& sides, MatchRules rules, Action action) {
 
 Comparison compare(const Sides& sides, const MatchRules& rules) {
   if (compares_as_audio(sides)) return {.matches = audio_matches(sides, rules.tolerance)};
+  const RegexAllowance allowance(sides.actual.size());
   if (rules.regex) {
     return {.matches =
                 RegexLines(sides.expected, sides.expected_name, rules).walk(sides.actual).matches};
@@ -35,6 +37,7 @@ Comparison compare(const Sides& sides, const MatchRules& rules) {
 
 Explanation explain(const Sides& sides, const Comparison& comparison, const MatchRules& rules) {
   if (compares_as_audio(sides)) return explain_audio(sides, rules.tolerance);
+  const RegexAllowance allowance(sides.actual.size() + sides.expected.size());
   if (rules.regex) return explain_regex(sides, rules);
   if (!rules.console) return explain_text(sides, comparison, rules);
   return with_tidy_sides(sides, rules, [&](const Sides& tidy, const MatchRules& plain) {

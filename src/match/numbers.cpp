@@ -83,16 +83,10 @@ std::optional<BadNumber> check_number(std::string_view expected, std::string_vie
                                       const Tolerance& tolerance) {
   if (expected == actual) return std::nullopt;
   const long double wanted = number_value(expected);
-  const long double error = std::abs(number_value(actual) - wanted);
-  const long double bound = std::max<long double>(
-      tolerance.abs.value_or(0),
-      std::isfinite(wanted) ? tolerance.rel.value_or(0) * std::abs(wanted) : 0);
-  // Arithmetic decides only where its own rounding is small beside the bound.
-  const long double rounding = std::abs(wanted) * std::numeric_limits<long double>::epsilon();
-  // A decimal bound has no exact binary form, yet 1.1 is within 0.1 of 1.
-  if (rounding < bound && error <= bound * (1 + 1e-9L)) return std::nullopt;
-  if (canonical_number(expected) == canonical_number(actual)) return std::nullopt;
-  return BadNumber{expected, actual, error, bound};
+  const long double seen = number_value(actual);
+  if (tolerance.allows(wanted, seen) || canonical_number(expected) == canonical_number(actual))
+    return std::nullopt;
+  return BadNumber{expected, actual, std::abs(seen - wanted), tolerance.bound_at(wanted)};
 }
 
 }  // namespace

@@ -10,6 +10,9 @@
 namespace assay {
 namespace {
 
+// In looking for hunks that have moved.
+constexpr std::uint64_t most_compared_lines = 200'000'000;
+
 struct LineRange {
   std::uint64_t first = 0;
   std::uint64_t count = 1;
@@ -121,6 +124,7 @@ class HunkFinder {
   const PatchLine* misfit(const PatchHunk& hunk, std::size_t& place) const {
     for (const PatchLine& line : hunk.lines) {
       if (line.mark == '+') continue;
+      ++compared_;
       if (place >= original_.size() || !same(line.text, place)) return &line;
       ++place;
     }
@@ -138,12 +142,14 @@ class HunkFinder {
     const auto is_old = [](const PatchLine& line) { return line.mark != '+'; };
     if (std::ranges::none_of(hunk.lines, is_old)) return std::nullopt;
     guess = std::min(guess, original_.size());
-    for (std::size_t distance = 0; distance <= original_.size(); ++distance) {
+    for (std::size_t distance = 0; distance <= original_.size() && !is_exhausted(); ++distance) {
       if (fits(guess + distance)) return guess + distance;
       if (distance <= guess && fits(guess - distance)) return guess - distance;
     }
     return std::nullopt;
   }
+
+  bool is_exhausted() const { return compared_ > most_compared_lines; }
 
  private:
   bool same(std::string_view line, std::size_t place) const {
@@ -155,6 +161,7 @@ class HunkFinder {
 
   LineSpan original_;
   bool exact_;
+  mutable std::uint64_t compared_ = 0;
 };
 
 [[noreturn]] void fail_to_apply(const Patch& patch, const PatchHunk& hunk, const HunkFinder& finder,
@@ -167,6 +174,9 @@ class HunkFinder {
   } else if (line != nullptr) {
     reason = fmt::format("its line {} is {:?}", place + 1, clip(original[place], 80));
   }
+  if (finder.is_exhausted())
+    reason += fmt::format(", and the search for it ended at the limit of {} compared lines",
+                          most_compared_lines);
   throw Error(patch.file, line != nullptr ? line->number : hunk.header_line,
               line != nullptr ? line->mark + line->text : "",
               fmt::format("does not apply to {}: {}", name, reason));

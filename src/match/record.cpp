@@ -58,7 +58,7 @@ void write_patch(const Content& reference, std::string_view reference_name, cons
                  const MatchRules& rules, const Sink& sink) {
   if (rules.regex) {
     std::string patterns;
-    write_patterns(output, reference, rules, [&](std::string_view bytes) { patterns += bytes; });
+    write_patterns(output, reference, rules, appending_to(patterns));
     write_patch(reference, reference_name, Content(std::move(patterns)), {}, sink);
     return;
   }

@@ -6,6 +6,7 @@
 
 #include <array>
 
+#include "match/allowance.hpp"
 #include "model/diagnostic.hpp"
 #include "model/text.hpp"
 
@@ -13,12 +14,19 @@ namespace assay {
 namespace {
 
 constexpr std::uint32_t match_limit = 10'000'000;
+constexpr std::size_t largest_match_stack = 16 * mebibyte;
 
 // What one thread needs for matching.
 struct MatchSpace {
   MatchSpace() {
     pcre2_set_match_limit(context, match_limit);
     pcre2_jit_stack_assign(context, nullptr, stack);
+    pcre2_set_callout(
+        context,
+        [](pcre2_callout_block* /*step*/, void* /*data*/) {
+          return RegexAllowance::is_spent() ? PCRE2_ERROR_CALLOUT : 0;
+        },
+        nullptr);
   }
   MatchSpace(const MatchSpace&) = delete;
   MatchSpace& operator=(const MatchSpace&) = delete;
@@ -30,7 +38,7 @@ struct MatchSpace {
 
   pcre2_match_data* data = pcre2_match_data_create(1, nullptr);
   pcre2_match_context* context = pcre2_match_context_create(nullptr);
-  pcre2_jit_stack* stack = pcre2_jit_stack_create(32 * kibibyte, 16 * mebibyte, nullptr);
+  pcre2_jit_stack* stack = pcre2_jit_stack_create(32 * kibibyte, largest_match_stack, nullptr);
 };
 
 MatchSpace& match_space() {
@@ -88,7 +96,7 @@ std::string from_python(std::string_view pattern) {
 }  // namespace
 
 Regex::Regex(std::string_view pattern, Unit unit)
-    : Regex(pattern, pattern, unit == Unit::character ? utf_options : 0) {}
+    : Regex(pattern, pattern, unit == Unit::character ? utf_options | PCRE2_AUTO_CALLOUT : 0) {}
 
 Regex Regex::of_python(std::string_view pattern) {
   return {pattern, from_python(pattern),
@@ -103,14 +111,20 @@ Regex::Regex(std::string_view shown, std::string_view pattern, std::uint32_t opt
               pcre2_code_free);
   if (!code_) {
     throw Error(
-        fmt::format("bad pattern '{}': {}, at offset {}", shown, error_text(error), offset));
+        fmt::format("bad pattern '{}': {}, at offset {}", clip(shown, 200), error_text(error), offset));
   }
   pcre2_jit_compile(code_.get(), PCRE2_JIT_COMPLETE);
 }
 
 int Regex::checked(int result) const {
+  RegexAllowance::require_left();
   if (result >= PCRE2_ERROR_NOMATCH) return result;
-  throw Error(fmt::format("cannot match the pattern '{}': {}", pattern_, error_text(result)));
+  std::string reason = error_text(result);
+  if (result == PCRE2_ERROR_MATCHLIMIT)
+    reason = fmt::format("one line takes it over the limit of {} steps", match_limit);
+  if (result == PCRE2_ERROR_JIT_STACKLIMIT)
+    reason = "one line takes it over the limit of " + size_text(largest_match_stack) + " of stack";
+  throw Error(fmt::format("cannot match the pattern '{}': {}", clip(pattern_, 200), reason));
 }
 
 bool Regex::found_in(std::string_view subject) const {

@@ -10,7 +10,7 @@ struct pcre2_real_code_8;
 
 namespace assay {
 
-// A bad pattern throws Error, and so does a match that passes the limit on work.
+// A bad pattern throws Error, and so does a match that passes a limit on work.
 class Regex {
  public:
   enum class Unit { character, byte };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "match/allowance.hpp"
 #include "match/console.hpp"
 #include "match/likeness.hpp"
 #include "match/line_reader.hpp"
@@ -38,6 +39,7 @@ class Readings {
 
   // False if none can take the line.
   bool take(std::string_view line) {
+    RegexAllowance::require_left();
     next_.clear();
     ++line_;
     for (const Reading& reading : alive_) {

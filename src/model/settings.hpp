@@ -1,6 +1,8 @@
 // How a test is run and judged, after defaults, its suite, overrides and flags are laid together.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <string>
@@ -25,6 +27,15 @@ struct Tolerance {
   std::optional<double> rel;  // as a share of the expected value
 
   bool given() const { return abs || rel; }
+
+  template <typename Real>
+  Real bound_at(Real expected) const {
+    if (!std::isfinite(expected)) return 0;
+    return std::max<Real>(abs.value_or(0), rel.value_or(0) * std::abs(expected));
+  }
+
+  // For numbers that were read from text.
+  bool allows(long double expected, long double actual) const;
 };
 
 // What does not count when an output is compared with its reference.

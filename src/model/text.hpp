@@ -15,6 +15,10 @@ namespace assay {
 // Takes a stream of bytes, a piece at a time.
 using Sink = std::function<void(std::string_view)>;
 
+inline Sink appending_to(std::string& text) {
+  return [&text](std::string_view bytes) { text += bytes; };
+}
+
 using Warn = std::function<void(std::string_view message)>;
 
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";

@@ -2,6 +2,7 @@
 
 #include "report/json.hpp"
 #include "report/result_view.hpp"
+#include "sys/path.hpp"
 
 namespace assay {
 
@@ -30,8 +31,9 @@ std::string list_json(std::span<const Test> tests) {
   });
 }
 
-std::string orphans_json(std::span<const std::string> paths) {
-  return json_document({}, "orphans", paths.size(), [&](std::size_t i) { return Json(paths[i]); });
+std::string orphans_json(std::span<const std::string> paths, const std::string& root) {
+  return json_document({}, "orphans", paths.size(),
+                       [&](std::size_t i) { return Json(relative_path(paths[i], root)); });
 }
 
 std::string runs_json(std::span<const RunSummary> runs) {

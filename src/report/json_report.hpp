@@ -11,7 +11,7 @@ std::string run_json(const Run& run, bool details = false);
 
 // `assay list`.
 std::string list_json(std::span<const Test> tests);
-std::string orphans_json(std::span<const std::string> paths);
+std::string orphans_json(std::span<const std::string> paths, const std::string& root);
 
 // `assay history` and `assay flaky`.
 std::string runs_json(std::span<const RunSummary> runs);

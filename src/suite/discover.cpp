@@ -7,6 +7,7 @@
 #include "formats/registry.hpp"
 #include "model/stages.hpp"
 #include "suite/comment_settings.hpp"
+#include "suite/idle_keys.hpp"
 #include "suite/suite_tests.hpp"
 #include "suite/target.hpp"
 #include "sys/path.hpp"
@@ -38,6 +39,7 @@ class Discovery {
     if (selection_.paths.empty() && project_.suites.empty()) add_target({".", "", start_folder()});
     add_found();
     narrow();
+    if (selection_.warn) warn_of_idle_keys(tests_, selection_.warn);
     std::size_t kept = 0;
     for (std::size_t i = 0; i < tests_.size(); ++i) {
       if (chosen_[i] && kept++ != i) tests_[kept - 1] = std::move(tests_[i]);

@@ -2,19 +2,17 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <poll.h>
 #include <sys/eventfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <csignal>
 #include <cstring>
 
 #include "model/diagnostic.hpp"
-#include "sys/child.hpp"
+#include "sys/capture.hpp"
 #include "sys/clock.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -25,8 +23,6 @@ namespace {
 constexpr double linger_seconds = 1.0;
 // With no timeout, the longest wait for output that a left-over child might still print.
 constexpr double longest_linger = 300.0;
-// How soon a file past its limit is noticed.
-constexpr int watch_tick_ms = 50;
 
 // A descriptor that becomes readable when a stop is requested, so that nothing need poll for that.
 class StopAlarm {
@@ -38,97 +34,6 @@ class StopAlarm {
  private:
   Fd event_{eventfd(0, EFD_CLOEXEC)};
   std::stop_callback<std::function<void()>> on_stop_;
-};
-
-// Where a process's output goes.
-class Capture {
- public:
-  virtual ~Capture() = default;
-  // Takes in output for up to `ms`. True if `pidfd`, which may be -1, became readable.
-  // It may return sooner, as it does once `alarm` is readable.
-  virtual bool pump(int pidfd, int ms, int alarm) = 0;
-  bool pump(int pidfd, int ms) { return pump(pidfd, ms, -1); }
-  virtual std::uint64_t size() const = 0;
-  // Whether a process that outlived `child` could still add to the output.
-  virtual bool held(const Child& child) = 0;
-  virtual bool expects_more() const { return false; }
-};
-
-class PipeCapture final : public Capture {
- public:
-  PipeCapture(Fd out, Fd err, const Streams& streams)
-      : pipes_{std::move(out), std::move(err)}, streams_(streams) {}
-
-  bool pump(int pidfd, int ms, int alarm) override {
-    // Most tests are over within moments, and the pipes hold all that they print. Waiting for the
-    // exit alone then wakes this thread once, not at every write and close.
-    if (std::exchange(fresh_, false) && becomes_readable(pidfd, 2)) return true;
-    std::array<pollfd, 4> watched{{{.fd = pipes_[0].get(), .events = POLLIN},
-                                   {.fd = pipes_[1].get(), .events = POLLIN},
-                                   {.fd = pidfd, .events = POLLIN},
-                                   {.fd = alarm, .events = POLLIN}}};
-    if (poll(watched.data(), watched.size(), ms) <= 0) return false;
-    drain(pipes_[0], watched[0].revents, streams_.out);
-    drain(pipes_[1], watched[1].revents, streams_.err);
-    return watched[2].revents != 0;
-  }
-  std::uint64_t size() const override { return size_; }
-  bool held(const Child& /*child*/) override { return pipes_[0] || pipes_[1]; }
-  bool expects_more() const override {
-    return pipes_[0] && streams_.expects_more && streams_.expects_more();
-  }
-
- private:
-  void drain(Fd& pipe, short events, const Sink& sink) {
-    if (events == 0) return;
-    std::array<char, 64 * kibibyte> block;
-    const ssize_t got = (events & POLLIN) != 0 ? read(pipe.get(), block.data(), block.size()) : 0;
-    if (got < 0) throw_errno("read", "the test's output");
-    size_ += got;
-    if (got > 0) sink({block.data(), static_cast<std::size_t>(got)});
-    // With no writer left, a short read has taken everything.
-    if (got < std::ssize(block) && (events & POLLHUP) != 0) pipe.close();
-  }
-
-  std::array<Fd, 2> pipes_;
-  const Streams& streams_;
-  std::uint64_t size_ = 0;
-  bool fresh_ = true;
-};
-
-class FileCapture final : public Capture {
- public:
-  FileCapture(const Fd& file, const Fd& err, const Sink& echo)
-      : file_(file), err_(err), echo_(echo) {}
-
-  bool pump(int pidfd, int ms, int /*alarm*/) override {
-    const bool ended =
-        becomes_readable(pidfd, std::min(ms, pidfd < 0 || echo_ ? 10 : watch_tick_ms));
-    while (echo_) {
-      std::array<char, 4096> block{};
-      const ssize_t got = read(file_.get(), block.data(), block.size());
-      if (got <= 0) break;
-      echo_({block.data(), static_cast<std::size_t>(got)});
-    }
-    return ended;
-  }
-  std::uint64_t size() const override { return size_of(file_) + (err_ ? size_of(err_) : 0); }
-
-  bool held(const Child& child) override {
-    return child.group_lives() && (has_writer(file_) || (err_ && has_writer(err_)));
-  }
-
- private:
-  // The kernel refuses a read lease while anyone has the file open for writing.
-  static bool has_writer(const Fd& file) {
-    if (fcntl(file.get(), F_SETLEASE, F_RDLCK) != 0) return true;
-    fcntl(file.get(), F_SETLEASE, F_UNLCK);
-    return false;
-  }
-
-  const Fd& file_;
-  const Fd& err_;
-  const Sink& echo_;
 };
 
 // SIGTERM, a short grace, SIGKILL. Output is still taken in, so that last words are kept.
@@ -227,10 +132,7 @@ std::string ending_text(const Ending& ending) {
 std::string output_of(const Command& command, const Limits& limits) {
   std::string out;
   std::string err;
-  const Ending ending = run_piped(command,
-                                  {[&](std::string_view bytes) { out += bytes; },
-                                   [&](std::string_view bytes) { err += bytes; }},
-                                  limits);
+  const Ending ending = run_piped(command, {appending_to(out), appending_to(err)}, limits);
   if (ending.succeeded()) return out;
   throw Error(fmt::format("{} {}{}{}", file_name(command.argv.front()), ending_text(ending),
                           err.empty() ? "" : ": ", clip(replace_all(trim(err), "\n", " "), 1000)));

@@ -96,7 +96,7 @@ void SerialLine::open_device() {
       tcsetattr(device.get(), TCSANOW, &mode) != 0) {
     throw_errno("set up", fmt::format("{} for {} baud", port_, baud_));
   }
-  pseudo_terminal_ = is_pseudo_terminal(device);
+  lasting_ = !is_pseudo_terminal(device);
   fd_ = std::move(device);
 }
 

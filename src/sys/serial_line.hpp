@@ -22,10 +22,13 @@ class SerialLine {
   // Starts the program, whose standard error goes to the file `log`.
   SerialLine(Command program, std::string log);
 
+  // One that is already open, and cannot be opened again.
+  explicit SerialLine(Fd line) : lasting_(false), fd_(std::move(line)) {}
+
   bool is_program() const { return !program_.argv.empty(); }
 
   // The number of a pseudo-terminal that has gone may be someone's terminal by now.
-  bool can_reopen() const { return !pseudo_terminal_; }
+  bool can_reopen() const { return lasting_; }
 
   // Closes and opens it again, which restarts a program. False if that fails.
   bool reopen();
@@ -47,7 +50,7 @@ class SerialLine {
   std::string port_;  // for a program, its log
   std::size_t baud_ = 0;
   Command program_;
-  bool pseudo_terminal_ = false;
+  bool lasting_ = true;
   Fd lock_;
   Fd fd_;
   std::unique_ptr<Child> child_;

@@ -23,6 +23,9 @@ class Spool {
   ~Spool();  // removes the file unless it was saved
 
   void add(std::string_view bytes);
+  Sink sink() {
+    return [this](std::string_view bytes) { add(bytes); };
+  }
   bool empty() const { return size_ == 0; }
 
   // Keeps the whole on disk, and returns its end.

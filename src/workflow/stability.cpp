@@ -36,7 +36,7 @@ Content first_output(const Recording& recording, const Expectation& expectation)
   const auto old = Content::if_present(candidates_of(expectation).front().reference);
   std::string patterns;
   write_reference(output_of(recording), old ? &*old : nullptr, expectation.rules,
-                  [&](std::string_view bytes) { patterns += bytes; });
+                  appending_to(patterns));
   return Content(std::move(patterns));
 }
 

@@ -143,3 +143,12 @@ def test_the_ring_example_passes_and_finds_a_fault(samples):
     )
     made = samples.command("make", "-B", f"ASSAY={ASSAY}", cwd="ring")
     assert made.returncode != 0 and b"OLDEST: expected" in made.stdout
+
+
+@pytest.mark.parametrize(
+    "expected, bound, code", [("1.41", "0.01", 0), ("1.41", "0.001", 1), ("1", "5", 1)]
+)
+def test_a_tolerance_applies_to_fractions_alone(project, expected, bound, code):
+    project.write("M.GRA", 'F $DLL=libm.so.6 $FUNC=sqrt $CALL="double R(double X)" $EXPECTED R=NUM')
+    project.write("T.SCR", f"@NEWALIAS m M.GRA\nm F X=2 EV_R={expected}")
+    assert project.run("--tolerance", bound).code == code

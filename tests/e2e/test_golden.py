@@ -211,3 +211,17 @@ def test_known_bugs_are_exchanged_with_gnu_diff_and_patch(project):
         theirs = project.command("diff", "-u", f"{name}.ref", f"{name}.data").stdout
         project.write(f"{name}.ref.diff", theirs)
     assert project.run().report["summary"]["known_bugs"] == len(pairs)
+
+
+def test_a_diff_is_as_short_as_that_of_gnu_diff(project):
+    def changed_lines(patch):
+        return sum(line[:1] in "+-" for line in patch.splitlines()[2:])
+
+    pairs = random_pairs(100)
+    for name, (reference, output) in pairs.items():
+        project.printer(name, output, reference)
+    project.run()
+    project.assay("accept", "--known-bug")
+    for name in pairs:
+        theirs = project.command("diff", "-u", "--minimal", f"{name}.ref", f"{name}.data").stdout
+        assert changed_lines(project.read(f"{name}.ref.diff")) == changed_lines(theirs.decode())

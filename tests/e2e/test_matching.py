@@ -1,6 +1,7 @@
 """Text that may differ: numbers within a tolerance, white space, and regex lines."""
 
 import random
+import re
 
 import pytest
 
@@ -54,6 +55,41 @@ def test_regex_lines_show_where_matching_stopped(regex):
         ["1", "pid", "\\d+", "pid", "12"],
         ["5", "sum", "[0-4]", "|", "sum", "5"],
     ]
+
+
+def python_matches(patterns, lines):
+    if not patterns:
+        return not lines
+    pattern = patterns[0].removeprefix("########")
+    repeats = pattern != patterns[0]
+    if repeats and python_matches(patterns[1:], lines):
+        return True
+    fits = lines and (repeats and not pattern or re.fullmatch(pattern, lines[0]))
+    return bool(fits) and python_matches(patterns if repeats else patterns[1:], lines[1:])
+
+
+def test_generated_references_get_pythons_verdict(project):
+    rng = random.Random(3)
+    # Each piece of a pattern, with text that it matches and text that nearly does.
+    pieces = {
+        "a": ["a", "A"], "b?": ["b", "", "bb"], r"\d+": ["7", "42", "٣", "x"], ".": ["é", " ", ""],
+        r"\.": [".", "x"], "(a|bc)": ["bc", "a", "b"], r"\w{2}": ["é_", "a-"], r"\s*": [" ", "\t", ""],
+        "[^a-c]": ["d", "b"], "a{,2}": ["aa", "aaa"], "x|y": ["x", "y", "xy"], "$": ["", "z"], r"\Z": [""],
+    }  # fmt: skip
+    expected = {}
+    for number in range(400):
+        patterns, lines = [], []
+        for _ in range(rng.randint(1, 4)):
+            parts = rng.choices(list(pieces), k=rng.randrange(3))
+            repeats = rng.random() < 0.4
+            patterns.append("########" * repeats + "".join(parts))
+            for _ in range(rng.randrange(3) if repeats else 1):
+                lines.append("".join(rng.choice([pieces[p][0]] * 4 + pieces[p]) for p in parts))
+        project.printer(f"{number}.test", *("".join(f"{line}\n" for line in side) for side in (lines, patterns)))
+        expected[f"{number}.test"] = "pass" if python_matches(patterns, lines) else "fail"
+    project.suite('tests = ["*.test"]\nmatch = "regex"')
+    assert project.run().statuses == expected
+    assert 80 < list(expected.values()).count("pass") < 320
 
 
 def test_a_bad_pattern_is_blamed(regex):

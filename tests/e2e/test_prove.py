@@ -226,6 +226,9 @@ def test_generated_streams_get_proves_verdict(project):
     ours = failing(project.assay("prove", "--ext", ".tap").out)
     assert 100 < len(theirs) < 500
     assert [streams[name] for name in ours ^ theirs] == []
+    project.suite('tests = ["t/*.tap"]\nformat = "tap"\ncommand = ["cat", "{test}"]')
+    in_a_run = {name for name, status in project.run().statuses.items() if status == "fail"}
+    assert [streams[name] for name in in_a_run ^ theirs] == []
 
 
 STREAMS = REPOSITORY.parent / "shared/tap-streams"

@@ -22,9 +22,10 @@ Board::~Board() {
   }
 }
 
-void Board::assign(const BoardSettings& settings, std::stop_token stop) {
-  pace_ = settings.pace;
-  patience_ = settings.patience;
+void Board::assign(const Settings& settings, std::stop_token stop) {
+  pace_ = settings.board.pace;
+  patience_ = settings.board.patience;
+  max_output_ = std::min(settings.max_output, largest_board_output);
   stop_ = std::move(stop);
   transcript_.restart();
 }
@@ -38,7 +39,7 @@ void Board::read(double seconds, bool until_writable) {
 
 bool Board::receive(double deadline) {
   const std::size_t old_size = input.size();
-  while (input.size() == old_size && old_size <= largest_board_output && run_time() < deadline)
+  while (input.size() == old_size && !is_flooded() && run_time() < deadline)
     read(deadline - run_time());
   return input.size() != old_size;
 }

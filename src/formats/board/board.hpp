@@ -12,6 +12,9 @@ inline constexpr std::string_view raw_banner = "raw REPL; CTRL-B to exit\r\n>";
 inline constexpr std::string_view friendly_prompt = ">>> ";
 inline constexpr std::uint64_t largest_board_output = 64 * mebibyte;
 
+// A board's input holds prompts and banners beside a test's output.
+inline constexpr std::uint64_t prompt_room = 4 * kibibyte;
+
 // The board does not do what its protocol says.
 class BoardFault : public Error {
  public:
@@ -33,7 +36,7 @@ class Board {
   const Transcript& transcript() const { return transcript_; }
 
   // Call it before each test.
-  void assign(const BoardSettings& settings, std::stop_token stop);
+  void assign(const Settings& settings, std::stop_token stop);
 
   // Interrupts whatever runs, and leaves a fresh interpreter at the raw prompt. Throws BoardFault.
   void reset();
@@ -55,6 +58,7 @@ class Board {
 
   // Waits for more input. False at the deadline, or once `input` is over the limit.
   bool receive(double deadline);
+  bool is_flooded() const { return input.size() > max_output_ + prompt_room; }
   bool wait_until(const std::function<bool()>& done, double deadline);
 
   // Throws BoardFault, saying that the board did not give `what`, if it takes too long.
@@ -74,6 +78,7 @@ class Board {
   Transcript transcript_;
   Pace pace_;
   double patience_ = 0;
+  std::uint64_t max_output_ = largest_board_output;
   std::stop_token stop_;
   bool fresh_ = false;
   bool touched_ = false;

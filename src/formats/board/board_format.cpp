@@ -6,6 +6,7 @@
 #include "formats/board/protocol.hpp"
 #include "formats/board/rack.hpp"
 #include "formats/board/suite_file.hpp"
+#include "formats/judge.hpp"
 #include "sys/path.hpp"
 
 namespace assay::board {
@@ -17,6 +18,11 @@ constexpr std::array<std::string_view, 4> claiming_keys{"tst-proc", "commands", 
 class BoardFormat final : public Format {
  public:
   std::string_view name() const override { return "board"; }
+
+  std::vector<std::string_view> own_keys() const override {
+    return with_matching_keys({"baud", "board-command", "board-count", "board-patience", "exit",
+                               "host-expect", "pace", "ports", "quiet-time", "usb-ids"});
+  }
 
   Claim claim(const Sighting& file) const override {
     const std::string_view name = file.name;

@@ -38,7 +38,7 @@ class Loan {
     while (!(boards_ = rack_->take(count, test, attempt)).empty()) {
       std::vector<std::string> problems(count);
       in_parallel(count, [&](std::size_t i) {
-        boards_[i]->assign(test.settings->board, attempt.stop);
+        boards_[i]->assign(*test.settings, attempt.stop);
         try {
           boards_[i]->revive();
         } catch (const Error& error) {

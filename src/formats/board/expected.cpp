@@ -28,10 +28,8 @@ std::string host_output(const Member& member, const Attempt& attempt) {
   command.argv = {"python3", "-BS", script};
   std::string output;
   std::string errors;
-  const Ending ending = run_piped(command,
-                                  {[&](std::string_view bytes) { output += bytes; },
-                                   [&](std::string_view bytes) { errors += bytes; }},
-                                  limits_of(test, attempt));
+  const Ending ending =
+      run_piped(command, {appending_to(output), appending_to(errors)}, limits_of(test, attempt));
   const std::optional<Verdict> verdict = ending_verdict(test, ending);
   if (!verdict) return output;
   if (ending.kind == Ending::Kind::stopped) throw Stopped();

@@ -83,11 +83,11 @@ class FriendlySession {
     }
     await_end();
     if (has_raised()) return;
-    if (input_.size() > largest_board_output) run_.verdict = unfinished_verdict(turn_);
+    if (board_.is_flooded()) run_.verdict = unfinished_verdict(turn_);
   }
 
  private:
-  bool is_over() const { return run_time() >= deadline_ || input_.size() > largest_board_output; }
+  bool is_over() const { return run_time() >= deadline_ || board_.is_flooded(); }
   bool is_at_prompt() const { return ends_at_prompt(std::string_view(input_).substr(typed_at_)); }
 
   // A command may restart the board, and take its port away for a while.

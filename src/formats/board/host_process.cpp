@@ -27,8 +27,7 @@ void run_on_host(const Turn& turn, Run& run) {
   Spool errors(turn.attempt.stem + ".err");
   turn.start();
   const Ending ending = run_with_pipes(test, turn.attempt, std::move(command),
-                                       {[&](std::string_view bytes) { run.output += bytes; },
-                                        [&](std::string_view bytes) { errors.add(bytes); }});
+                                       {appending_to(run.output), errors.sink()});
   run.verdict = ending_verdict(test, ending);
   if (!errors.empty()) run.extras.emplace_back(errors.save("standard error"));
 }

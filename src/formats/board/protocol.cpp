@@ -24,11 +24,12 @@ const Protocol& protocol_named(std::string_view name) {
 }
 
 Verdict unfinished_verdict(const Turn& turn) {
-  if (turn.board->input.size() > largest_board_output) {
-    return failure(Cause::mismatch, fmt::format("the output passed the limit of {}",
-                                                size_text(largest_board_output)));
-  }
-  return *abnormal_verdict(turn.member.test, {Ending::Kind::timed_out}, Cause::mismatch);
+  Test test = turn.member.test;
+  own_settings(test).max_output =
+      std::min(turn.member.test.settings->max_output, largest_board_output);
+  return *abnormal_verdict(
+      test, {turn.board->is_flooded() ? Ending::Kind::flooded : Ending::Kind::timed_out},
+      Cause::mismatch);
 }
 
 }  // namespace assay::board

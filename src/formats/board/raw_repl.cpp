@@ -98,7 +98,7 @@ bool await_result(Board& board, double deadline, Run& run) {
                                                : deadline))
       continue;
     if (restarted) throw BoardFault("it reset in the middle of the test");
-    if (run_time() >= deadline || input.size() > largest_board_output) return false;
+    if (run_time() >= deadline || board.is_flooded()) return false;
   }
   split_result(std::string_view(input).substr(0, input.rfind(end_mark) + 1), run);
   board.at_raw_prompt = true;

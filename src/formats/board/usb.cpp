@@ -4,10 +4,10 @@
 #include <libudev.h>
 
 #include <algorithm>
-#include <future>
 
 #include "formats/board/board.hpp"
 #include "sys/library.hpp"
+#include "sys/parallel.hpp"
 #include "sys/path.hpp"
 
 namespace assay::board {
@@ -72,7 +72,7 @@ std::map<std::string, UsbPort> usb_ports() {
 
 void probe(FoundBoard& found, const BoardSettings& settings) try {
   Board board(found.port, SerialLine(found.port, settings.baud));
-  board.assign(settings, {});
+  board.assign({.board = settings}, {});
   found.firmware = board.firmware();
 } catch (const Error& error) {
   found.problem = error.what();
@@ -94,11 +94,7 @@ std::vector<FoundBoard> probe_boards(const BoardSettings& settings) {
   }
   for (const std::string& port : settings.ports)
     boards.push_back({port, usb[real_path(port)].shown_id});
-  std::vector<std::future<void>> probes;
-  probes.reserve(boards.size());
-  for (FoundBoard& board : boards)
-    probes.push_back(std::async(std::launch::async, [&] { probe(board, settings); }));
-  for (std::future<void>& done : probes) done.get();
+  in_parallel(boards.size(), [&](std::size_t i) { probe(boards[i], settings); });
   return boards;
 }
 

@@ -27,6 +27,10 @@ class DdttFormat final : public Format {
  public:
   std::string_view name() const override { return "ddtt"; }
 
+  std::vector<std::string_view> own_keys() const override {
+    return {"lib-path", "log-dir", "log-passes", "tolerance"};
+  }
+
   Claim claim(const Sighting& file) const override {
     return ends_with_nocase(file.name, ".scr") ? Claim::by_extension : Claim::none;
   }
@@ -36,7 +40,7 @@ class DdttFormat final : public Format {
     Spool output(attempt.stem + ".out");
     const Ending ending = run_host(test, attempt, log_folder_of(test, attempt), ledger, output);
     Verdict verdict = judge(test, ending, ledger, attempt.keep_output);
-    if (!output.empty() && (verdict.outcome.status == Status::fail || attempt.keep_output)) {
+    if (!output.empty() && attempt.shows_output_after(verdict)) {
       verdict.differences.emplace_back(output.save("output"));
     }
     return verdict;

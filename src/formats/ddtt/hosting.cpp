@@ -30,6 +30,7 @@ Ending run_host(const Test& test, const Attempt& attempt, std::string log_folder
                         .root = settings.root,
                         .log_folder = std::move(log_folder),
                         .max_log = settings.max_output,
+                        .tolerance = settings.rules.tolerance,
                         .log_passes = settings.script.log_passes,
                         .interactive = bool(attempt.interactive),
                         .lib_path = search_for(test).lib_path,
@@ -45,11 +46,7 @@ Ending run_host(const Test& test, const Attempt& attempt, std::string log_folder
     if (!others.empty()) folders.push_back(others);
     command.env["LD_LIBRARY_PATH"] = fmt::to_string(fmt::join(folders, ":"));
   }
-  const auto keep = [&](std::string_view bytes) {
-    output.add(bytes);
-    if (attempt.interactive) attempt.interactive(bytes);
-  };
-  return run_with_pipes(test, attempt, std::move(command), {.out = keep});
+  return run_with_pipes(test, attempt, std::move(command), {.out = output.sink()});
 }
 
 }  // namespace assay::ddtt

@@ -6,6 +6,7 @@
 
 #include "formats/golden/golden_run.hpp"
 #include "formats/golden/outputs.hpp"
+#include "formats/judge.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
@@ -15,6 +16,10 @@ namespace {
 class GoldenFormat final : public Format {
  public:
   std::string_view name() const override { return "golden"; }
+
+  std::vector<std::string_view> own_keys() const override {
+    return with_matching_keys({"command", "exit", "exit-line", "outputs", "reference"});
+  }
 
   Claim claim(const Sighting& file) const override {
     if (ends_with_nocase(file.name, ".test")) return Claim::by_extension;

@@ -12,7 +12,6 @@
 #include "match/sound.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
-#include "sys/spool.hpp"
 
 namespace assay::golden {
 namespace {
@@ -59,16 +58,10 @@ class GoldenRun {
     Verdict verdict = run.verdict ? std::move(*run.verdict) : judge_all();
     add_process_notes(verdict, test_, ending);
 
-    const bool kept = verdict.outcome.status == Status::fail || attempt_.keep_output;
     const bool explained = !verdict.differences.empty();
-    for (const Stream& each : streams_) {
-      if (!kept || ending.kind == Ending::Kind::flooded) remove_tree(each.path);
-      if (!kept || each.content->size() == 0 || (explained && each.expectation) ||
-          starts_as_audio(*each.content))
-        continue;
-      verdict.differences.emplace_back(
-          excerpt_of(each.name, *each.content, exists(each.path) ? each.path : ""));
-    }
+    for (const Stream& each : streams_)
+      settle_stream(verdict, attempt_, ending,
+                    {each.name, *each.content, each.path, explained && each.expectation});
     return verdict;
   }
 

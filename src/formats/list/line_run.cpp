@@ -12,7 +12,6 @@
 #include "model/placeholders.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
-#include "sys/spool.hpp"
 
 namespace assay::list {
 namespace {
@@ -115,17 +114,10 @@ Verdict run_command(const Test& test, const Attempt& attempt) {
   }
   add_process_notes(verdict, test, files.ending);
 
-  const bool kept = verdict.outcome.status == Status::fail || attempt.keep_output;
-  const auto keep = [&](std::string name, const Content& content, const std::string& path,
-                        bool shown) {
-    if (!kept || files.ending.kind == Ending::Kind::flooded) remove_tree(path);
-    if (!kept || !shown || content.size() == 0 || starts_as_audio(content)) return;
-    verdict.differences.emplace_back(
-        excerpt_of(std::move(name), content, exists(path) ? path : ""));
-  };
-  keep("standard output", files.out, paths.out,
-       std::ranges::count(verdict.recordings, paths.out, &Recording::output) == 0);
-  keep("standard error", *files.err, paths.err, true);
+  const bool compared = std::ranges::count(verdict.recordings, paths.out, &Recording::output) != 0;
+  settle_stream(verdict, attempt, files.ending,
+                {"standard output", files.out, paths.out, compared});
+  settle_stream(verdict, attempt, files.ending, {"standard error", *files.err, paths.err});
   return verdict;
 }
 

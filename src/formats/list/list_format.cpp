@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/judge.hpp"
 #include "formats/list/line.hpp"
 #include "formats/list/line_run.hpp"
 #include "sys/file.hpp"
@@ -27,6 +28,10 @@ bool names_an_answer(const Sighting& file) try {
 class ListFormat final : public Format {
  public:
   std::string_view name() const override { return "list"; }
+
+  std::vector<std::string_view> own_keys() const override {
+    return with_matching_keys({"bin", "coffee-dir", "exit", "exit-line"});
+  }
 
   Claim claim(const Sighting& file) const override {
     if (!ends_with_nocase(file.name, "-audio.txt") && !ends_with_nocase(file.name, "-text.txt"))

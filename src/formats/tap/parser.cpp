@@ -23,6 +23,8 @@ void Parser::feed(std::string_view bytes) {
     const std::size_t end = bytes.find('\n');
     const std::string_view piece =
         bytes.substr(0, std::min(end, longest_tap_line - partial_.size()));
+    if (piece.size() != std::min(end, bytes.size()))
+      drop(bytes.substr(0, end).substr(piece.size()));
     if (end == std::string_view::npos) {
       partial_ += piece;
       return;
@@ -33,8 +35,28 @@ void Parser::feed(std::string_view bytes) {
   }
 }
 
+void Parser::drop(std::string_view bytes) {
+  if (dropped_ == Dropped::up_to_cr || contains(bytes.substr(0, bytes.size() - 1), '\r'))
+    dropped_ = Dropped::lines;
+  if (dropped_ != Dropped::lines)
+    dropped_ = bytes.ends_with('\r') ? Dropped::up_to_cr : Dropped::text;
+}
+
+// The end of a comment, of a passing check or of mere output cannot turn a pass into a failure.
+void Parser::check_cut_line(std::string_view raw) {
+  const bool hides_lines =
+      std::exchange(dropped_, Dropped::nothing) == Dropped::lines && dialect_ == Dialect::v14;
+  if (dialect_ == Dialect::v14) raw = raw.substr(raw.rfind('\r') + 1);
+  const Line line = classify(trim_left(raw), dialect_);
+  const bool harmless = line.kind == Kind::comment || (line.kind == Kind::point && line.ok) ||
+                        (line.kind == Kind::unknown && trim(raw).size() > kibibyte);
+  if (hides_lines || !harmless)
+    fail(fmt::format("a line is over the limit of {}", size_text(longest_tap_line)));
+}
+
 void Parser::take_physical_line(std::string_view raw) {
   if (++line_number_ == 1) raw = without_bom(raw);
+  if (dropped_ != Dropped::nothing) check_cut_line(raw);
   if (raw.ends_with('\r')) raw.remove_suffix(1);
   if (dialect_ == Dialect::v14) {
     // Here a CR alone ends a line too.

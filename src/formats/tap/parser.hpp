@@ -5,7 +5,7 @@
 
 namespace assay::tap {
 
-// The rest of a longer line is dropped.
+// The rest of a longer line is dropped. If that could change the verdict, the stream fails.
 inline constexpr std::size_t longest_tap_line = 1 * mebibyte;
 
 struct Stream {
@@ -38,6 +38,11 @@ class Parser {
     std::string text;  // kept only if it will be checked
   };
 
+  // What was left out of the present line.
+  enum class Dropped { nothing, text, up_to_cr, lines };
+
+  void drop(std::string_view bytes);
+  void check_cut_line(std::string_view raw);
   void take_physical_line(std::string_view raw);
   void take_line(std::string_view raw);
   bool continues_block(std::string_view raw);
@@ -56,6 +61,7 @@ class Parser {
   Subtests subtests_{line_number_};
   std::string partial_;   // a line whose end has not come yet
   std::string lone_not_;  // see take_physical_line()
+  Dropped dropped_ = Dropped::nothing;
   std::size_t blank_lines_ = 0;
   std::optional<Block> block_;
   std::optional<std::size_t> last_point_depth_;  // if only comments have come since

@@ -60,6 +60,8 @@ class TapFormat final : public Format {
  public:
   std::string_view name() const override { return "tap"; }
 
+  std::vector<std::string_view> own_keys() const override { return {"command", "exit", "merge"}; }
+
   Claim claim(const Sighting& file) const override {
     return ends_with_nocase(file.name, ".t") ? Claim::by_extension : Claim::none;
   }
@@ -68,18 +70,15 @@ class TapFormat final : public Format {
     Parser parser;
     Spool out(attempt.stem + ".out");
     Spool err(attempt.stem + ".err");
-    const auto keep = [&](Spool& spool, std::string_view bytes) {
-      spool.add(bytes);
-      if (attempt.interactive) attempt.interactive(bytes);
-    };
     Streams streams{.out =
                         [&](std::string_view bytes) {
                           parser.feed(bytes);
-                          keep(out, bytes);
+                          out.add(bytes);
                         },
                     .expects_more = [&] { return parser.short_of_plan(); }};
-    if (!test.settings->merge) streams.err = [&](std::string_view bytes) { keep(err, bytes); };
-    const Ending ending = run_with_pipes(test, attempt, command_for(test, attempt), streams);
+    if (!test.settings->merge) streams.err = err.sink();
+    const Ending ending =
+        run_with_pipes(test, attempt, command_for(test, attempt), std::move(streams));
     Stream stream = parser.finish();
     std::optional<Verdict> verdict = abnormal_verdict(test, ending, Cause::protocol);
     const bool skips_a_failure = verdict && verdict->outcome.status == Status::skip &&
@@ -92,7 +91,7 @@ class TapFormat final : public Format {
     add_process_notes(*verdict, test, ending);
 
     const bool failed = verdict->outcome.status == Status::fail;
-    if (!failed && !attempt.keep_output) return std::move(*verdict);
+    if (!attempt.shows_output_after(*verdict)) return std::move(*verdict);
     if (failed && !stream.failures.checks.empty()) {
       verdict->differences.emplace_back(std::move(stream.failures));
     }

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
+#include "report/json.hpp"
 #include "report/visible.hpp"
 
 namespace assay::coverage {
@@ -79,7 +79,6 @@ void draw_survey(Page& page, const Survey& survey, const Focus& focus) {
 }
 
 std::string survey_json(const Survey& survey, const Focus& focus) {
-  using Json = nlohmann::ordered_json;
   Json modules = Json::array();
   for (const auto& entry : survey.modules) {
     const Module& module = entry.second;
@@ -102,9 +101,9 @@ std::string survey_json(const Survey& survey, const Focus& focus) {
                     {"stub", status.stub},
                     {"tests", status.tests}});
   });
-  const Json report{
-      {"schema", 1}, {"modules", modules}, {"apis", apis}, {"warnings", survey.warnings}};
-  return report.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return dumped(
+             {{"schema", 1}, {"modules", modules}, {"apis", apis}, {"warnings", survey.warnings}}) +
+         "\n";
 }
 
 }  // namespace assay::coverage

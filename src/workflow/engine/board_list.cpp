@@ -1,7 +1,7 @@
 #include "workflow/engine/board_list.hpp"
 
 #include "report/json.hpp"
-#include "report/visible.hpp"
+#include "report/table.hpp"
 
 namespace assay::engine {
 
@@ -10,22 +10,14 @@ void draw_boards(Page& page, std::span<const board::FoundBoard> boards) {
     page.line("no boards found: no USB serial device has a known id");
     return;
   }
-  std::size_t port_width = 4;
-  std::size_t id_width = 2;
+  std::vector<TableLine> rows{{{"port"}, {"id"}, {"firmware"}}};
   for (const board::FoundBoard& board : boards) {
-    port_width = std::max(port_width, board.port.size());
-    id_width = std::max(id_width, board.id.size());
+    rows.push_back(
+        {{board.port},
+         {board.id.empty() ? "-" : board.id},
+         {board.firmware + board.problem, board.problem.empty() ? Ink::plain : Ink::red}});
   }
-  const auto columns = [&](std::string_view port, std::string_view id) {
-    return pad_to_width(printable(port), port_width + 2) +
-           pad_to_width(printable(id), id_width + 2);
-  };
-  page.line(columns("port", "id") + "firmware", Ink::bold);
-  for (const board::FoundBoard& board : boards) {
-    page.put(columns(board.port, board.id.empty() ? "-" : board.id))
-        .put(board.firmware)
-        .line(board.problem, Ink::red);
-  }
+  draw_table(page, rows);
 }
 
 std::string boards_json(std::span<const board::FoundBoard> boards) {

@@ -20,8 +20,13 @@ void describe_keyword(std::string& text, std::string_view name, const Keyword& k
   text += "(unset)";
 }
 
-CheckedCall::CheckedCall(const Statement& statement, const Callable& callable, Alias& alias)
-    : statement_(statement), callable_(callable), alias_(alias), witness_(alias.witness()) {
+CheckedCall::CheckedCall(const Statement& statement, const Callable& callable, Alias& alias,
+                         const Tolerance& tolerance)
+    : statement_(statement),
+      callable_(callable),
+      alias_(alias),
+      tolerance_(tolerance),
+      witness_(alias.witness()) {
   for (const Declared& each : statement.function->expected) {
     expectations_.push_back({&each, &alias[each.name]});
   }
@@ -66,12 +71,21 @@ __attribute__((no_sanitize("null"))) bool CheckedCall::call() {
   return false;
 }
 
-bool CheckedCall::holds(const Expectation& expectation) {
+// Only a value that is written as a fraction, so that no tolerance lets a wrong status code pass.
+bool CheckedCall::tolerates(const Expectation& expectation) const {
+  if (expectation.declared->type != Type::num || !contains(expectation.wanted, '.')) return false;
+  const auto wanted = real_of<double>(expectation.wanted);
+  const auto actual = real_of<double>(expectation.keyword->value);
+  return wanted && actual && tolerance_.allows(*wanted, *actual);
+}
+
+bool CheckedCall::holds(const Expectation& expectation) const {
   const Keyword& actual = *expectation.keyword;
   if (!actual.is_set) return false;
   return expectation.check->of_type
              ? is_of_type(actual.value, *type_wanted(expectation.wanted, *expectation.declared))
-             : same_value(expectation.wanted, actual.value, expectation.declared->type);
+             : same_value(expectation.wanted, actual.value, expectation.declared->type) ||
+                   tolerates(expectation);
 }
 
 std::string CheckedCall::explain(const Expectation& expectation) const {

@@ -2,13 +2,15 @@
 #pragma once
 
 #include "formats/ddtt/host/foreign_call.hpp"
+#include "model/settings.hpp"
 
 namespace assay::ddtt {
 
 // One for each statement, so that a loop looks nothing up twice and allocates nothing.
 class CheckedCall {
  public:
-  CheckedCall(const Statement& statement, const Callable& callable, Alias& alias);
+  CheckedCall(const Statement& statement, const Callable& callable, Alias& alias,
+              const Tolerance& tolerance);
 
   void run();
 
@@ -26,12 +28,14 @@ class CheckedCall {
 
   void note(Expectation& expectation);
   bool call();
-  static bool holds(const Expectation& expectation);
+  bool holds(const Expectation& expectation) const;
+  bool tolerates(const Expectation& expectation) const;
   std::string explain(const Expectation& expectation) const;
 
   const Statement& statement_;
   const Callable& callable_;
   Alias& alias_;
+  const Tolerance& tolerance_;
   Witness& witness_;
   std::vector<Expectation> expectations_;
   std::string outcome_;

@@ -59,7 +59,8 @@ class Interpreter {
     step.head += fmt::format("{} {}", aliases_[statement.alias].name(), function->name);
     step.shown = inputs_of(statement);
     if (function->builtin == Builtin::none)
-      step.call.emplace(statement, callables.at(function), aliases_[statement.alias]);
+      step.call.emplace(statement, callables.at(function), aliases_[statement.alias],
+                        request_.tolerance);
   }
 
   void run(std::size_t first, std::size_t end) {

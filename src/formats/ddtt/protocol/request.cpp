@@ -1,5 +1,8 @@
 #include "formats/ddtt/protocol/request.hpp"
 
+#include <fmt/format.h>
+
+#include "formats/ddtt/language/value.hpp"
 #include "model/text.hpp"
 #include "sys/path.hpp"
 
@@ -13,6 +16,8 @@ std::vector<std::string> to_arguments(const Request& request) {
   std::vector<std::string> arguments{
       "file=" + request.file, "ledger=" + std::to_string(request.ledger), "root=" + request.root,
       "logs=" + request.log_folder, "max-log=" + std::to_string(request.max_log)};
+  if (const auto& bound = request.tolerance.abs) arguments.push_back(fmt::format("abs={}", *bound));
+  if (const auto& bound = request.tolerance.rel) arguments.push_back(fmt::format("rel={}", *bound));
   if (!request.log_passes) arguments.emplace_back("no-log-passes");
   if (request.interactive) arguments.emplace_back("interactive");
   for (const std::string& folder : request.lib_path) arguments.push_back("lib=" + folder);
@@ -35,6 +40,8 @@ Request request_from(std::span<char* const> arguments) {
     if (key == "root") request.root = value;
     if (key == "logs") request.log_folder = value;
     if (key == "max-log") request.max_log = consume_number(value).value_or(0);
+    if (key == "abs") request.tolerance.abs = real_of<double>(value);
+    if (key == "rel") request.tolerance.rel = real_of<double>(value);
     if (key == "no-log-passes") request.log_passes = false;
     if (key == "interactive") request.interactive = true;
     if (key == "lib") request.lib_path.emplace_back(value);

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "model/settings.hpp"
+
 namespace assay::ddtt {
 
 // Paths are absolute.
@@ -15,6 +17,7 @@ struct Request {
   std::string root;
   std::string log_folder;  // empty: only check the file
   std::uint64_t max_log = 0;
+  Tolerance tolerance;
   bool log_passes = true;
   bool interactive = false;
   std::vector<std::string> lib_path;

@@ -1,0 +1,3 @@
+add_executable(fuzz main.cpp channels.cpp definitions.cpp outputs.cpp)
+target_link_libraries(fuzz PRIVATE assay_suite assay_cluster assay_workflow_coverage)
+target_link_options(fuzz PRIVATE -fsanitize=fuzzer)

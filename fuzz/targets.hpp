@@ -1,0 +1,33 @@
+// The fuzz targets. Any input may be refused with an Error; anything else that goes wrong, a broken
+// `require` too, is a finding.
+#pragma once
+
+#include <string_view>
+#include <utility>
+
+namespace assay::fuzz {
+
+void require(bool holds, std::string_view what);
+
+// The input before and after its first line of "====".
+std::pair<std::string_view, std::string_view> halves(std::string_view input);
+
+// What tests print, and what that is compared with.
+void tap(std::string_view input);
+void text(std::string_view input);
+void patch(std::string_view input);
+void regex(std::string_view input);
+
+// What people write.
+void list(std::string_view input);
+void grammar(std::string_view input);
+void script(std::string_view input);
+void exports(std::string_view input);
+void settings(std::string_view input);
+void board(std::string_view input);
+
+// What comes over a line.
+void repl(std::string_view input);
+void worker(std::string_view input);
+
+}  // namespace assay::fuzz

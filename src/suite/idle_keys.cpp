@@ -1,0 +1,46 @@
+#include "suite/idle_keys.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "formats/registry.hpp"
+
+namespace assay {
+namespace {
+
+bool is_foreign(std::string_view key, const Format& format) {
+  const auto has_it = [&](const Format* each) {
+    return std::ranges::count(each->own_keys(), key) != 0;
+  };
+  return !has_it(&format) && std::ranges::any_of(all_formats(), has_it);
+}
+
+}  // namespace
+
+void warn_of_idle_keys(std::span<const Test> tests, const Warn& warn) {
+  using PlacedKey = std::pair<std::string_view, std::string_view>;  // its place and its key
+  std::map<PlacedKey, std::string_view> idle;                       // to a format that has it
+  std::set<PlacedKey> heeded;
+  std::set<std::pair<const Settings*, std::string_view>> seen;
+  for (const Test& test : tests) {
+    if (test.settings->origins.empty() || !seen.emplace(test.settings.get(), test.format).second)
+      continue;
+    for (const auto& [key, origin] : test.settings->origins) {
+      if (origin.beats_comments) continue;
+      if (is_foreign(key, format_named(test.format))) {
+        idle.try_emplace({origin.place, key}, test.format);
+      } else {
+        heeded.emplace(origin.place, key);
+      }
+    }
+  }
+  for (const auto& [setting, format] : idle) {
+    if (!heeded.contains(setting))
+      warn(fmt::format(R"({}: "{}" has no effect on {} tests)", setting.first, setting.second,
+                       format));
+  }
+}
+
+}  // namespace assay

@@ -1,0 +1,67 @@
+#include "sys/capture.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "sys/file.hpp"
+
+namespace assay {
+namespace {
+
+// The kernel refuses a read lease while anyone has the file open for writing.
+bool has_writer(const Fd& file) {
+  if (fcntl(file.get(), F_SETLEASE, F_RDLCK) != 0) return true;
+  fcntl(file.get(), F_SETLEASE, F_UNLCK);
+  return false;
+}
+
+}  // namespace
+
+bool PipeCapture::pump(int pidfd, int ms, int alarm) {
+  // Most tests are over within moments, and the pipes hold all that they print. Waiting for the
+  // exit alone then wakes this thread once, not at every write and close.
+  if (std::exchange(fresh_, false) && becomes_readable(pidfd, 2)) return true;
+  std::array<pollfd, 4> watched{{{.fd = pipes_[0].get(), .events = POLLIN},
+                                 {.fd = pipes_[1].get(), .events = POLLIN},
+                                 {.fd = pidfd, .events = POLLIN},
+                                 {.fd = alarm, .events = POLLIN}}};
+  if (poll(watched.data(), watched.size(), ms) <= 0) return false;
+  drain(pipes_[0], watched[0].revents, streams_.out);
+  drain(pipes_[1], watched[1].revents, streams_.err);
+  return watched[2].revents != 0;
+}
+
+void PipeCapture::drain(Fd& pipe, short events, const Sink& sink) {
+  if (events == 0) return;
+  std::array<char, 64 * kibibyte> block;
+  const ssize_t got = (events & POLLIN) != 0 ? read(pipe.get(), block.data(), block.size()) : 0;
+  if (got < 0) throw_errno("read", "the test's output");
+  size_ += got;
+  if (got > 0) sink({block.data(), static_cast<std::size_t>(got)});
+  // With no writer left, a short read has taken everything.
+  if (got < std::ssize(block) && (events & POLLHUP) != 0) pipe.close();
+}
+
+bool FileCapture::pump(int pidfd, int ms, int /*alarm*/) {
+  const bool ended = becomes_readable(pidfd, std::min(ms, pidfd < 0 || echo_ ? 10 : watch_tick_ms));
+  while (echo_) {
+    std::array<char, 4096> block{};
+    const ssize_t got = read(file_.get(), block.data(), block.size());
+    if (got <= 0) break;
+    echo_({block.data(), static_cast<std::size_t>(got)});
+  }
+  return ended;
+}
+
+std::uint64_t FileCapture::size() const { return size_of(file_) + (err_ ? size_of(err_) : 0); }
+
+bool FileCapture::held(const Child& child) {
+  return child.group_lives() && (has_writer(file_) || (err_ && has_writer(err_)));
+}
+
+}  // namespace assay
