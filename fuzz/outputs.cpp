@@ -55,10 +55,11 @@ void text(std::string_view input) {
 void patch(std::string_view input) {
   const auto [first, second] = halves(input);
   const MatchRules rules{.exact_line_ends = input.size() % 2 == 0};
-  if (!contains(input, '\0')) {
-    const Content output{std::string(second)};
+  const Content reference{std::string(first)};
+  const Content output{std::string(second)};
+  if (!contains(input, '\0') && !judge(reference, output, rules)) {
     std::string written;
-    write_patch(Content(std::string(first)), "old", output, rules, appending_to(written));
+    write_patch(reference, "old", output, rules, appending_to(written));
     try {
       const Content patched(apply_patch(parse_patch(written, "patch"), first, "old", rules));
       require(judge(patched, output, rules), "a written patch leads to the output");

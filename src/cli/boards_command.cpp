@@ -6,6 +6,7 @@
 #include "cli/report_flags.hpp"
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
+#include "sys/spawn.hpp"
 #include "workflow/engine/board_list.hpp"
 #include "workflow/engine/engine.hpp"
 
@@ -18,7 +19,7 @@ struct BoardsFlags {
 };
 
 int show_boards(const BoardsFlags& flags) {
-  std::signal(SIGPIPE, SIG_IGN);  // a socket may close at any moment
+  ignore_signal(SIGPIPE);  // a socket may close at any moment
   Layer layer;
   flags.boards.add_to(layer);
   const std::vector<board::FoundBoard> boards =

@@ -44,7 +44,7 @@ int check_ddtt(const DdttCommandFlags& flags) {
       if (seen.insert(to_string(problem)).second) draw_error(errors, problem);
     }
     errors.flush();
-    if (supervisor.interruption() != 0) return 128 + supervisor.interruption();
+    if (supervisor.interruption() != 0) return exit_code_after(supervisor.interruption());
   }
   Page(STDOUT_FILENO)
       .line(fmt::format("{} checked, {}", count_of(tests.size(), "file"),

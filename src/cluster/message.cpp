@@ -21,11 +21,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Message, number, body)
 std::string encode(const Message& message) { return to_cbor(message); }
 
 Message decode_message(std::string_view bytes) {
-  Message message = from_cbor(bytes, [](const nlohmann::json& in) { return in.get<Message>(); });
-  const auto* report = std::get_if<Report>(&message.body);
-  if (report != nullptr && name_of(report->verdict.outcome.status).empty())
-    throw Error("unknown status");
-  return message;
+  return from_cbor(bytes, [](const nlohmann::json& in) { return in.get<Message>(); });
 }
 
 }  // namespace cluster

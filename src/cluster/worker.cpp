@@ -75,7 +75,7 @@ class Worker {
     station_.reset();
     if (reason.empty()) return 0;
     write(framed({0, Farewell{reason}}));
-    if (supervisor_.interruption() != 0) return 128 + supervisor_.interruption();
+    if (supervisor_.interruption() != 0) return exit_code_after(supervisor_.interruption());
     throw Error(reason);
   }
 

@@ -45,6 +45,12 @@ struct nlohmann::adl_serializer<std::variant<Kinds...>> {
 
 namespace assay {
 
+// An unknown one would count as neither a pass nor a failure.
+inline void from_json(const nlohmann::json& in, Status& status) {
+  status = static_cast<Status>(in.get<int>());
+  if (name_of(status).empty()) throw Error("unknown status");
+}
+
 #define ASSAY_FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
 ASSAY_FIELDS(Diagnostic, file, line, column, length, source, message)
 ASSAY_FIELDS(ScrubRule, pattern, with)

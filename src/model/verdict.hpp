@@ -42,6 +42,11 @@ constexpr bool is_unwell(Status status) {
   return status == Status::fail || status == Status::not_run;
 }
 
+// Some attempt failed, and that was not expected.
+constexpr bool has_failed(Status status) {
+  return status == Status::fail || status == Status::flaky;
+}
+
 struct Checks {
   std::uint64_t total = 0;
   std::uint64_t failed = 0;

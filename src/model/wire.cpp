@@ -24,19 +24,15 @@ std::string encode(const Test& test, const Verdict& verdict) {
   return to_cbor(out);
 }
 
-std::string encode_identity(const Test& test, const Verdict& verdict) {
+std::string encode_identity(const Test& test, std::span<const Recording> recordings) {
   json out = stored_form(test, false);
-  for (const Recording& recording : verdict.recordings)
+  for (const Recording& recording : recordings)
     out["recordings"].push_back({{"name", recording.name}, {"reference", recording.reference}});
   return to_cbor(out);
 }
 
 Result decode(std::string_view bytes) {
-  Result result = from_cbor(bytes, [](const json& in) {
-    return Result{in.get<Test>(), in.get<Verdict>()};
-  });
-  if (name_of(result.verdict.outcome.status).empty()) throw Error("unknown status");
-  return result;
+  return from_cbor(bytes, [](const json& in) { return Result{in.get<Test>(), in.get<Verdict>()}; });
 }
 
 std::string encode(const Settings& settings) { return to_cbor(settings); }

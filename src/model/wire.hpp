@@ -8,7 +8,7 @@ namespace assay {
 std::string encode(const Test& test, const Verdict& verdict);
 
 // Only what stays the same from run to run: the test, and which references it has.
-std::string encode_identity(const Test& test, const Verdict& verdict);
+std::string encode_identity(const Test& test, std::span<const Recording> recordings);
 
 // Missing fields take their defaults, so that old records stay readable. Throws Error if damaged.
 Result decode(std::string_view bytes);

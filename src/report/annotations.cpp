@@ -69,7 +69,7 @@ std::string github_annotations(const Run& run, const std::string& workspace) {
   std::string lines;
   for (std::size_t i = 0; i < run.tests.size(); ++i) {
     const Status status = run.outcomes[i].status;
-    if (status != Status::fail && status != Status::flaky) continue;
+    if (!has_failed(status)) continue;
     const Verdict verdict = run.verdict(i);
     const std::string explanation = verdict.outcome.message + "\n" + details_text(verdict, false);
     const Place place = place_of(run.tests[i], verdict, explanation);

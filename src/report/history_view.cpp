@@ -48,7 +48,7 @@ void draw_run(Page& page, const Run& run, Detail detail) {
   page.line();
   for (std::size_t i = 0; detail != Detail::summary && i < run.tests.size(); ++i) {
     const Status status = run.outcomes[i].status;
-    if (detail == Detail::attention && status != Status::fail && status != Status::flaky) continue;
+    if (detail == Detail::attention && !has_failed(status)) continue;
     draw_result(page, run.tests[i], run.verdict(i), detail == Detail::everything);
     if (run.details.contains(i) || i + 1 == run.tests.size()) page.line();
   }

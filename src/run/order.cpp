@@ -22,8 +22,8 @@ std::vector<std::size_t> order_by_past(std::span<const Past> pasts) {
   std::vector<std::size_t> order = listed_order(pasts.size());
   std::ranges::stable_sort(order, std::greater{}, [&](std::size_t index) {
     const Past& past = pasts[index];
-    return std::tuple(past.status == Status::fail || past.status == Status::flaky,
-                      past.status == Status::not_run, past.seconds < short_test ? 0 : past.seconds);
+    return std::tuple(has_failed(past.status), past.status == Status::not_run,
+                      past.seconds < short_test ? 0 : past.seconds);
   });
   return order;
 }

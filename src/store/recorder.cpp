@@ -72,9 +72,7 @@ std::string Recorder::trouble(const Error& error) try {
 
 void Recorder::on(const Event& event) {
   const auto add = [&](std::size_t index, const Verdict& verdict) {
-    const Test& test = tests_[index];
-    Pending result{index, verdict.outcome, encode_identity(test, verdict),
-                   detail_of(test, verdict)};
+    Pending result{index, verdict.outcome, verdict.recordings, detail_of(tests_[index], verdict)};
     const std::scoped_lock lock(mutex_);
     pending_.push_back(std::move(result));
   };
@@ -139,9 +137,10 @@ void Recorder::write(std::span<const Pending> results, const RunInfo& info) {
           .step();
       if (!is_judged(outcome.status)) continue;
       const Past past = past_after(pasts_[result.index], outcome, info);
+      const std::string identity = encode_identity(tests_[result.index], result.recordings);
       sum_up
-          .with(past.status, past.failing_since, past.seconds, past.good_revision,
-                Blob{result.identity}, id)
+          .with(past.status, past.failing_since, past.seconds, past.good_revision, Blob{identity},
+                id)
           .step();
     }
     database.prepare("UPDATE runs SET seconds = ?, state = ? WHERE id = ?")

@@ -32,7 +32,7 @@ class Recorder {
   struct Pending {
     std::size_t index = 0;
     Outcome outcome;
-    std::string identity;
+    std::vector<Recording> recordings;
     std::string detail;
   };
 

@@ -41,6 +41,9 @@ void PipeCapture::drain(Fd& pipe, short events, const Sink& sink) {
   std::array<char, 64 * kibibyte> block;
   const ssize_t got = (events & POLLIN) != 0 ? read(pipe.get(), block.data(), block.size()) : 0;
   if (got < 0) throw_errno("read", "the test's output");
+  // A test that prints much then waits less often for room. It does no harm if this is refused.
+  if (got == std::ssize(block) && !std::exchange(widened_, true))
+    fcntl(pipe.get(), F_SETPIPE_SZ, mebibyte);
   size_ += got;
   if (got > 0) sink({block.data(), static_cast<std::size_t>(got)});
   // With no writer left, a short read has taken everything.

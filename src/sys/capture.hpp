@@ -43,6 +43,7 @@ class PipeCapture final : public Capture {
   const Streams& streams_;
   std::uint64_t size_ = 0;
   bool fresh_ = true;
+  bool widened_ = false;
 };
 
 class FileCapture final : public Capture {

@@ -29,7 +29,7 @@ std::string search_path(const Command& command) {
   return env_value(command, "PATH").value_or("/usr/bin:/bin");
 }
 
-// posix_spawnp would search assay's PATH, not the one that --path and `env` made.
+// execvp would search assay's PATH, not the one that --path and `env` made.
 std::string find_program(const Command& command) {
   const std::string& name = command.argv.front();
   if (contains(name, '/')) return name;

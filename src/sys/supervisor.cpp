@@ -10,6 +10,7 @@
 
 #include "sys/child.hpp"
 #include "sys/clock.hpp"
+#include "sys/spawn.hpp"
 
 namespace assay {
 namespace {
@@ -23,9 +24,7 @@ sigset_t awaited_signals() {
   for (const int signal : {SIGINT, SIGTERM, SIGQUIT, SIGTSTP, wake_signal}) {
     sigaddset(&signals, signal);
   }
-  struct sigaction hangup {};
-  sigaction(SIGHUP, nullptr, &hangup);
-  if (hangup.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);  // nohup
+  if (!is_ignored(SIGHUP)) sigaddset(&signals, SIGHUP);  // nohup
   return signals;
 }
 
@@ -48,8 +47,8 @@ Supervisor::Supervisor(Leftovers leftovers)
     : leftovers_(leftovers), strangers_(children_of_first_thread()) {
   if (leftovers_ == Leftovers::end) prctl(PR_SET_CHILD_SUBREAPER, 1);
   std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, exit codes would be lost
-  std::signal(SIGPIPE, SIG_IGN);  // a reader that goes away must not cost the verdict
-  std::signal(SIGIO, SIG_IGN);    // sent when a lease on an output file is broken
+  ignore_signal(SIGPIPE);         // a reader that goes away must not cost the verdict
+  ignore_signal(SIGIO);           // sent when a lease on an output file is broken
   const sigset_t signals = awaited_signals();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   thread_ = std::jthread([this](const std::stop_token& done) { serve(done); });
@@ -85,7 +84,7 @@ void Supervisor::interrupt(int signal) {
   }
   const std::unique_lock lock(roster_.mutex());
   signal_everything(SIGKILL);
-  if (interruptions_ > 2) _exit(128 + signal);
+  if (interruptions_ > 2) _exit(exit_code_after(signal));
 }
 
 // Does init's job for the processes that assay adopted: a test that waits for its daemon to be gone

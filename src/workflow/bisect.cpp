@@ -121,7 +121,7 @@ int bisect(const Test& test, const BisectOptions& options, Page& page) {
     return suspects.size() == 1 ? 0 : 1;
   } catch (const Error&) {
     if (supervisor.interruption() == 0) throw;
-    return 128 + supervisor.interruption();
+    return exit_code_after(supervisor.interruption());
   }
 }
 

@@ -55,7 +55,7 @@ class Session {
     terminal_->summarise(run_.outcomes);
     write_reports(options_.reports, run_, options_.state_folder, terminal_options().next);
     if (events_) events_->finish();
-    if (supervisor_.interruption() != 0) return 128 + supervisor_.interruption();
+    if (supervisor_.interruption() != 0) return exit_code_after(supervisor_.interruption());
     return static_cast<int>(
         std::min<std::size_t>(tally.unwell(), options_.exit_with_count ? 255 : 1));
   }

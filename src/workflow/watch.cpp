@@ -70,7 +70,7 @@ class Watcher {
       page.line(fmt::format("{} changed: {}", local_time(unix_time(), "%T"), paths_text(changed)),
                 Ink::bold);
     }
-    return 128 + ending_;
+    return exit_code_after(ending_);
   }
 
  private:

@@ -93,7 +93,7 @@ def test_a_failed_read_leaves_no_older_data_to_verify(project, image):
         "DASD",
         'd DASD_OPEN DEVICE="a dïsk.img"\nd PATTERN BUFFER=b SECTOR=9999 COUNT=1 SECTORSIZE=512 SEED=1\n'
         "d READ_SECTORS EV_STATUS=SHORT\nd VERIFY EV_STATUS=EINVAL\n"
-        "d PATTERN\nd READ_SECTORS SECTOR=-1\nd VERIFY SECTOR=9999 EV_STATUS=EINVAL\n"
+        "d PATTERN EV_STATUS=OK\nd READ_SECTORS SECTOR=-1 EV_STATUS=EINVAL\nd VERIFY SECTOR=9999\n"
         "d READ_SECTORS SECTOR=-1\nd READ_SECTORS SECTOR=0 COUNT=0xFFFFFFFFFF",
     )
     assert project.run("T.SCR").verdict == ("pass", None)

@@ -87,6 +87,67 @@ def test_a_crash_fails_even_after_the_right_output(project, name):
 
 
 @BOTH_FORMATS
+@pytest.mark.parametrize("content", [b"#!/no/such/shell\n", b"\x7fELF\0 and no more", None])
+def test_a_test_that_cannot_start_fails_alone(project, name, content):
+    if content is None:
+        (project / name).symlink_to("nowhere")
+    else:
+        project.write(name, content).chmod(0o755)
+    project.script("b.t", PASSING_TAP)
+    run = project.run()
+    assert run.statuses == {name: "fail", "b.t": "pass"} and run.code == 1
+    assert run.report["tests"][0]["cause"] == "setup"
+
+
+@BOTH_FORMATS
+def test_a_child_that_holds_the_output_gets_a_note_and_is_ended(project, name):
+    project.script(name, f"sleep 600 & echo $! >child; {PASSING_TAP}", "1..1\nok\n")
+    run = project.run()
+    assert run.verdict == ("pass", None) and "still held its output" in run.out
+    assert is_gone(project.pid_in("child"))
+
+
+@BOTH_FORMATS
+def test_what_a_child_prints_just_after_the_exit_counts(project, name):
+    project.script(name, f"{PASSING_TAP}; (sleep 0.3; echo not ok 2) &", "1..1\nok\n")
+    assert project.run().only["status"] == "fail"
+
+
+def test_a_daemon_serves_later_tests_and_ends_with_the_run(project):
+    project.script("a.test", "setsid sh -c 'echo $$ >daemon; exec sleep 600' >/dev/null 2>&1 &", "")
+    project.script("b.test", "until [ -s daemon ]; do sleep 0.01; done; kill -0 $(cat daemon)", "")
+    run = project.run("-j1")
+    assert run.code == 0 and "note" not in run.out
+    assert is_gone(project.pid_in("daemon"))
+
+
+def test_a_test_can_wait_for_its_own_orphan_to_be_gone(project):
+    project.script(
+        "a.t", f"pid=$(true & echo $!); while [ -e /proc/$pid ]; do sleep 0.01; done; {PASSING_TAP}"
+    )
+    assert project.run("--timeout", "30").code == 0
+
+
+def test_a_child_from_before_assay_started_is_left_alone(project):
+    project.script("a.t", PASSING_TAP)
+    project.assay(under=("sh", "-c", 'sleep 60 >/dev/null 2>&1 & echo $! >stranger; exec "$0"'))
+    stranger = project.pid_in("stranger")
+    assert not is_gone(stranger)
+    os.kill(stranger, signal.SIGKILL)
+
+
+@BOTH_FORMATS
+def test_a_test_gets_no_input_and_no_stray_state(project, name):
+    project.script(
+        name,
+        'test -z "$(cat)" && test "$(ls /proc/self/fd | xargs)" = "0 1 2 3" &&\n'
+        f"grep -q 'SigBlk:.0*$' /proc/self/status && sh -c 'kill -PIPE $$; exit 1'\n"
+        f"[ $? = 141 ] && {{ {PASSING_TAP}; }}",
+        "1..1\nok\n",
+    )
+    assert project.run(stdin=b"for the shell\n").verdict == ("pass", None)
+
+
 @pytest.mark.parametrize(
     "name, body, status",
     [
@@ -140,6 +201,11 @@ def test_a_signal_stops_the_tests_and_still_reports(project, number):
     report = json.loads(assay.communicate(timeout=PATIENCE)[0])
     assert assay.returncode == 128 + number and is_gone(child)
     assert [test["status"] for test in report["tests"]] == ["pass", "not-run", "not-run"]
+
+
+def test_a_test_inherits_no_ignored_signal(project):
+    project.script("a.test", "exec grep SigIgn /proc/self/status", "SigIgn:\t0000000000000000\n")
+    assert project.assay(under=("env", "--ignore-signal=USR1,HUP,RTMAX")).code == 0
 
 
 def test_a_flood_of_errors_holds_up_no_other_test(project):

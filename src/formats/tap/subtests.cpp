@@ -74,36 +74,44 @@ Point Subtests::add_point(std::size_t depth, const Line& line, std::string_view 
                           Dialect dialect) {
   details_ = nullptr;
   Document& document = at(depth);
-  Level& level = levels_[depth];
-  CheckDifference inner;
-  std::vector<std::string> inner_problems;
-  bool broken = false;
-  if (depth < this->depth()) {
-    Level subtest = close_below(depth, dialect);
-    inner = std::move(subtest.failures);
-    inner_problems = problems_of(subtest.document.totals());
-    broken = dialect == Dialect::v14 &&
-             (subtest.document.totals().checks.failed != 0 || !inner_problems.empty());
-    if (dialect == Dialect::v14 && level.announced) check_name(level, line);
-    level.held_plan.reset();
-  }
-  level.announced.reset();
+  if (depth < this->depth()) return add_closing_point(depth, line, raw, dialect);
+  levels_[depth].announced.reset();
+  const Point point = document.add_point(line, dialect, false);
+  if (!point.passed) add_failure(depth, line, raw, point, {});
+  return point;
+}
 
-  const Point point = document.add_point(line, dialect, broken);
-  if (point.passed) return point;
+Point Subtests::add_closing_point(std::size_t depth, const Line& line, std::string_view raw,
+                                  Dialect dialect) {
+  Level subtest = close_below(depth, dialect);
+  Level& level = levels_[depth];
+  Inside inside{std::move(subtest.failures), problems_of(subtest.document.totals())};
+  inside.broken = dialect == Dialect::v14 &&
+                  (subtest.document.totals().checks.failed != 0 || !inside.problems.empty());
+  if (dialect == Dialect::v14 && level.announced) check_name(level, line);
+  level.held_plan.reset();
+  level.announced.reset();
+  const Point point = level.document.add_point(line, dialect, inside.broken);
+  if (!point.passed) add_failure(depth, line, raw, point, std::move(inside));
+  return point;
+}
+
+void Subtests::add_failure(std::size_t depth, const Line& line, std::string_view raw,
+                           const Point& point, Inside inside) {
+  Level& level = levels_[depth];
   std::vector<FailedCheck>& checks = level.failures.checks;
   if (checks.size() >= kept_checks) {
-    level.failures.omitted += 1 + inner.omitted + inner.checks.size();
-    return point;
+    level.failures.omitted += 1 + inside.failures.omitted + inside.failures.checks.size();
+    return;
   }
   if (line.ok || point.directive == Directive::todo) {
-    inner_problems.emplace_back(broken ? "fails because its subtest did" : "is beyond the plan");
+    inside.problems.emplace_back(inside.broken ? "fails because its subtest did"
+                                               : "is beyond the plan");
   }
   const std::size_t index = checks.size();
-  checks.push_back({depth, clip(unescape(trim(raw)), kept_text), std::move(inner_problems)});
-  adopt(level.failures, std::move(inner));
+  checks.push_back({depth, clip(unescape(trim(raw)), kept_text), std::move(inside.problems)});
+  adopt(level.failures, std::move(inside.failures));
   details_ = &checks[index].details;
-  return point;
 }
 
 void Subtests::add_plan(std::size_t depth, const Line& line, Dialect dialect) {

@@ -40,7 +40,18 @@ class Subtests {
     std::optional<std::string> held_plan;  // came amid a subtest, so counts only if that never ends
   };
 
+  // What the subtest that a point closes has to show.
+  struct Inside {
+    CheckDifference failures;
+    std::vector<std::string> problems;
+    bool broken = false;
+  };
+
   Document& open(std::size_t depth);
+  Point add_closing_point(std::size_t depth, const Line& line, std::string_view raw,
+                          Dialect dialect);
+  void add_failure(std::size_t depth, const Line& line, std::string_view raw, const Point& point,
+                   Inside inside);
   Level close_below(std::size_t depth, Dialect dialect);
   static void check_name(Level& level, const Line& line);
 

@@ -127,7 +127,7 @@ int run(const Project& project, const std::string& state_folder, bool dry_run) {
     if (settings.bisect) bisect_night(place, copy, night);
   } catch (const Error&) {
     if (supervisor.interruption() == 0) throw;
-    return 128 + supervisor.interruption();
+    return exit_code_after(supervisor.interruption());
   }
   if (!deliver(night, settings.mail, dry_run)) return mail_not_sent;
   return night.passed() ? 0 : 1;

@@ -74,7 +74,7 @@ class Harness final : public Executor {
     report_.summarise(results_, stopwatch, signal == 0 && bail == results_.end() && error_.empty());
     page_.flush();
     state_.save();
-    if (signal != 0) return 128 + signal;
+    if (signal != 0) return exit_code_after(signal);
     if (!error_.empty()) throw Error(error_);
     if (bail != results_.end()) {
       const std::string& reason = *bail->bail_out;

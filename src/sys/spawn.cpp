@@ -1,0 +1,121 @@
+#include "sys/spawn.hpp"
+
+#include <fmt/core.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+
+#include "model/diagnostic.hpp"
+#include "sys/file.hpp"
+#include "sys/path.hpp"
+
+namespace assay {
+namespace {
+
+// The arguments of execve.
+class Image {
+ public:
+  Image(std::string program, const Command& command) : program_(std::move(program)) {
+    for (const std::string& word : command.argv) argv_.push_back(const_cast<char*>(word.c_str()));
+    argv_.push_back(nullptr);
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+      const std::string_view text = *entry;
+      if (!command.env.contains(text.substr(0, text.find('=')))) envp_.push_back(*entry);
+    }
+    for (const auto& [name, value] : command.env) {
+      if (value) added_.push_back(name + "=" + *value);
+    }
+    for (std::string& entry : added_) envp_.push_back(entry.data());
+    envp_.push_back(nullptr);
+  }
+
+  void execute() const { execve(program_.c_str(), argv_.data(), envp_.data()); }
+
+ private:
+  std::string program_;
+  std::vector<char*> argv_;
+  std::vector<char*> envp_;
+  std::vector<std::string> added_;
+};
+
+// execve resets all others.
+sigset_t& ignored_signals() {
+  static sigset_t ignored = [] {
+    sigset_t inherited{};
+    for (int signal = 1; signal < NSIG; ++signal) {
+      if (is_ignored(signal)) sigaddset(&inherited, signal);
+    }
+    return inherited;
+  }();
+  return ignored;
+}
+
+// Runs in the child while that shares assay's memory, so it makes system calls only. Returns only
+// if one fails.
+void become(const Image& image, const Command& command, const std::array<int, 3>& streams,
+            const sigset_t& ignored) {
+  if (!command.foreground && setpgid(0, 0) != 0) return;
+  for (int number = 0; number < std::ssize(streams); ++number) {
+    if (streams[number] >= 0 && dup2(streams[number], number) < 0) return;
+  }
+  if (!command.cwd.empty() && chdir(command.cwd.c_str()) != 0) return;
+  const struct sigaction by_default {};
+  for (int signal = 1; signal < NSIG; ++signal) {
+    const bool shares_nohup = signal == SIGHUP && command.foreground;
+    if (sigismember(&ignored, signal) == 1 && !shares_nohup)
+      sigaction(signal, &by_default, nullptr);
+  }
+  sigprocmask(SIG_SETMASK, &by_default.sa_mask, nullptr);
+  image.execute();
+}
+
+[[noreturn]] void throw_spawn_error(const Command& command, const std::string& program, int error) {
+  if (!command.cwd.empty() && !is_folder(command.cwd)) {
+    throw Error(fmt::format("cannot start in {}: no such folder", shown_path(command.cwd)));
+  }
+  if (error == ENOENT && is_file(join(command.cwd, program))) {
+    throw Error(fmt::format("cannot start {}: its interpreter or loader is missing", program));
+  }
+  if (error == ENOENT && !command.cwd.empty() && !program.starts_with('/')) {
+    throw_errno("start", fmt::format("{} in {}", program, shown_path(command.cwd)), error);
+  }
+  throw_errno("start", program, error);
+}
+
+}  // namespace
+
+bool is_ignored(int signal) {
+  struct sigaction action {};
+  sigaction(signal, nullptr, &action);
+  return action.sa_handler == SIG_IGN;
+}
+
+void ignore_signal(int signal) {
+  sigaddset(&ignored_signals(), signal);
+  std::signal(signal, SIG_IGN);
+}
+
+// posix_spawn does the same, but maps and unmaps a stack each time, which stalls the other threads.
+pid_t spawn(const Command& command, const std::array<int, 3>& streams) {
+  const std::string program = find_program(command);
+  if (program.empty()) {
+    throw Error(fmt::format("cannot start {}: it is not on PATH", command.argv.front()));
+  }
+  const Image image(program, command);
+  const sigset_t& ignored = ignored_signals();
+  volatile int error = 0;
+  const pid_t pid = vfork();
+  if (pid == 0) {
+    become(image, command, streams, ignored);
+    error = errno;
+    _exit(127);
+  }
+  if (pid < 0) throw_errno("start", program);
+  if (error == 0) return pid;
+  waitpid(pid, nullptr, 0);
+  throw_spawn_error(command, program, error);
+}
+
+}  // namespace assay

@@ -1,0 +1,22 @@
+// Starts a program, as cheaply as the system allows.
+#pragma once
+
+#include <sys/types.h>
+
+#include <array>
+
+#include "sys/command.hpp"
+
+namespace assay {
+
+bool is_ignored(int signal);
+
+// In assay alone: a program that it starts gets the default. Call it before there are threads.
+void ignore_signal(int signal);
+
+// `streams` become its standard input, output and error; for -1 it gets assay's own. It starts with
+// no signal blocked or ignored, and leads a process group unless it is to run in the foreground.
+// Throws Error if it cannot be started.
+pid_t spawn(const Command& command, const std::array<int, 3>& streams);
+
+}  // namespace assay
