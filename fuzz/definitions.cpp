@@ -3,12 +3,16 @@
 #include "formats/board/test_case.hpp"
 #include "formats/ddtt/language/script.hpp"
 #include "formats/list/line.hpp"
+#include "formats/script.hpp"
+#include "match/glob.hpp"
+#include "model/placeholders.hpp"
 #include "suite/comment_settings.hpp"
 #include "suite/project.hpp"
 #include "sys/file.hpp"
 #include "targets.hpp"
 #include "workflow/coverage/claims.hpp"
 #include "workflow/coverage/exports.hpp"
+#include "workflow/prove/options.hpp"
 
 namespace assay::fuzz {
 namespace {
@@ -102,6 +106,22 @@ void board(std::string_view input) {
   board::add_case({"case.json", folder.path() + "/case.json", "board", "", settings}, {}, tests,
                   warn);
   for (const Test& test : tests) board::load_case(test, warn);
+}
+
+void words(std::string_view input) {
+  const auto [pattern, path] = halves(input);
+  const PlaceholderValue value = [text = path](std::string_view) { return std::string(text); };
+  require(expand(as_template(pattern), value) == pattern, "a quoted template is its text");
+  const std::string quoted = glob_quote(path);
+  require(Glob(quoted).matches(path) && glob_unquote(quoted) == path &&
+              first_wildcard(quoted) == std::string_view::npos,
+          "a quoted glob is its text");
+  parse_script_head(pattern);
+  switch (input.size() % 3) {
+    case 0: Glob(pattern).matches(path); break;
+    case 1: expand_for_shell(pattern, value); break;
+    default: prove::parse_rc(pattern);
+  }
 }
 
 }  // namespace assay::fuzz

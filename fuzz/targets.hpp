@@ -25,6 +25,7 @@ void script(std::string_view input);
 void exports(std::string_view input);
 void settings(std::string_view input);
 void board(std::string_view input);
+void words(std::string_view input);  // globs, placeholders, a #! line and .proverc
 
 // What comes over a line.
 void repl(std::string_view input);

@@ -160,10 +160,4 @@ RegexWalk RegexLines::walk(const Content& output) const {
   return readings.result();
 }
 
-std::string pattern_for(std::string_view line) {
-  const std::string pattern = replace_all(regex_quote(line), "\r", "\\r");
-  return line.starts_with(any_lines_mark) || line.starts_with(byte_order_mark) ? "(?:)" + pattern
-                                                                               : pattern;
-}
-
 }  // namespace assay

@@ -56,7 +56,4 @@ class RegexLines {
   std::vector<LinePattern> patterns_;
 };
 
-// The pattern that matches just this line.
-std::string pattern_for(std::string_view line);
-
 }  // namespace assay

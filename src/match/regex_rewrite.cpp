@@ -21,6 +21,18 @@ std::size_t replace_cost(const LinePattern& pattern, std::string_view line) {
   return 100 - std::min<std::size_t>(common, 40);
 }
 
+// So that no end of it is taken for a byte-order mark, or for part of a CRLF, when it is read.
+std::string guarded(std::string_view pattern) {
+  return fmt::format("{}{}{}", pattern.starts_with(byte_order_mark) ? "(?:)" : "", pattern,
+                     pattern.ends_with('\r') ? "(?:)" : "");
+}
+
+// The pattern that matches just this line.
+std::string pattern_for(std::string_view line) {
+  return (line.starts_with(any_lines_mark) ? "(?:)" : "") +
+         replace_all(regex_quote(line), "\r", "\\r");
+}
+
 // The cheapest move from each pair of a pattern and a line to the ends of both.
 std::vector<Move> cheapest_moves(std::span<const LinePattern> patterns,
                                  std::span<const std::string> lines) {
@@ -84,6 +96,7 @@ std::vector<std::string> rewrite_patterns(const RegexLines& reference, const Con
     if (move != Move::leave && move != Move::drop) ++j;
     last = move;
   }
+  std::ranges::transform(result, result.begin(), guarded);
   return result;
 }
 

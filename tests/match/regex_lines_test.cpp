@@ -83,6 +83,12 @@ TEST(RegexLines, KeepWhatStillMatchesAndLetNoWildcardSwallowAChange) {
             "t=\\d+\r\n########\r\nsum \\(2\\)\r\n########\r\n");
 }
 
+TEST(RegexLines, KeepTheirMeaningWhereverTheyAreWritten) {
+  EXPECT_TRUE(fits(rewritten("a\r", "b\na\r"), "b\na\r"));
+  const std::string marked = fmt::format("{}b\n", byte_order_mark);
+  EXPECT_TRUE(fits(rewritten("a\n" + marked, marked), marked));
+}
+
 RC_GTEST_PROP(RegexLines, AgreeWithAFullSearch, ()) {
   const std::string reference = random_patterns();
   const std::string output = few_lines({"a\n", "b\n", "c\n"});

@@ -7,13 +7,12 @@
 #include <set>
 #include <utility>
 
+#include "formats/ddtt/language/blocks.hpp"
 #include "model/text.hpp"
 #include "sys/path.hpp"
 
 namespace assay::ddtt {
 namespace {
-
-constexpr std::size_t deepest_block = 64;
 
 // A misspelt $BUFFER2 would leave the last one in force, and compare the wrong buffer.
 void check_builtin_keyword(const Word& word, const Function& function) {
@@ -97,7 +96,7 @@ class ScriptParser {
 
   std::size_t new_alias(Words phrase) {
     const Words words = arguments_of(phrase, 2, "@NEWALIAS ALIAS GRAMMAR");
-    require_no_condition();
+    blocks_.require_no_condition();
     const Word& name = words[0];
     if (!is_name(name.text) || is_digit(name.text.front())) {
       throw error_at(name.place, "an alias is made of letters, digits and _, with no digit first");
@@ -127,10 +126,10 @@ class ScriptParser {
       if (const auto known = literal_of(count); known && count_in(*known).value_or(0) == 0) {
         throw error_at(first.place, "a loop's count must be a whole number above 0");
       }
-      open_block({.kind = StatementKind::loop,
-                  .place = phrase[0].place,
-                  .alias = last_alias_,
-                  .text = std::move(count)});
+      blocks_.open({.kind = StatementKind::loop,
+                    .place = phrase[0].place,
+                    .alias = last_alias_,
+                    .text = std::move(count)});
       return 1;
     }
     std::vector<std::string_view> names;
@@ -143,18 +142,15 @@ class ScriptParser {
       throw error_at(phrase[taken].place, fmt::format("expected {}", usage));
     }
     if (phrase.size() > taken + 1 && phrase[taken + 1].text == "]") ++taken;
-    open_block({.kind = StatementKind::loop,
-                .place = phrase[0].place,
-                .alias = use_alias(names[0], first.place),
-                .text = {{Piece::Kind::keyword, reader_.name(names[1])}}});
+    blocks_.open({.kind = StatementKind::loop,
+                  .place = phrase[0].place,
+                  .alias = use_alias(names[0], first.place),
+                  .text = {{Piece::Kind::keyword, reader_.name(names[1])}}});
     return taken;
   }
 
   std::size_t end_loop(Words phrase) {
-    require_no_condition();
-    if (blocks_.empty()) throw error_at(phrase[0].place, "no @LOOP is open");
-    close_block();
-    close_conditions();
+    blocks_.end_loop(phrase[0].place);
     return 0;
   }
 
@@ -165,7 +161,8 @@ class ScriptParser {
 
   std::size_t with_text(StatementKind kind, Words phrase, std::string_view usage) {
     Text text = text_of(arguments_of(phrase, 1, usage)[0]);
-    add({.kind = kind, .place = phrase[0].place, .alias = last_alias_, .text = std::move(text)});
+    blocks_.add(
+        {.kind = kind, .place = phrase[0].place, .alias = last_alias_, .text = std::move(text)});
     return 1;
   }
 
@@ -175,10 +172,10 @@ class ScriptParser {
     if (const auto known = literal_of(seconds); known && !seconds_in(*known)) {
       throw error_at(word.place, "expected a number of seconds");
     }
-    add({.kind = StatementKind::pause,
-         .place = phrase[0].place,
-         .alias = last_alias_,
-         .text = std::move(seconds)});
+    blocks_.add({.kind = StatementKind::pause,
+                 .place = phrase[0].place,
+                 .alias = last_alias_,
+                 .text = std::move(seconds)});
     return 1;
   }
 
@@ -189,11 +186,11 @@ class ScriptParser {
         is_of_type(word.value(), Type::num)) {
       throw error_at(word.place, "expected $COND=KEYWORD");
     }
-    open_block({.kind = equal_nocase(phrase[0].text, "@IF") ? StatementKind::condition
-                                                            : StatementKind::unless,
-                .place = phrase[0].place,
-                .alias = last_alias_,
-                .text = {{Piece::Kind::keyword, reader_.name(word.value())}}});
+    blocks_.open({.kind = equal_nocase(phrase[0].text, "@IF") ? StatementKind::condition
+                                                              : StatementKind::unless,
+                  .place = phrase[0].place,
+                  .alias = last_alias_,
+                  .text = {{Piece::Kind::keyword, reader_.name(word.value())}}});
     return 1;
   }
 
@@ -214,7 +211,7 @@ class ScriptParser {
       statement.assignments.push_back(assignment_of(word, grammar));
       check_builtin_keyword(word, found->second);
     }
-    add(std::move(statement));
+    blocks_.add(std::move(statement));
   }
 
   Assignment assignment_of(const Word& word, const Grammar& grammar) {
@@ -251,13 +248,7 @@ class ScriptParser {
           fmt::format(R"(unknown alias "{}"{})", name,
                       guess.empty() ? "; each thread makes its own, with @NEWALIAS" : guess));
     }
-    // An @IF reads the first alias that is named in what it guards.
-    for (Block& block : blocks_) {
-      Statement& opener = thread().statements[block.start];
-      if (opener.kind != StatementKind::loop && !std::exchange(block.has_alias, true)) {
-        opener.alias = found->second;
-      }
-    }
+    blocks_.note_alias(found->second);
     return last_alias_ = found->second;
   }
 
@@ -267,56 +258,12 @@ class ScriptParser {
     return script_.threads.back();
   }
 
-  void add(Statement statement) {
-    statement.end = thread().statements.size() + 1;
-    thread().statements.push_back(std::move(statement));
-    close_conditions();
-  }
-
-  void open_block(Statement statement) {
-    if (blocks_.size() == deepest_block) {
-      throw error_at(
-          statement.place,
-          fmt::format("over the limit of {} nested loops and conditions", deepest_block));
-    }
-    blocks_.push_back({thread().statements.size()});
-    thread().statements.push_back(std::move(statement));
-  }
-
-  Statement& innermost() { return thread().statements[blocks_.back().start]; }
-  bool in_condition() { return !blocks_.empty() && innermost().kind != StatementKind::loop; }
-
-  void close_block() {
-    innermost().end = thread().statements.size();
-    blocks_.pop_back();
-  }
-
-  void close_conditions() {
-    for (; in_condition(); close_block()) {
-      if (innermost().alias != no_alias) continue;
-      throw error_at(innermost().place, fmt::format("there is no alias for this {} to read",
-                                                    directive_of(innermost().kind)));
-    }
-  }
-
-  void require_no_condition() {
-    if (!in_condition()) return;
-    throw error_at(innermost().place,
-                   fmt::format("{} needs a call, a loop, @LOG, @PAUSE or @SKIP after it",
-                               directive_of(innermost().kind)));
-  }
-
   void end_thread() {
-    require_no_condition();
-    if (!blocks_.empty()) throw error_at(innermost().place, "this @LOOP has no @ENDLOOP");
+    if (auto statements = blocks_.finish(); !statements.empty())
+      thread().statements = std::move(statements);
     aliases_.clear();
     last_alias_ = no_alias;
   }
-
-  struct Block {
-    std::size_t start = 0;
-    bool has_alias = false;
-  };
 
   Reader& reader_;
   Script script_;
@@ -324,7 +271,7 @@ class ScriptParser {
   std::map<std::string, std::shared_ptr<const Grammar>> grammars_;  // by path
   // Of the current thread.
   std::map<std::string, std::size_t> aliases_;
-  std::vector<Block> blocks_;
+  Blocks blocks_;
   std::size_t last_alias_ = no_alias;
 };
 
