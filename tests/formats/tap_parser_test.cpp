@@ -143,6 +143,42 @@ RC_GTEST_PROP(Tap, GivesTheSameResultHoweverTheBytesArrive, ()) {
   RC_ASSERT(pieces.failures.checks.size() == whole.failures.checks.size());
 }
 
+// A parser with an observer takes every line the long way.
+RC_GTEST_PROP(Tap, SkimsPassingChecksToTheSameEnd, ()) {
+  const std::vector<std::string> odd{"ok {} # skip\n",
+                                     "not ok {}\n",
+                                     "ok {}x\n",
+                                     "ok {}\rnot ok\n",
+                                     "not \nok {}\n",
+                                     "ok 9{}\n",
+                                     "ok {}\n# why\n",
+                                     "ok\n",
+                                     "ok 1\n",
+                                     "ok {}\n1..9\n",
+                                     "    not ok\nok {}\n",
+                                     "ok {}\n  ---\n",
+                                     "ok {}\n\n",
+                                     "ok {}\n  ---\n  a: 1\n  ...\n"};
+  std::string text =
+      *rc::gen::element<std::string>("", "TAP version 13\n", "TAP version 14\n") +
+      *rc::gen::element<std::string>("", "1..9\n", "1..9 todo 5;\n", "pragma +strict\n");
+  for (std::size_t number = 1, last = number_below(14); number <= last; ++number) {
+    const std::string line = number_below(4) != 0 ? "ok {} - a\n" : odd[number_below(odd.size())];
+    text += replace_all(line, "{}", std::to_string(number));
+  }
+  const auto outline = [](const Stream& stream) {
+    std::string lines;
+    for (const Problem& problem : stream.totals.problems)
+      lines += fmt::format("{} {}\n", problem.line, describe(problem));
+    for (const FailedCheck& check : stream.failures.checks)
+      lines += fmt::format("{} {}\n", check.line, check.details.size());
+    return std::pair(stream.totals.checks, lines);
+  };
+  Parser observed([](std::string_view, const Line&, const Point&) {});
+  observed.feed(text);
+  RC_ASSERT(outline(parse(text)) == outline(observed.finish()));
+}
+
 RC_GTEST_PROP(Tap, NeverPassesAStreamWithAFailedCheck, ()) {
   RC_ASSERT(!passes(parse(random_stream() + "\n#\nnot ok\n" + random_stream())));
 }

@@ -1,5 +1,6 @@
 #include "formats/tap/document.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace assay::tap {
@@ -34,6 +35,19 @@ Point Document::add_point(const Line& line, Dialect dialect, bool broken_subtest
   if (todo) ++checks.todo;
   if (todo && ok) ++checks.todo_passed;
   return point;
+}
+
+std::uint64_t Document::room_for_passes() const {
+  const std::uint64_t total = totals_.checks.total;
+  const bool in_order = numbers_.empty() || (numbers_.size() == 1 && numbers_.begin()->first == 1 &&
+                                             numbers_.begin()->second == total);
+  if (!in_order || !planned_todo_.empty()) return 0;
+  return std::max(total, totals_.planned.value_or(UINT64_MAX)) - total;
+}
+
+void Document::add_passes(std::uint64_t count) {
+  totals_.checks.total += count;
+  if (!numbers_.empty()) numbers_.begin()->second += count;
 }
 
 // False if the number was there before.

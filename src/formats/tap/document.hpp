@@ -33,6 +33,9 @@ class Document {
 
   // `broken_subtest`: the point closes a subtest that did not pass.
   Point add_point(const Line& line, Dialect dialect, bool broken_subtest);
+  // Just after a point: how many more, each "ok" with the next number, would only raise the count.
+  std::uint64_t room_for_passes() const;
+  void add_passes(std::uint64_t count);
   void add_plan(const Line& line);
   void add_pragmas(const Line& line, Dialect dialect);
   void add_non_tap(std::string_view line);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "formats/tap/yaml_block.hpp"
@@ -13,12 +14,14 @@ constexpr std::size_t subtest_indent = 4;
 constexpr std::size_t block_indent = 2;
 constexpr std::size_t largest_block = 8 * mebibyte;
 constexpr std::size_t kept_todos = 10;
+constexpr std::size_t skimmed_bytes = 2 * kibibyte;
 constexpr std::string_view unclosed_block = R"(a YAML block is not closed by "...")";
 
 }  // namespace
 
 void Parser::feed(std::string_view bytes) {
   stream_.empty = stream_.empty && bytes.empty();
+  const char* plain_end = bytes.data();  // no directive or CR comes before this
   while (!bytes.empty()) {
     const std::size_t end = bytes.find('\n');
     const std::string_view piece =
@@ -32,7 +35,32 @@ void Parser::feed(std::string_view bytes) {
     take_physical_line(partial_.empty() ? piece : partial_ += piece);
     partial_.clear();
     bytes.remove_prefix(end + 1);
+    if (!after_pass_ || observer_) continue;
+    if (plain_end <= bytes.data()) {
+      const std::string_view near = bytes.substr(0, skimmed_bytes);
+      plain_end = near.data() + std::min({near.find('#'), near.find('\r'), near.size()});
+    }
+    bytes.remove_prefix(skim_passes({bytes.data(), plain_end}));
   }
+}
+
+// Most of a long stream is "ok N - text", in order. After a passing check, such lines need only be
+// counted. Returns their length.
+[[gnu::flatten]] std::size_t Parser::skim_passes(std::string_view plain) {
+  Document& top = subtests_.at(0);
+  const std::uint64_t first = top.totals().checks.total + 1;
+  std::uint64_t count = 0;
+  std::size_t length = 0;
+  for (const std::uint64_t room = top.room_for_passes(); count < room; ++count) {
+    std::string_view rest = plain.substr(length);
+    if (!consume(rest, "ok ") || consume_number(rest) != first + count) break;
+    const std::size_t end = rest.find('\n');
+    if (end == std::string_view::npos || !is_space(rest.front())) break;
+    length = plain.size() - rest.size() + end + 1;
+  }
+  top.add_passes(count);
+  line_number_ += count;
+  return length;
 }
 
 void Parser::drop(std::string_view bytes) {
@@ -68,6 +96,7 @@ void Parser::take_physical_line(std::string_view raw) {
   } else if (!lone_not_.empty()) {
     take_line(std::exchange(lone_not_, {}).append(raw));
   } else if (!raw.starts_with('o') && trim(raw) == "not") {
+    after_pass_ = false;
     lone_not_ = raw;  // prove joins it to the next line, for systems that break "not " and "ok"
   } else {
     take_line(raw);
@@ -75,6 +104,7 @@ void Parser::take_physical_line(std::string_view raw) {
 }
 
 void Parser::take_line(std::string_view raw) {
+  after_pass_ = false;
   if (block_ && continues_block(raw)) {
     if (observer_) observer_(raw, {.kind = Kind::yaml}, {});
     return;
@@ -118,6 +148,7 @@ Point Parser::take_point(const Line& line, std::string_view raw) {
   const std::uint64_t passing_before = subtests_.top().totals().checks.todo_passed;
   const Point point = subtests_.add_point(0, line, raw, dialect_);
   last_point_depth_ = 0;
+  after_pass_ = point.passed;
   if (subtests_.top().totals().checks.todo_passed != passing_before &&
       stream_.passing_todos.size() < kept_todos) {
     stream_.passing_todos.push_back(clip(unescape(raw), 200));

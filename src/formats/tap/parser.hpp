@@ -41,6 +41,7 @@ class Parser {
   // What was left out of the present line.
   enum class Dropped { nothing, text, up_to_cr, lines };
 
+  std::size_t skim_passes(std::string_view plain);
   void drop(std::string_view bytes);
   void check_cut_line(std::string_view raw);
   void take_physical_line(std::string_view raw);
@@ -62,6 +63,7 @@ class Parser {
   std::string partial_;   // a line whose end has not come yet
   std::string lone_not_;  // see take_physical_line()
   Dropped dropped_ = Dropped::nothing;
+  bool after_pass_ = false;  // the last line was a check of the top level, and passed
   std::size_t blank_lines_ = 0;
   std::optional<Block> block_;
   std::optional<std::size_t> last_point_depth_;  // if only comments have come since

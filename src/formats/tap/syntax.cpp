@@ -124,7 +124,7 @@ Line read_pragmas(std::string_view rest, Dialect dialect) {
 
 }  // namespace
 
-// Inlining all that it calls takes a third off the time for a long stream.
+// Inlining all that it calls takes a third off the time for a line.
 [[gnu::flatten]] Line classify(std::string_view line, Dialect dialect) {
   if (consume(line, "ok")) return read_point(line, true, dialect);
   if (consume(line, "not ok")) return read_point(line, false, dialect);
