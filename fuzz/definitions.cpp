@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "formats/board/case_lists.hpp"
 #include "formats/board/suite_file.hpp"
 #include "formats/board/test_case.hpp"

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "formats/tap/parser.hpp"
 #include "match/matcher.hpp"
 #include "match/patch.hpp"

@@ -91,7 +91,9 @@ def shell_test(project, format, body, folder="t"):
     project.script("bin/check", body)
     project.env["PATH"] += f":{project / 'bin'}"
     case = {"protocol": "host-process", "tst-proc": ["check"]}
-    grammar = 'RUN $DLL=libc.so.6 $FUNC=system $CALL="int R(char* LINE)" LINE=STRING $EXPECTED R=NUM'
+    grammar = (
+        'RUN $DLL=libc.so.6 $FUNC=system $CALL="int R(char* LINE)" LINE=STRING $EXPECTED R=NUM'
+    )
     files = {
         "tap": {"a.t": f"#!/bin/sh\ncheck && {{ {PASSING_TAP}; }}\n"},
         "golden": {"a.test": "#!/bin/sh\ncheck && echo 1\n", "a.test.ref": "1\n"},

@@ -110,8 +110,8 @@ Regex::Regex(std::string_view shown, std::string_view pattern, std::uint32_t opt
   code_.reset(pcre2_compile(units_of(pattern), pattern.size(), options, &error, &offset, nullptr),
               pcre2_code_free);
   if (!code_) {
-    throw Error(
-        fmt::format("bad pattern '{}': {}, at offset {}", clip(shown, 200), error_text(error), offset));
+    throw Error(fmt::format("bad pattern '{}': {}, at offset {}", clip(shown, 200),
+                            error_text(error), offset));
   }
   pcre2_jit_compile(code_.get(), PCRE2_JIT_COMPLETE);
 }

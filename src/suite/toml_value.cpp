@@ -12,7 +12,8 @@ toml::table TomlFile::parse(std::string_view text) const try {
   constexpr std::ptrdiff_t most_dots = 10'000;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (std::ranges::count(lines[i], '.') > most_dots)
-      throw Error(name, i + 1, lines[i], fmt::format("the line is over the limit of {} dots", most_dots));
+      throw Error(name, i + 1, lines[i],
+                  fmt::format("the line is over the limit of {} dots", most_dots));
   }
   return toml::parse(text);
 } catch (const toml::parse_error& error) {

@@ -107,7 +107,7 @@ def test_a_failure_does_not_wait_for_its_timeout(project, make):
 
 @pytest.mark.parametrize("folder", ["a b", "é ü", "-x", "a'b$(c);d"])
 def test_the_name_of_its_folder_does_not_matter(project, make, folder):
-    test = make('[ ! -e ~/broken ]', folder=folder)
+    test = make("[ ! -e ~/broken ]", folder=folder)
     assert project.run().code == 0 and project.run("--", test).code == 0
     project.write("../broken", "")
     assert project.run("--", test).code == 1

@@ -8,17 +8,27 @@ SOURCES = REPOSITORY / "src"
 
 
 def declared_layers():
-    text = (SOURCES / "CMakeLists.txt").read_text() + (SOURCES / "formats/ddtt/ddtt.cmake").read_text()
+    text = (SOURCES / "CMakeLists.txt").read_text() + (
+        SOURCES / "formats/ddtt/ddtt.cmake"
+    ).read_text()
     layers = {
         folder.replace("/", "_"): set(uses.split())
-        for folder, uses in re.findall(r"^assay_layer\((\S+?)(?: USES ([\sa-z_]+))?[\s)L]", text, re.M)
+        for folder, uses in re.findall(
+            r"^assay_layer\((\S+?)(?: USES ([\sa-z_]+))?[\s)L]", text, re.M
+        )
     }
-    layers["registry"] = set(re.findall(r"assay_(formats_\w+)", text.partition("assay_registry PUBLIC")[2].partition(")")[0]))
+    layers["registry"] = set(
+        re.findall(
+            r"assay_(formats_\w+)", text.partition("assay_registry PUBLIC")[2].partition(")")[0]
+        )
+    )
     return layers
 
 
 def layer_of(path):
-    return "registry" if path.stem == "registry" else "_".join(path.relative_to(SOURCES).parent.parts)
+    return (
+        "registry" if path.stem == "registry" else "_".join(path.relative_to(SOURCES).parent.parts)
+    )
 
 
 def test_includes_point_down():

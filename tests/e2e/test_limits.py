@@ -17,7 +17,11 @@ def capped_run(project):
 
 
 def regex_test(reference, output):
-    return {"a.test": '#!/bin/sh\n# assay: match = "regex"\ncat data', "a.test.ref": reference, "data": output}
+    return {
+        "a.test": '#!/bin/sh\n# assay: match = "regex"\ncat data',
+        "a.test.ref": reference,
+        "data": output,
+    }
 
 
 def tap_test(output):
@@ -30,14 +34,27 @@ def settings(text):
 
 CASES = {
     "tap-line": (lambda: tap_test(f"1..1\nnot ok # TODO {'x' * (2 << 20)}\n"), "limit of 1 MiB"),
-    "tap-indent": (lambda: tap_test(f"TAP version 14\n1..1\n{' ' * (2 << 20)}not ok\nok\n"), "limit of 1 MiB"),
+    "tap-indent": (
+        lambda: tap_test(f"TAP version 14\n1..1\n{' ' * (2 << 20)}not ok\nok\n"),
+        "limit of 1 MiB",
+    ),
     "subtests": (lambda: tap_test(f"TAP version 14\n1..1\n{'    ' * 200}not ok\nok\n"), "100"),
-    "yaml": (lambda: tap_test("TAP version 13\n1..1\nok\n  ---\n" + "  a: b\n" * (2 << 20) + "  ...\n"), "8 MiB"),
+    "yaml": (
+        lambda: tap_test("TAP version 13\n1..1\nok\n  ---\n" + "  a: b\n" * (2 << 20) + "  ...\n"),
+        "8 MiB",
+    ),
     "regex-steps": (lambda: regex_test("(a|aa)+[bc]\n", "a" * 200 + "\n"), "steps"),
-    "regex-time": (lambda: regex_test("########(a|aa)+[bc]|a*\n", ("a" * 27 + "\n") * 20_000), "limit on regex work"),
+    "regex-time": (
+        lambda: regex_test("########(a|aa)+[bc]|a*\n", ("a" * 27 + "\n") * 20_000),
+        "limit on regex work",
+    ),
     "regex-nesting": (lambda: regex_test("(" * DEEP + ")" * DEEP, "\n"), "nested"),
     "scrub": (
-        lambda: {"a.test": "#!/bin/sh\n# assay: scrub = [{ pattern = '(a|aa)+[bc]', with = '' }]\ncat data", "a.test.ref": "b\n", "data": "a" * 200},
+        lambda: {
+            "a.test": "#!/bin/sh\n# assay: scrub = [{ pattern = '(a|aa)+[bc]', with = '' }]\ncat data",
+            "a.test.ref": "b\n",
+            "data": "a" * 200,
+        },
         "steps",
     ),
     "blocks": (lambda: {"A.SCR": "@LOOP 1\n" * DEEP + "@ENDLOOP\n" * DEEP}, "64"),

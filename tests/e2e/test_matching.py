@@ -85,7 +85,9 @@ def test_generated_references_get_pythons_verdict(project):
             patterns.append("########" * repeats + "".join(parts))
             for _ in range(rng.randrange(3) if repeats else 1):
                 lines.append("".join(rng.choice([pieces[p][0]] * 4 + pieces[p]) for p in parts))
-        project.printer(f"{number}.test", *("".join(f"{line}\n" for line in side) for side in (lines, patterns)))
+        project.printer(
+            f"{number}.test", *("".join(f"{line}\n" for line in side) for side in (lines, patterns))
+        )
         expected[f"{number}.test"] = "pass" if python_matches(patterns, lines) else "fail"
     project.suite('tests = ["*.test"]\nmatch = "regex"')
     assert project.run().statuses == expected

@@ -52,8 +52,16 @@ def replaced(old, new):
         ("samples/console.c.ref", changed_text, "samples/console.c"),
         ("samples/window.c.ref", changed_text, "samples/window.c"),
         ("audio/answers/*.txt", changed_text, "audio/sanity-text.txt"),
-        ("audio/sanity-audio.txt", replaced(b"--info duet", b"--info duel"), "audio/sanity-audio.txt"),
-        ("board/cases/checksum.py", replaced(b"65521", b"len(__import__('sys').platform)"), "board/cases/checksum.py"),
+        (
+            "audio/sanity-audio.txt",
+            replaced(b"--info duet", b"--info duel"),
+            "audio/sanity-audio.txt",
+        ),
+        (
+            "board/cases/checksum.py",
+            replaced(b"65521", b"len(__import__('sys').platform)"),
+            "board/cases/checksum.py",
+        ),
         ("board/cases/uptime.py.exp", changed_bytes, "board/cases/uptime.py"),
         ("board/cases/reboot.json", replaced(b'"CTRL-D", ', b""), "board/cases/reboot.json"),
         ("board/cases/pair/*.exp", changed_lines, "board/cases/pair"),
@@ -78,7 +86,13 @@ def test_every_change_is_noticed(project, files, change, tests):
 
 @pytest.mark.parametrize(
     "answer, step",
-    [("reverse.au", 2**-15), ("swap.au", 2**-15), ("trim.flac", 2**-15), ("lowpass.wav", 2e-4), ("resample.au", 2e-4)],
+    [
+        ("reverse.au", 2**-15),
+        ("swap.au", 2**-15),
+        ("trim.flac", 2**-15),
+        ("lowpass.wav", 2e-4),
+        ("resample.au", 2e-4),
+    ],
 )
 def test_one_changed_sample_is_noticed(project, answer, step):
     copy_examples(project)

@@ -209,7 +209,9 @@ def test_a_test_inherits_no_ignored_signal(project):
 
 
 def test_a_flood_of_errors_holds_up_no_other_test(project):
-    project.script("flood.t", f"yes >&2 & until [ -e 9.t.ran ]; do sleep 0.01; done; kill $!; {PASSING_TAP}")
+    project.script(
+        "flood.t", f"yes >&2 & until [ -e 9.t.ran ]; do sleep 0.01; done; kill $!; {PASSING_TAP}"
+    )
     for n in range(10):
         project.script(f"{n}.t", f"touch $0.ran; {PASSING_TAP}")
     assert project.run("-j2", "flood.t", ".").report["summary"]["passed"] == 11

@@ -29,10 +29,16 @@ KINDS = {
     },
     "reference": {"a.test.ref": "7\n", "a.test": PRINTS},
     "regex": {"a.test.ref": "[5-7]\n", "a.test": PRINTS + '# assay: match = "regex"'},
-    "known-bug": {"a.test.ref.diff": "@@ -1 +1 @@\n-6\n+7\n", "a.test.ref": "6\n", "a.test": PRINTS},
+    "known-bug": {
+        "a.test.ref.diff": "@@ -1 +1 @@\n-6\n+7\n",
+        "a.test.ref": "6\n",
+        "a.test": PRINTS,
+    },
     "list": {"a-text.txt": "# note\ncat value\tanswer\n", "answer": "7\n"},
     "answer": {"answer": "7\n", "a-text.txt": "cat value\tanswer\n"},
-    "case": {"a.json": '{"protocol": "host-process",\n"tst-proc": ["cat value"], "exp-value": ["7"]}\n'},
+    "case": {
+        "a.json": '{"protocol": "host-process",\n"tst-proc": ["cat value"], "exp-value": ["7"]}\n'
+    },
     "exp": {
         "a.exp": "7\n",
         "a.json": '{"protocol": "host-process", "tst-proc": ["cat value"], "exp-file": "a.exp"}',
@@ -61,7 +67,9 @@ def test_the_form_does_not_change_the_verdict(project, kind, form):
 
     right = outcome(7)
     if right.code != 0:
-        assert form not in ("clean", "crlf", "mark") and kind in OUTPUT_KINDS | {"exp"}, right.out + right.err
+        assert form not in ("clean", "crlf", "mark") and kind in OUTPUT_KINDS | {"exp"}, (
+            right.out + right.err
+        )
         assert right.code == 1 and next(iter(KINDS[kind])) in right.out
     assert outcome(8).code == 1
 

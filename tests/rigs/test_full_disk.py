@@ -37,5 +37,7 @@ def test_accept_keeps_the_old_reference(project):
 
 def test_the_history_opens_once_there_is_room_again(project):
     shell_test(project, "tap", "true")
-    run = on_a_small_disk(project, "assay run; fill; assay run; rm filler; assay run && assay history")
+    run = on_a_small_disk(
+        project, "assay run; fill; assay run; rm filler; assay run && assay history"
+    )
     assert run.code == 0 and run.out.count("1 passed") >= 3 and "damaged" not in run.err

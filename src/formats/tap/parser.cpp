@@ -55,7 +55,7 @@ void Parser::feed(std::string_view bytes) {
     std::string_view rest = plain.substr(length);
     if (!consume(rest, "ok ") || consume_number(rest) != first + count) break;
     const std::size_t end = rest.find('\n');
-    if (end == std::string_view::npos || !is_space(rest.front())) break;
+    if (end == std::string_view::npos) break;
     length = plain.size() - rest.size() + end + 1;
   }
   top.add_passes(count);
