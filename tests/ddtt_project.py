@@ -4,20 +4,12 @@ import fcntl
 import os
 import re
 import shutil
-import subprocess
 
 import pytest
-from project import REPOSITORY, Project
+from project import REPOSITORY, Project, compile_library
 
 FIXTURES = REPOSITORY / "tests/ddtt"
 STAMP = r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\.\d{6} \[\d+\] "
-
-
-def compile_library(source, library, *flags, compiler="g++"):
-    strict = ["-Wall", "-Wextra", "-Werror", f"-I{REPOSITORY / 'include'}"]
-    subprocess.run(
-        [compiler, *strict, "-shared", "-fPIC", *flags, source, "-o", library], check=True
-    )
 
 
 class DdttProject(Project):

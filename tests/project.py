@@ -36,6 +36,13 @@ def is_gone(pid):
     return state_of(pid) in "XZ"
 
 
+def compile_library(source, library, *flags, compiler="g++"):
+    strict = ["-Wall", "-Wextra", "-Werror", f"-I{REPOSITORY / 'include'}"]
+    subprocess.run(
+        [compiler, *strict, "-shared", "-fPIC", *flags, source, "-o", library], check=True
+    )
+
+
 class Run:
     def __init__(self, process, report=None):
         self.code = process.returncode
@@ -144,6 +151,13 @@ class Project:
     def suite(self, settings, name="s"):
         with open(self.root / "assay.toml", "a") as file:
             file.write(f'[[suite]]\nname = "{name}"\n{settings}\n')
+
+    def preload(self, source):
+        """Injects a fault: the functions of this C file replace those that assay calls."""
+        library = self.root.parent / "preloaded.so"
+        compile_library(source, library, compiler="gcc")
+        self.env["LD_PRELOAD"] = str(library)
+        self.env["ASAN_OPTIONS"] += ":verify_asan_link_order=0"
 
     def files(self):
         """Every file outside the state folder, with its content."""

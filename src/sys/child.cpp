@@ -35,11 +35,7 @@ Child::Child(const Command& command, int out, int err, int in) {
     in = input.get();
     fcntl(in, F_SETFL, 0);
   }
-  {
-    const std::shared_lock lock(Roster::instance().mutex());
-    pid_ = spawn(command, {in, out, err});
-    Roster::instance().add(pid_);
-  }
+  pid_ = spawn(command, {in, out, err});
   pidfd_ = Fd(static_cast<int>(syscall(SYS_pidfd_open, pid_, 0)));
   if (!pidfd_) {
     const int error = errno;

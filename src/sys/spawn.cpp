@@ -10,6 +10,7 @@
 #include "model/diagnostic.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
+#include "sys/roster.hpp"
 
 namespace assay {
 namespace {
@@ -105,15 +106,19 @@ pid_t spawn(const Command& command, const std::array<int, 3>& streams) {
   }
   const Image image(program, command);
   const sigset_t& ignored = ignored_signals();
+  Roster& roster = Roster::instance();
+  const std::shared_lock lock(roster.mutex());
   volatile int error = 0;
   const pid_t pid = vfork();
   if (pid == 0) {
+    roster.add(getpid());  // here, since assay may be killed before it runs again
     become(image, command, streams, ignored);
     error = errno;
     _exit(127);
   }
   if (pid < 0) throw_errno("start", program);
   if (error == 0) return pid;
+  roster.remove(pid);
   waitpid(pid, nullptr, 0);
   throw_spawn_error(command, program, error);
 }

@@ -13,6 +13,12 @@
 namespace assay {
 namespace {
 
+void await_close(int pipe) {
+  char byte = 0;
+  while (read(pipe, &byte, 1) < 0 && errno == EINTR) {
+  }
+}
+
 [[noreturn]] void keep_watch(const Roster& roster, int lifeline) {
   // Its own group and name, so that it survives a signal to all of assay's group, or to all that is
   // called assay. It must not keep anyone waiting on assay's output either.
@@ -20,9 +26,7 @@ namespace {
   prctl(PR_SET_NAME, "warden");
   dup2(lifeline, STDIN_FILENO);
   closefrom(STDOUT_FILENO);
-  char byte = 0;
-  while (read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR) {
-  }
+  await_close(STDIN_FILENO);
 
   std::vector<pid_t> pids = roster.all();
   for (const pid_t pid : pids) signal_family(pid, SIGTERM);
@@ -41,10 +45,14 @@ namespace {
 Warden::Warden() {
   const Roster& roster = Roster::instance();
   Pipe pipe = make_pipe();
+  Pipe ready = make_pipe();
   pid_ = fork();
   if (pid_ < 0) throw_errno("start", "a process");
   if (pid_ == 0) keep_watch(roster, pipe.read.get());
   lifeline_ = std::move(pipe.write);
+  // Until it has closed its files, what kills assay could kill it too.
+  ready.write.close();
+  await_close(ready.read.get());
 }
 
 Warden::~Warden() {

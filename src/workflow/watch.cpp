@@ -44,10 +44,12 @@ class Watcher {
     Paths changed;
     Paths written;  // during the run before
     for (int in_a_row = 1; ending_ == 0; ++in_a_row) {
+      const pid_t parent = getpid();
       const pid_t child = fork();
       if (child < 0) throw_errno("start", "a process");
       if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
+        if (getppid() != parent) _exit(exit_code_after(SIGTERM));  // it died just before
         sigprocmask(SIG_SETMASK, &old_mask_, nullptr);
         return run(std::vector(changed.begin(), changed.end()));
       }

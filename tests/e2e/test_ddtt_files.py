@@ -5,8 +5,8 @@ import os
 import re
 
 import pytest
-from ddtt_project import FIXTURES, built, compile_library, ddtt  # noqa: F401
-from project import REPOSITORY
+from ddtt_project import FIXTURES, built, ddtt  # noqa: F401
+from project import REPOSITORY, compile_library
 
 MEMBERS = '"<-010>1 -10 18446744073709551606 -10 42 110 0.1 0.1 18446744073709551615 011"'
 

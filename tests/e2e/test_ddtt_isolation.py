@@ -1,7 +1,8 @@
 """A stub that goes wrong fails its own script, and the report says where."""
 
 import pytest
-from ddtt_project import built, compile_library, ddtt  # noqa: F401
+from ddtt_project import built, ddtt  # noqa: F401
+from project import compile_library
 
 # The loop is fast enough for its last entries to be still in memory.
 BEFORE = "@NEWALIAS q PROBE.GRA q SET NOT=mine @LOOP 500 p COUNT @ENDLOOP\n"

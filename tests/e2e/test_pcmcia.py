@@ -3,7 +3,7 @@
 import threading
 
 import pytest
-from ddtt_project import FIXTURES, compile_library
+from ddtt_project import FIXTURES
 from devices import DEVICES, by_script, write_script
 
 SOCKET = "class/pcmcia_socket1"
@@ -25,10 +25,8 @@ def set_card(project, card):
 
 
 @pytest.fixture
-def socket(project, tmp_path):
-    compile_library(FIXTURES / "empty_socket.c", tmp_path / "empty.so", compiler="gcc")
-    project.env["LD_PRELOAD"] = str(tmp_path / "empty.so")
-    project.env["ASAN_OPTIONS"] += ":verify_asan_link_order=0"
+def socket(project):
+    project.preload(FIXTURES / "empty_socket.c")
     project.write("class/pcmcia_socket0/card_insert", "")
     for name, text in (("card_insert", ""), ("card_eject", ""), ("card_pm_state", "on\n")):
         project.write(f"{SOCKET}/{name}", text)

@@ -6,8 +6,9 @@ import signal
 import time
 
 import pytest
-from project import PASSING_TAP, PATIENCE, is_gone, state_of, wait_until
+from project import PASSING_TAP, PATIENCE, REPOSITORY, is_gone, state_of, wait_until
 
+WORST_MOMENT = REPOSITORY / "tests/run/worst_moment.c"
 BOTH_FORMATS = pytest.mark.parametrize("name", ["a.t", "a.test"])
 
 
@@ -201,6 +202,25 @@ def test_a_signal_stops_the_tests_and_still_reports(project, number):
     report = json.loads(assay.communicate(timeout=PATIENCE)[0])
     assert assay.returncode == 128 + number and is_gone(child)
     assert [test["status"] for test in report["tests"]] == ["pass", "not-run", "not-run"]
+
+
+def test_a_test_that_starts_as_assay_is_killed_ends_too(project):
+    project.script("a.t", "exec sleep 40")
+    project.preload(WORST_MOMENT)
+    assay = project.start()
+    assay.communicate(timeout=PATIENCE)
+    assert assay.returncode == -signal.SIGKILL
+    test = project.pid_in("pid")
+    wait_until(lambda: is_gone(test))
+
+
+def test_a_watch_that_is_killed_as_it_begins_a_run_starts_no_test(project):
+    project.script("a.t", PASSING_TAP)
+    project.preload(WORST_MOMENT)
+    project.env["DIE_AT_FORK"] = "1"
+    assay = project.start("run", "--watch")
+    assay.communicate(timeout=PATIENCE)
+    assert assay.returncode == -signal.SIGKILL and project.read("pid") == ""
 
 
 def test_a_test_inherits_no_ignored_signal(project):
