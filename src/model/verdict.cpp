@@ -1,5 +1,7 @@
 #include "model/verdict.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numeric>
 

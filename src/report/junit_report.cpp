@@ -4,6 +4,7 @@
 
 #include <pugixml.hpp>
 #include <sstream>
+#include <utility>
 
 #include "report/result_view.hpp"
 #include "report/visible.hpp"

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "model/text.hpp"
 #include "report/visible.hpp"
 #include "sys/fd.hpp"

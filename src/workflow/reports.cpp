@@ -1,5 +1,6 @@
 #include "workflow/reports.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <set>

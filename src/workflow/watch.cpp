@@ -13,6 +13,7 @@
 #include "report/page.hpp"
 #include "sys/clock.hpp"
 #include "sys/path.hpp"
+#include "sys/supervisor.hpp"
 
 namespace assay {
 namespace {

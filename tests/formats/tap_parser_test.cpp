@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "formats/tap/parser.hpp"
 #include "formats/tap/yaml_block.hpp"
 #include "support.hpp"

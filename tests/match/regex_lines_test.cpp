@@ -1,5 +1,7 @@
 #include "match/regex_lines.hpp"
 
+#include <fmt/core.h>
+
 #include "match/console.hpp"
 #include "match/line_diff.hpp"
 #include "match/record.hpp"

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <mutex>
+
 #include "formats/board/test_case.hpp"
 #include "formats/board/usb.hpp"
 #include "formats/launch.hpp"
