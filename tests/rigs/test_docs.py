@@ -103,13 +103,14 @@ def test_a_command_succeeds(project, script):
 
 def test_each_dev_command_is_run_by_ci_or_by_another_test():
     """test_install.py runs the blocks that have ./dev."""
-    in_ci = (REPOSITORY / ".ci/run").read_text()
+    one_row = "./dev bench one_test"
+    known = f"{(REPOSITORY / '.ci/run').read_text()}\n{one_row}"
     for script in SHOWN:
         words = script.partition(" [")[0]
         if script.startswith("./dev") and "\n" not in script:
-            assert re.search(f"^{words}\\b", in_ci, re.M) or words == "./dev bench", script
-    bench = [REPOSITORY / "dev", "bench", "one_test"]
-    assert b"prove / assay" in subprocess.run(bench, capture_output=True).stdout
+            assert re.search(f"^{words}\\b", known, re.M), script
+    bench = subprocess.run(one_row.split(), cwd=REPOSITORY, capture_output=True)
+    assert b"prove / assay" in bench.stdout
 
 
 def test_the_suite_that_replaces_the_loop_agrees_with_it(project):
