@@ -205,10 +205,10 @@ class Project:
         assert run.code == 0, run.err
         return run.out.splitlines()
 
-    def start(self, *arguments):
+    def start(self, *arguments, through=()):
         """In the background, in a process group of its own as a shell would put it."""
         return subprocess.Popen(
-            [ASSAY, *arguments],
+            [*through, ASSAY, *arguments],
             cwd=self.root,
             env=self.env,
             stdin=subprocess.DEVNULL,

@@ -196,12 +196,22 @@ def test_a_signal_stops_the_tests_and_still_reports(project, number):
     project.script("a.t", PASSING_TAP)
     project.script("b.t", "sleep 600 & echo $! >child; wait")
     project.script("c.t", PASSING_TAP)
-    assay = project.start("run", "-j1", "--json", "-")
+    assay = project.start("run", "-j1", "--json", "-", through=["env", "--default-signal"])
     child = project.pid_in("child")
     assay.send_signal(number)
     report = json.loads(assay.communicate(timeout=PATIENCE)[0])
     assert assay.returncode == 128 + number and is_gone(child)
     assert [test["status"] for test in report["tests"]] == ["pass", "not-run", "not-run"]
+
+
+def test_under_nohup_a_hangup_stops_nothing(project):
+    project.script("a.t", f"echo $$ >pid; until [ -e go ]; do sleep 0.05; done\n{PASSING_TAP}")
+    assay = project.start("run", "--json", "-", through=["nohup"])
+    project.pid_in("pid")
+    assay.send_signal(signal.SIGHUP)
+    project.write("go", "")
+    report = json.loads(assay.communicate(timeout=PATIENCE)[0])
+    assert assay.returncode == 0 and report["summary"]["passed"] == 1
 
 
 def test_a_test_that_starts_as_assay_is_killed_ends_too(project):
