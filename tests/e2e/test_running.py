@@ -205,9 +205,9 @@ def test_a_signal_stops_the_tests_and_still_reports(project, number):
 
 
 def test_under_nohup_a_hangup_stops_nothing(project):
-    project.script("a.t", f"echo $$ >pid; until [ -e go ]; do sleep 0.05; done\n{PASSING_TAP}")
+    project.script("a.t", meet("started", "go"))
     assay = project.start("run", "--json", "-", through=["nohup"])
-    project.pid_in("pid")
+    wait_until((project / "started").exists)
     assay.send_signal(signal.SIGHUP)
     project.write("go", "")
     report = json.loads(assay.communicate(timeout=PATIENCE)[0])
