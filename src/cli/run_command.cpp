@@ -1,5 +1,5 @@
 // assay run
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 
@@ -7,6 +7,7 @@
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
 #include "cli/spread_flags.hpp"
+#include "sys/child.hpp"
 #include "sys/file.hpp"
 #include "sys/machine.hpp"
 #include "sys/path.hpp"
@@ -73,6 +74,7 @@ int run(RunFlags& flags) {
   flags.selection.add_paths(flags.workers.take_paths());
   if (!flags.watch) return run_once(flags, {});
 
+  require_pidfds();  // or each run would fail in turn
   const Project project = load_project();
   const Selection selection = flags.selection.selection(project);
   std::vector<std::string> folders{project.root};

@@ -1,13 +1,16 @@
 #include "sys/child.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <mutex>
+#include <system_error>
 
+#include "model/diagnostic.hpp"
 #include "sys/file.hpp"
 #include "sys/roster.hpp"
 #include "sys/spawn.hpp"
@@ -24,7 +27,22 @@ int null_device() {
   return device.get();
 }
 
+Fd open_pidfd(pid_t pid) { return Fd(static_cast<int>(syscall(SYS_pidfd_open, pid, 0))); }
+
+[[noreturn]] void throw_pidfd_error(std::string_view process, int error) {
+  // A container's filter chooses the error for a call that it does not know.
+  if (error != ENOSYS && error != EPERM && error != EACCES) throw_errno("watch", process, error);
+  throw Error(
+      fmt::format("cannot watch processes: the system call pidfd_open failed ({}). assay needs "
+                  "Linux 5.3 or later, and in a container a seccomp profile that allows this call",
+                  std::generic_category().message(error)));
+}
+
 }  // namespace
+
+void require_pidfds() {
+  if (!open_pidfd(getpid())) throw_pidfd_error("processes", errno);
+}
 
 Child::Child(const Command& command, int out, int err, int in) {
   Fd input;
@@ -36,16 +54,16 @@ Child::Child(const Command& command, int out, int err, int in) {
     fcntl(in, F_SETFL, 0);
   }
   pid_ = spawn(command, {in, out, err});
-  pidfd_ = Fd(static_cast<int>(syscall(SYS_pidfd_open, pid_, 0)));
+  pidfd_ = open_pidfd(pid_);
   if (!pidfd_) {
     const int error = errno;
     signal(SIGKILL);
     reap();
-    throw_errno("watch", command.argv.front(), error);
+    throw_pidfd_error(command.argv.front(), error);
   }
 }
 
-Child::~Child() {
+Child::~Child() {  // NOLINT(bugprone-exception-escape): only making the roster throws
   if (reaped_) return;
   signal(SIGKILL);
   reap();

@@ -11,6 +11,9 @@ namespace assay {
 // Seconds between SIGTERM and SIGKILL.
 inline constexpr double kill_grace = 1.0;
 
+// Throws if the system withholds what every Child needs, so that one error stands for all tests.
+void require_pidfds();
+
 class Child {
  public:
   // `out` and `err` become its standard output and error. `in`, if given, replaces the command's

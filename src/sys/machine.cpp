@@ -5,23 +5,16 @@
 
 #include <algorithm>
 
-#include "sys/file.hpp"
+#include "sys/cgroup.hpp"
 #include "sys/roster.hpp"
 
 namespace assay {
 
 std::size_t usable_cores() {
   cpu_set_t allowed;
-  std::size_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  // "QUOTA PERIOD", or "max PERIOD" if there is no limit.
-  if (const Fd file = open_if_present("/sys/fs/cgroup/cpu.max")) {
-    const std::string text = read_all(file.get(), "cpu.max");
-    std::string_view rest = text;
-    const auto quota = consume_number(rest);
-    const auto period = consume(rest, " ") ? consume_number(rest) : std::nullopt;
-    if (quota && period) cores = std::min(cores, (*quota + *period - 1) / *period);
-  }
-  return cores;
+  const std::size_t cores =
+      sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  return std::min(cores, cgroup_cores().value_or(cores));
 }
 
 void allow_open_files(std::size_t more) {

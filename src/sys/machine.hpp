@@ -5,7 +5,7 @@
 
 namespace assay {
 
-// The cores that this process may use, within its affinity mask and its container's quota.
+// The cores that this process may use, within its affinity mask and its control groups' quotas.
 std::size_t usable_cores();
 
 // Raises the limit on open files by so many, as far as that is allowed.

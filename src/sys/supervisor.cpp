@@ -45,6 +45,7 @@ void suspend_with_tests() {
 
 Supervisor::Supervisor(Leftovers leftovers)
     : leftovers_(leftovers), strangers_(children_of_first_thread()) {
+  require_pidfds();
   if (leftovers_ == Leftovers::end) prctl(PR_SET_CHILD_SUBREAPER, 1);
   std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, exit codes would be lost
   ignore_signal(SIGPIPE);         // a reader that goes away must not cost the verdict
