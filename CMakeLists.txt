@@ -3,6 +3,7 @@ project(assay VERSION 0.1.0 DESCRIPTION "fast runner for regression tests" LANGU
 
 option(ASSAY_BUILD_TESTS "Build the unit tests" OFF)
 option(ASSAY_BUILD_FUZZERS "Build the fuzz targets, with clang" OFF)
+option(ASSAY_SHARE_INLINE_CODE "With Clang, compile what is in precompiled headers only once" OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
@@ -10,10 +11,13 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # Designated initialisers leave members at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers)
+# A new Clang blames its callers for what an older libstdc++ uses inside std::stable_sort.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
 find_package(Threads REQUIRED)
 find_package(CLI11 REQUIRED)
@@ -27,10 +31,10 @@ pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
-# Only the headers of these: each library is loaded when a run first needs it.
-pkg_check_modules(curl REQUIRED libcurl)
+# Only its headers: like libcurl and libudev, it is loaded when a run first needs it.
 pkg_check_modules(sndfile REQUIRED sndfile)
-pkg_check_modules(udev REQUIRED libudev)
+include(cmake/parts.cmake)
+include(cmake/compile_time.cmake)
 
 add_subdirectory(src)
 add_subdirectory(devices)

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/board/case_lists.hpp"
 #include "formats/board/suite_file.hpp"

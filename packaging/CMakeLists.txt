@@ -18,20 +18,34 @@ install(FILES assayConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/assayConfigVersion.c
         DESTINATION lib/cmake/assay)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/assay.pc DESTINATION lib/pkgconfig)
 
-# The commands' pages come from their flags, and the others from docs/.
-find_program(LOWDOWN lowdown REQUIRED)
+# The commands' pages come from their flags, and the others from docs/. The target `product` is all
+# that can be installed; `manual` fails unless that includes every page.
 set(man ${PROJECT_BINARY_DIR}/share/man)
-file(GLOB pages CONFIGURE_DEPENDS ../docs/*.md)
 add_custom_command(
   OUTPUT ${man}/man1/assay.1
-  COMMAND ${CMAKE_COMMAND} -E rm -rf ${man}
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${man}/man1
   COMMAND assay manual ${man}/man1
-  COMMAND ${CMAKE_COMMAND} -DLOWDOWN=${LOWDOWN} -DFROM=${PROJECT_SOURCE_DIR}/docs -DTO=${man}/man7
-          -DVERSION=${PROJECT_VERSION} -P ${CMAKE_CURRENT_SOURCE_DIR}/man_pages.cmake
-  DEPENDS assay ${pages} man_pages.cmake
-  COMMENT "Writing the manual pages"
+  DEPENDS assay
+  COMMENT "Writing the commands' manual pages"
   VERBATIM)
-add_custom_target(manual ALL DEPENDS ${man}/man1/assay.1)
+add_custom_target(product ALL DEPENDS ${man}/man1/assay.1)
+if(ASSAY_WITHOUT_MANUAL)
+  add_custom_target(manual COMMAND ${CMAKE_COMMAND} -E echo "${ASSAY_WITHOUT_MANUAL}"
+                    COMMAND ${CMAKE_COMMAND} -E false VERBATIM)
+else()
+  file(GLOB pages CONFIGURE_DEPENDS ../docs/*.md)
+  add_custom_command(
+    OUTPUT ${man}/man7/assay-running.7
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${man}/man7
+    COMMAND ${CMAKE_COMMAND} -DLOWDOWN=${LOWDOWN} -DFROM=${PROJECT_SOURCE_DIR}/docs -DTO=${man}/man7
+            -DVERSION=${PROJECT_VERSION} -P ${CMAKE_CURRENT_SOURCE_DIR}/man_pages.cmake
+    DEPENDS ${pages} man_pages.cmake
+    COMMENT "Writing the other manual pages"
+    VERBATIM)
+  target_sources(product PRIVATE ${man}/man7/assay-running.7)
+  add_custom_target(manual)
+  add_dependencies(manual product)
+endif()
 install(DIRECTORY ${man} DESTINATION share)
 
 set(CPACK_GENERATOR DEB)

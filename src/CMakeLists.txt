@@ -1,6 +1,7 @@
 # One library per folder. USES names the folders below it, and LIBRARIES those from outside.
+# HEADERS are worth precompiling for this folder.
 function(assay_layer folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;HEADERS")
   string(REPLACE "/" "_" name "assay_${folder}")
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/(main|registry)\\.cpp$")
@@ -8,6 +9,7 @@ function(assay_layer folder)
   list(TRANSFORM arg_USES PREPEND assay_)
   target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${name} PUBLIC fmt::fmt ${arg_USES} PRIVATE ${arg_LIBRARIES})
+  assay_shorten_compile(${name} ${arg_HEADERS})
 endfunction()
 
 # Makes each file a string literal, which a source of the target includes as "PATH.inc".
@@ -31,6 +33,7 @@ assay_layer(formats/tap USES formats LIBRARIES PkgConfig::yaml)
 assay_layer(formats/golden USES formats)
 assay_layer(formats/list USES formats)
 assay_layer(formats/board USES formats LIBRARIES nlohmann_json::nlohmann_json)
+target_include_directories(assay_formats_board SYSTEM PRIVATE ${udev_INCLUDE_DIRS})
 include(formats/ddtt/ddtt.cmake)
 add_library(assay_registry STATIC formats/registry.cpp)
 target_link_libraries(assay_registry PUBLIC assay_formats_tap assay_formats_golden
@@ -58,7 +61,7 @@ assay_layer(workflow/prove USES suite run report LIBRARIES PkgConfig::yaml)
 
 assay_layer(workflow/engine USES workflow LIBRARIES nlohmann_json::nlohmann_json)
 assay_layer(cli USES workflow_daily workflow_engine workflow_init workflow_prove
-            LIBRARIES CLI11::CLI11)
+            LIBRARIES CLI11::CLI11 HEADERS <CLI/CLI.hpp>)
 assay_embed(assay_cli cli/assay.1.in)
 
 foreach(target assay_cli assay_cluster)

@@ -2,6 +2,7 @@
 #include <linux/cdrom.h>
 
 #include <array>
+#include <climits>
 
 #include "support/claim.hpp"
 #include "support/handles.hpp"

@@ -43,7 +43,7 @@ APIRET _export VERIFY(Kwd_List& param) {
     const Kwd_Buffer buffer = buffer_for(param, sectors);
     const std::uint64_t seed = param.getUnsigned("SEED");
     for (std::size_t i = 0; i < buffer.size(); ++i) {
-      const int wanted = pattern_byte(seed, sectors.offset() + i);
+      const unsigned wanted = pattern_byte(seed, sectors.offset() + i);
       if (buffer[i] == wanted) continue;
       std::ostringstream message;
       message << param["DEVICE"] << ": sector " << sectors.first + i / sectors.size << ", byte "

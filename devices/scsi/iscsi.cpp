@@ -1,11 +1,24 @@
 // SCSI commands over the network, through libiscsi.
+#include <algorithm>
+#include <mutex>
+#include <stdexcept>
+
+#include "build_parts.hpp"
+#include "scsi/transport.hpp"
+
+#ifdef ASSAY_WITHOUT_ISCSI
+
+// No Trouble, since a script could expect that, and pass.
+std::unique_ptr<devices::Transport> devices::open_iscsi(const std::string& /*url*/, bool /*writes*/,
+                                                        int /*timeout*/) {
+  throw std::runtime_error(ASSAY_WITHOUT_ISCSI);
+}
+
+#else
+
 #include <iscsi/iscsi.h>
 #include <iscsi/scsi-lowlevel.h>
 
-#include <algorithm>
-#include <mutex>
-
-#include "scsi/transport.hpp"
 #include "support/claim.hpp"
 
 namespace devices {
@@ -97,3 +110,5 @@ std::unique_ptr<Transport> open_iscsi(const std::string& url, bool writes, int t
 }
 
 }  // namespace devices
+
+#endif

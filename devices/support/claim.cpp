@@ -27,7 +27,7 @@ Claim new_claim(const std::string& path, const struct stat& status) {
   if (S_ISBLK(status.st_mode)) return std::make_shared<File>(path, O_RDONLY | O_EXCL | O_NONBLOCK);
   // Programs lock in one of two ways. QEMU uses the second.
   auto file = std::make_shared<File>(path, O_RDWR | O_NONBLOCK);
-  struct flock whole {};
+  struct flock whole{};
   whole.l_type = F_WRLCK;
   if (flock(file->fd(), LOCK_EX | LOCK_NB) != 0 || fcntl(file->fd(), F_OFD_SETLK, &whole) != 0)
     fail(path, "another program has locked it", EBUSY);

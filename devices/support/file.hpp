@@ -12,7 +12,7 @@ namespace devices {
 
 // Look before you open: merely opening some devices acts on them.
 inline struct stat status_of(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0) fail(path, "cannot open it");
   return status;
 }

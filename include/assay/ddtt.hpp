@@ -26,13 +26,16 @@ using BOOL = int;
 
 // A keyword's name or value: text that can be made from a number or a pointer too.
 class IString {
+  // NOLINTBEGIN(modernize-type-traits,readability-redundant-typename): stubs may be C++11
   template <typename T, typename Result>
   using IfNumber =
       typename std::enable_if<std::is_integral<T>::value || std::is_enum<T>::value, Result>::type;
   // Operators take exact types, or the built-in ones for char* would compete with them.
   template <typename A, typename B, typename Result>
-  using IfEither = typename std::enable_if<  // NOLINT(modernize-type-traits)
-      std::is_same<A, IString>::value || std::is_same<B, IString>::value, Result>::type;
+  using IfEither =
+      typename std::enable_if<std::is_same<A, IString>::value || std::is_same<B, IString>::value,
+                              Result>::type;
+  // NOLINTEND(modernize-type-traits,readability-redundant-typename)
 
  public:
   IString() = default;

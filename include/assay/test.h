@@ -19,7 +19,7 @@ __declspec(selectany)
 #else
 __attribute__((weak))
 #endif
-    int assay_test_has_failed = 0;
+int assay_test_has_failed = 0;
 
 /* Marks the test as failed, and prints a message in the manner of printf, as one line. */
 __attribute__((format(printf, 1, 2))) static __inline__ void test_failedf(const char* format, ...) {

@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "report/result_view.hpp"
+#include "sys/command.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
@@ -32,6 +33,7 @@ void supply_default_command(const CLI::App& app, std::vector<std::string>& argum
 int dispatch_command(std::vector<std::string> arguments) {
   const bool called_as_prove = !arguments.empty() && file_name(arguments.front()) == "prove";
   if (!arguments.empty()) arguments.erase(arguments.begin());
+  note_own_arguments(arguments);
   if (called_as_prove) return prove_command(std::move(arguments));
 
   CLI::App app;

@@ -1,6 +1,6 @@
 #include "cli/ddtt_flags.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"

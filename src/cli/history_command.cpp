@@ -21,8 +21,7 @@ int run_history(const HistoryFlags& flags) {
     std::vector<RunSummary> runs;
     for (const RunInfo& run : history.runs(flags.runs))
       runs.push_back({run, history.tally(run.number)});
-    answer(
-        flags.json, [&] { return runs_json(runs); }, [&](Page& page) { draw_runs(page, runs); });
+    answer(flags.json, [&] { return runs_json(runs); }, [&](Page& page) { draw_runs(page, runs); });
     return 0;
   }
   std::vector<TestHistory> histories;

@@ -1,5 +1,6 @@
 // assay list
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include "cli/report_flags.hpp"

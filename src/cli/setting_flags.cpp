@@ -1,6 +1,7 @@
 #include "cli/setting_flags.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -22,7 +23,7 @@ std::string folder_for(std::string_view flag, const std::string& folder) {
 }
 
 Setting list_folder_setting(const std::string& key, const std::string& folder,
-                            std::string ListSettings::*member) {
+                            std::string ListSettings::* member) {
   const std::string flag = "--" + key;
   return flag_setting(key, folder, fmt::format("{} {}", flag, shell_quote(folder)),
                       [member, path = as_template(folder_for(flag, folder))](Settings& settings) {

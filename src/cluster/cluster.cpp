@@ -50,7 +50,7 @@ Welcome welcome_for(const Options& options, const Folders& folders) {
                   .token = std::to_string(std::random_device()()),
                   .root = folders.root};
   Content(welcome.token).save_as(welcome.token_file);
-  struct stat root {};
+  struct stat root{};
   if (!is_within(real_path(folders.run), folders.root) && stat(folders.root.c_str(), &root) == 0)
     welcome.root_inode = root.st_ino;
   for (char** entry = environ; *entry != nullptr; ++entry) {

@@ -1,6 +1,7 @@
 #include "cluster/conversation.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <csignal>
 

@@ -41,7 +41,7 @@ void require_shared_tree(const Welcome& welcome) {
                 " is not the same folder there as here; the tree and the state folder must be on a "
                 "shared file system");
   };
-  struct stat root {};
+  struct stat root{};
   if (!start_in(welcome.folder)) refuse(welcome.folder);
   if (!is_file(welcome.token_file) || read_file(welcome.token_file) != welcome.token)
     refuse(welcome.state_folder);
@@ -109,17 +109,16 @@ class Worker {
   void take(std::uint64_t number, Prepare prepare) {
     round_stop_ = {};
     answer_later(number, [this, round = std::move(prepare), stop = round_stop_.get_token()] {
-      station_.emplace(round.essentials,
-                       ExecutionOptions{.run_folder = welcome_.run_folder,
-                                        .state_folder = welcome_.state_folder,
-                                        .attempt = round.attempt,
-                                        .keep_output = round.keep_output,
-                                        .warn =
-                                            [this](std::string_view text) {
-                                              send({0, Warning{std::string(text)}});
-                                            },
-                                        .host = welcome_.host},
-                       stop);
+      station_.emplace(
+          round.essentials,
+          ExecutionOptions{
+              .run_folder = welcome_.run_folder,
+              .state_folder = welcome_.state_folder,
+              .attempt = round.attempt,
+              .keep_output = round.keep_output,
+              .warn = [this](std::string_view text) { send({0, Warning{std::string(text)}}); },
+              .host = welcome_.host},
+          stop);
       return Offer{capacities(), station_->lacks()};
     });
   }

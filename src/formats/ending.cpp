@@ -1,6 +1,6 @@
 #include "formats/ending.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 

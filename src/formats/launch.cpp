@@ -1,11 +1,12 @@
 #include "formats/launch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "match/glob.hpp"
 #include "model/placeholders.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
+#include "sys/search_list.hpp"
 
 namespace assay {
 namespace {
@@ -76,7 +77,7 @@ Command command_of(const Test& test, const Attempt& attempt, std::string_view de
     return absolute_path(expand(text, value), settings.root);
   };
 
-  Command command{.env = std::move(env), .foreground = bool(attempt.interactive)};
+  Command command{.env = std::move(env), .foreground = attempt.interactive != nullptr};
   const std::string cwd = settings.cwd.empty() ? std::string(default_cwd) : path_from(settings.cwd);
   if (cwd != start_folder()) command.env["PWD"] = command.cwd = cwd;
   if (!settings.command.empty()) command.argv = expand_command(settings.command, value, cwd);
@@ -89,8 +90,9 @@ Command command_of(const Test& test, const Attempt& attempt, std::string_view de
   }
   for (const auto& [name, text] : attempt.env) command.env[name] = text;
   std::string path;
-  for (const std::string& folder : settings.first_on_path) path += folder + ":";
-  for (const std::string& folder : settings.path) path += path_from(folder) + ":";
+  for (const std::string& folder : settings.first_on_path) path += search_list_entry(folder) + ":";
+  for (const std::string& folder : settings.path)
+    path += search_list_entry(path_from(folder)) + ":";
   if (!path.empty()) command.env["PATH"] = path + search_path(command);
 
   if (attempt.interactive) command.input.clear();

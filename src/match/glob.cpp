@@ -1,6 +1,6 @@
 #include "match/glob.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/diagnostic.hpp"
 #include "model/text.hpp"

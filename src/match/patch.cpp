@@ -1,6 +1,6 @@
 #include "match/patch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

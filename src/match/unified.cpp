@@ -1,6 +1,6 @@
 #include "match/unified.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace assay {
 namespace {

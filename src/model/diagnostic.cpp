@@ -1,6 +1,6 @@
 #include "model/diagnostic.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/text.hpp"
 

@@ -1,6 +1,7 @@
 #include "report/history_view.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "report/result_view.hpp"
 #include "report/summary_view.hpp"

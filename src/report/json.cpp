@@ -1,6 +1,6 @@
 #include "report/json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

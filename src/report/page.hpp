@@ -1,7 +1,7 @@
 // Text on its way to a terminal or a pipe. It goes out in whole pieces, so nothing interleaves.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 

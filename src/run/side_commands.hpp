@@ -28,7 +28,7 @@ class SuiteFixture {
  public:
   // `test` is any of the suite's. `attempt` is the fixture's own.
   SuiteFixture(Test test, Attempt attempt, Warn warn);
-  ~SuiteFixture() { tear_down(); }
+  ~SuiteFixture() { tear_down(); }  // NOLINT(bugprone-exception-escape): it warns instead
 
   void add_test() { ++unfinished_; }
 

@@ -54,8 +54,10 @@ class Statement {
 
  private:
   template <typename Integer>
-  requires std::is_integral_v<Integer> || std::is_enum_v<Integer>
-  void bind(int index, Integer value) { bind_integer(index, static_cast<std::int64_t>(value)); }
+    requires std::is_integral_v<Integer> || std::is_enum_v<Integer>
+  void bind(int index, Integer value) {
+    bind_integer(index, static_cast<std::int64_t>(value));
+  }
   void bind_integer(int index, std::int64_t value);
   void bind(int index, double value);
   void bind(int index, std::string_view value);

@@ -1,6 +1,6 @@
 #include "store/schema.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdio>

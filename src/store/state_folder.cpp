@@ -1,6 +1,6 @@
 #include "store/state_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 

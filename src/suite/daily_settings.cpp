@@ -1,6 +1,6 @@
 #include "suite/daily_settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

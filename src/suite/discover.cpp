@@ -1,6 +1,6 @@
 #include "suite/discover.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -18,6 +18,7 @@ namespace {
 void require_suite(const Project& project, const std::string& name) {
   if (std::ranges::count(project.suites, name, &Suite::name) != 0) return;
   std::vector<std::string_view> names;
+  names.reserve(project.suites.size());
   for (const Suite& suite : project.suites) names.push_back(suite.name);
   if (names.empty()) throw Error(fmt::format(R"(no suite "{}": no assay.toml defines any)", name));
   throw Error(
@@ -99,7 +100,7 @@ class Discovery {
   }
 
   void choose_entries(std::size_t first) {
-    std::fill(chosen_.begin() + std::ptrdiff_t(first), chosen_.end(), false);
+    std::fill(chosen_.begin() + static_cast<std::ptrdiff_t>(first), chosen_.end(), false);
     for (const Target& target : searched_) {
       bool matched = target.entry.empty();
       for (std::size_t i = first; i < tests_.size(); ++i) {

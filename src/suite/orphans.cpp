@@ -69,6 +69,7 @@ class SuiteReferences {
 
 std::vector<std::string> find_orphans(const Project& project, const Selection& selection) {
   std::vector<std::string> scopes;
+  scopes.reserve(selection.paths.size());
   for (const std::string& path : selection.paths) {
     scopes.push_back(target_of(path, project.root).path);
   }

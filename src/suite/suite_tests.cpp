@@ -1,6 +1,6 @@
 #include "suite/suite_tests.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -151,8 +151,9 @@ void settle_listed_tests(std::vector<Test>& tests, std::size_t first) {
   const auto found_twice = [&](const Test& test) {
     return !is_listed(test) && listers.contains(test.path);
   };
-  tests.erase(std::remove_if(tests.begin() + std::ptrdiff_t(first), tests.end(), found_twice),
-              tests.end());
+  tests.erase(
+      std::remove_if(tests.begin() + static_cast<std::ptrdiff_t>(first), tests.end(), found_twice),
+      tests.end());
   for (Test& test : std::span(tests).subspan(first)) {
     if (!is_listed(test) || listers[test.path].size() == 1) continue;
     test.id = fmt::format("{}{}{}", relative_path(test.entry->file, test.settings->root),

@@ -1,6 +1,6 @@
 #include "suite/target.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/launch.hpp"
 #include "formats/registry.hpp"

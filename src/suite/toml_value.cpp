@@ -1,6 +1,7 @@
 #include "suite/toml_value.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <sstream>

@@ -16,7 +16,7 @@ void Walker::walk(const std::string& folder, const Visit& visit, std::size_t dep
 }
 
 void Walker::enter(const Pending& place, const Visit& visit, std::vector<Pending>& links) {
-  struct stat status {};
+  struct stat status{};
   if (stat(place.folder.c_str(), &status) != 0) throw_errno("read", shown_path(place.folder));
   if (place.folder == skipped_ || !seen_.emplace(status.st_dev, status.st_ino).second) return;
 

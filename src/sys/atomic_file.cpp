@@ -1,7 +1,7 @@
 #include "sys/atomic_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,7 +14,7 @@
 namespace assay {
 
 AtomicFile::AtomicFile(const std::string& path) : path_(path) {
-  struct stat old {};
+  struct stat old{};
   const bool replaces = stat(path.c_str(), &old) == 0;
   if (replaces && (!S_ISREG(old.st_mode) || path == "/dev/stdout" || path == "/dev/stderr")) {
     file_ = Fd(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));

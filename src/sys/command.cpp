@@ -7,13 +7,18 @@
 
 namespace assay {
 
-std::string own_command_line() {
-  const std::string words = read_file("/proc/self/cmdline");
-  std::string line = "assay";
-  for (std::size_t end = words.find('\0'); end + 1 < words.size(); end = words.find('\0', end + 1))
-    line += " " + shell_quote(&words[end + 1]);
-  return clip(line, 2 * kibibyte);
+namespace {
+
+// Not read from /proc, where the archive's loader has arguments of its own before assay's.
+std::string command_line = "assay";
+
+}  // namespace
+
+void note_own_arguments(std::span<const std::string> arguments) {
+  for (const std::string& word : arguments) command_line += " " + shell_quote(word);
 }
+
+std::string own_command_line() { return clip(command_line, 2 * kibibyte); }
 
 std::optional<std::string> env_value(const char* name) {
   const char* value = std::getenv(name);

@@ -1,6 +1,8 @@
 // A program to start: its arguments, folder and environment.
 #pragma once
 
+#include <span>
+
 #include "model/settings.hpp"
 
 namespace assay {
@@ -13,6 +15,9 @@ struct Command {
   // Stay in assay's process group, as a program must to read from the terminal.
   bool foreground = false;
 };
+
+// Call it once, with the words after the program's name, before any thread starts.
+void note_own_arguments(std::span<const std::string> arguments);
 
 // What this program was started with, as one could type it.
 std::string own_command_line();

@@ -2,7 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
 #include <unistd.h>
@@ -19,14 +19,14 @@ namespace assay {
 namespace {
 
 mode_t mode_of(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   return stat(path.c_str(), &status) == 0 ? status.st_mode : 0;
 }
 
 }  // namespace
 
 bool exists(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   return lstat(path.c_str(), &status) == 0;
 }
 
@@ -72,7 +72,7 @@ void append_to_file(const std::string& path, std::string_view bytes) {
 }
 
 std::uint64_t size_of(const Fd& file) {
-  struct stat status {};
+  struct stat status{};
   if (fstat(file.get(), &status) != 0) throw_errno("measure", "a file");
   return status.st_size;
 }
@@ -135,7 +135,7 @@ std::vector<FolderEntry> list_folder(const std::string& path) {
 
 bool disk_is_full(const Fd& file) {
   static const bool root = geteuid() == 0;
-  struct statfs disk {};
+  struct statfs disk{};
   return fstatfs(file.get(), &disk) == 0 && disk.f_blocks != 0 &&
          (root ? disk.f_bfree : disk.f_bavail) == 0;
 }

@@ -53,7 +53,7 @@ void FolderView::place(const std::string& original) {
   if (!leads_there &&
       (file_name(original) == ".git" || std::ranges::count(source_.left_out, original) != 0))
     return;
-  struct stat status {};
+  struct stat status{};
   if (lstat(original.c_str(), &status) != 0) return;
   if (!leads_there && !is_within(original, source_.folder)) {
     place_link(original, original);
@@ -119,7 +119,7 @@ bool FolderView::restore() try {
     if ((i > 0 && original == changed[i - 1]) || std::ranges::any_of(folders, holds_it)) continue;
     const std::string copy = root_ + original;
     // A change to a file with two names shows under one only.
-    struct stat status {};
+    struct stat status{};
     if (lstat(copy.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink > 1)
       return false;
     remove_tree(copy);

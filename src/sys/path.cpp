@@ -90,8 +90,18 @@ std::string shown_path(std::string_view path) {
 }
 
 const std::string& own_program() {
-  static const std::string path = real_path("/proc/self/exe");
+  static const std::string path = archive_runtime().empty()
+                                      ? real_path("/proc/self/exe")
+                                      : absolute_path("../bin/assay", archive_runtime());
   return path;
+}
+
+const std::string& archive_runtime() {
+  static const std::string folder = [] {
+    std::string own = absolute_path("/proc/self/exe/..");
+    return access(join(own, "assay-loader").c_str(), F_OK) == 0 ? own : "";
+  }();
+  return folder;
 }
 
 const std::string& device_folder() {

@@ -33,8 +33,12 @@ std::string relative_path(std::string_view path, std::string_view base);
 // Relative if it lies below the folder in which assay was started.
 std::string shown_path(std::string_view path);
 
-// This program's file.
+// The file that starts this program.
 const std::string& own_program();
+
+// If this program runs from the relocatable archive, the folder of the libraries that the archive
+// carries. Else empty.
+const std::string& archive_runtime();
 
 // The `include` folder that is installed with this program.
 const std::string& include_folder();

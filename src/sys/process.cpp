@@ -1,7 +1,7 @@
 #include "sys/process.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/eventfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -49,6 +49,16 @@ void end_process(Child& child, Capture& capture) {
   capture.pump(-1, 0);
 }
 
+// Takes in what has been printed by now, however slow assay is. Each pipe holds at most 1 MiB.
+void catch_up(Capture& capture) {
+  const std::uint64_t most = capture.size() + 2 * mebibyte;
+  std::uint64_t before = 0;
+  do {
+    before = capture.size();
+    capture.pump(-1, 0);
+  } while (capture.size() != before && capture.size() < most);
+}
+
 Ending watch(Child& child, Capture& capture, const Limits& limits) {
   const double deadline = limits.timeout > 0 ? run_time() + limits.timeout : HUGE_VAL;
   const auto cut_short = [&](Ending::Kind kind) {
@@ -71,7 +81,8 @@ Ending watch(Child& child, Capture& capture, const Limits& limits) {
   double patience = run_time() + linger_seconds;
   while (capture.held(child)) {
     if (run_time() >= patience) {
-      ending.lingered = true;
+      catch_up(capture);
+      ending.lingered = capture.held(child);
       break;
     }
     capture.pump(-1, watch_tick_ms);

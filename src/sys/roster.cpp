@@ -1,6 +1,6 @@
 #include "sys/roster.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -31,12 +31,12 @@ void Roster::add(pid_t pid) {
 }
 
 void Roster::remove(pid_t pid) {
-  auto* const slot = std::find(lists_->owned.begin(), lists_->owned.end(), pid);
+  auto* const slot = std::ranges::find_if(lists_->owned, [&](pid_t each) { return each == pid; });
   if (slot != lists_->owned.end()) *slot = 0;
 }
 
 bool Roster::owns(pid_t pid) const {
-  return std::find(lists_->owned.begin(), lists_->owned.end(), pid) != lists_->owned.end();
+  return std::ranges::any_of(lists_->owned, [&](pid_t each) { return each == pid; });
 }
 
 void Roster::set_orphans(std::span<const pid_t> pids) {
@@ -87,8 +87,7 @@ void signal_family(pid_t leader, int signal) {
   // List them first: once a parent dies, nothing links its children to the leader.
   std::vector<pid_t> family{leader};
   for (std::size_t i = 0; i < family.size(); ++i) {
-    const std::vector<pid_t> children = children_of(family[i]);
-    family.insert(family.end(), children.begin(), children.end());
+    for (const pid_t child : children_of(family[i])) family.push_back(child);
   }
   kill(-leader, signal);
   for (const pid_t pid : family) {

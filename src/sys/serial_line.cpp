@@ -31,7 +31,7 @@ constexpr timeval connect_patience{.tv_sec = 5};
 }
 
 [[noreturn]] void throw_forbidden(const std::string& port) {
-  struct stat status {};
+  struct stat status{};
   const group* owner = stat(port.c_str(), &status) == 0 ? getgrgid(status.st_gid) : nullptr;
   const std::string name = owner != nullptr ? owner->gr_name : std::to_string(status.st_gid);
   if ((status.st_mode & 0060) != 0060) {
@@ -44,7 +44,7 @@ constexpr timeval connect_patience{.tv_sec = 5};
 }
 
 bool is_pseudo_terminal(const Fd& device) {
-  struct statfs system {};
+  struct statfs system{};
   return fstatfs(device.get(), &system) == 0 && system.f_type == DEVPTS_SUPER_MAGIC;
 }
 

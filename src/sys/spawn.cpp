@@ -1,6 +1,6 @@
 #include "sys/spawn.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -62,7 +62,7 @@ void become(const Image& image, const Command& command, const std::array<int, 3>
     if (streams[number] >= 0 && dup2(streams[number], number) < 0) return;
   }
   if (!command.cwd.empty() && chdir(command.cwd.c_str()) != 0) return;
-  const struct sigaction by_default {};
+  const struct sigaction by_default{};
   for (int signal = 1; signal < NSIG; ++signal) {
     const bool shares_nohup = signal == SIGHUP && command.foreground;
     if (sigismember(&ignored, signal) == 1 && !shares_nohup)
@@ -88,7 +88,7 @@ void become(const Image& image, const Command& command, const std::array<int, 3>
 }  // namespace
 
 bool is_ignored(int signal) {
-  struct sigaction action {};
+  struct sigaction action{};
   sigaction(signal, nullptr, &action);
   return action.sa_handler == SIG_IGN;
 }
@@ -109,7 +109,7 @@ pid_t spawn(const Command& command, const std::array<int, 3>& streams) {
   Roster& roster = Roster::instance();
   const std::shared_lock lock(roster.mutex());
   volatile int error = 0;
-  const pid_t pid = vfork();
+  const pid_t pid = vfork();  // NOLINT(bugprone-unsafe-functions)
   if (pid == 0) {
     roster.add(getpid());  // here, since assay may be killed before it runs again
     become(image, command, streams, ignored);

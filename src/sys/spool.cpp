@@ -1,6 +1,6 @@
 #include "sys/spool.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sys/file.hpp"
 

@@ -1,6 +1,6 @@
 #include "vcs/checkout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sys/file.hpp"
 #include "sys/path.hpp"

@@ -35,6 +35,7 @@ void adopt_for_variant(Result& result, const std::string& variant) {
 LastRun load_last_run(const LastRunQuery& query) {
   const std::string root = project_root();
   std::vector<Target> waiting;
+  waiting.reserve(query.paths.size());
   for (const std::string& path : query.paths) waiting.push_back(target_of(path, root));
   if (waiting.empty()) waiting.push_back({.path = "/"});
 

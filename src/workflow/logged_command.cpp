@@ -1,6 +1,6 @@
 #include "workflow/logged_command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sys/spool.hpp"
 

@@ -1,6 +1,7 @@
 #include "workflow/merge.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "report/json_reader.hpp"
 #include "sys/command.hpp"

@@ -1,6 +1,7 @@
 #include "workflow/reports.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <set>

@@ -1,6 +1,7 @@
 #include "workflow/scrub_hint.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

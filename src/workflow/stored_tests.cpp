@@ -1,6 +1,6 @@
 #include "workflow/stored_tests.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,7 @@
 #include "formats/board/board_format.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "formats/board/case_run.hpp"
 #include "formats/board/protocol.hpp"

@@ -1,5 +1,6 @@
 // The protocol host-process: a program on this machine.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "formats/board/protocol.hpp"
 #include "formats/ending.hpp"

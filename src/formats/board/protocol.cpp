@@ -1,6 +1,7 @@
 #include "formats/board/protocol.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include "formats/ending.hpp"
 
 namespace assay::board {

@@ -1,6 +1,7 @@
 #include "formats/board/rack.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <mutex>
 

@@ -1,4 +1,4 @@
-// Finds boards among the USB serial devices, through udev.
+// Finds boards among the USB serial devices.
 #pragma once
 
 #include "model/settings.hpp"

@@ -1,11 +1,13 @@
 #include "formats/ddtt/hosting.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "formats/ddtt/protocol/request.hpp"
 #include "formats/ending.hpp"
 #include "formats/launch.hpp"
 #include "sys/path.hpp"
+#include "sys/search_list.hpp"
 
 namespace assay::ddtt {
 
@@ -32,7 +34,7 @@ Ending run_host(const Test& test, const Attempt& attempt, std::string log_folder
                         .max_log = settings.max_output,
                         .tolerance = settings.rules.tolerance,
                         .log_passes = settings.script.log_passes,
-                        .interactive = bool(attempt.interactive),
+                        .interactive = attempt.interactive != nullptr,
                         .lib_path = search_for(test).lib_path,
                         .device_folder = device_folder(),
                         .writable = settings.script.writable,
@@ -42,6 +44,7 @@ Ending run_host(const Test& test, const Attempt& attempt, std::string log_folder
   if (!request.lib_path.empty()) {
     // The library under test, which the stubs link to, must not lose to an installed copy.
     std::vector<std::string> folders = request.lib_path;
+    for (std::string& folder : folders) folder = search_list_entry(folder);
     const std::string others = env_value(command, "LD_LIBRARY_PATH").value_or("");
     if (!others.empty()) folders.push_back(others);
     command.env["LD_LIBRARY_PATH"] = fmt::to_string(fmt::join(folders, ":"));

@@ -45,6 +45,7 @@ std::vector<Diagnostic> problems_of(const Test& test, std::stop_token stop) {
   const Ending ending = run_host(test, attempt, "", ledger, output);
   std::vector<Diagnostic> problems;
   for (const Verdict& finding : ledger.findings()) {
+    if (finding.outcome.status != Status::fail) continue;  // a note
     problems.push_back(finding.differences.empty() ? Diagnostic{.message = finding.outcome.message}
                                                    : std::get<Diagnostic>(finding.differences[0]));
   }

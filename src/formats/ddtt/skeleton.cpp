@@ -1,6 +1,7 @@
 #include "formats/ddtt/skeleton.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -27,8 +28,7 @@ auto template_part(std::string_view name) {
 // So that no name can end a comment, continue it, or mean something to a shell.
 std::string tame(std::string_view name) {
   std::string text(name);
-  std::ranges::replace_if(
-      text, [](char c) { return !is_word(c) && !contains(".+-", c); }, '_');
+  std::ranges::replace_if(text, [](char c) { return !is_word(c) && !contains(".+-", c); }, '_');
   return text;
 }
 

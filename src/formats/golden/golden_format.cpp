@@ -1,6 +1,6 @@
 #include "formats/golden/golden_format.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "formats/tap/harness.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "formats/tap/parser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "formats/tap/problem.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/text.hpp"
 

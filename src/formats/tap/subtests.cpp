@@ -1,6 +1,6 @@
 #include "formats/tap/subtests.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

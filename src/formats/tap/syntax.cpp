@@ -54,7 +54,7 @@ Line read_point(std::string_view rest, bool ok, Dialect dialect) {
   std::string_view after_number = rest;
   const auto number = consume_number(after_number);
   if (number && (dialect != Dialect::v14 || at_space_or_end(after_number))) {
-    line.number = *number;
+    line.number = number;
     rest = after_number;
   }
   split_description(trim_left(rest), dialect, line);

@@ -1,6 +1,7 @@
 #include "formats/tap/tap_format.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "formats/ending.hpp"
 #include "formats/launch.hpp"

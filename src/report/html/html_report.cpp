@@ -1,6 +1,7 @@
 #include "report/html/html_report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

@@ -21,8 +21,8 @@ std::vector<std::string> words_of(const Cell& cell) {
   return words;
 }
 
-MarkedLine pieces_of(LineSpan words, std::span<const Edit> edits, std::size_t Edit::*begin,
-                     std::size_t Edit::*end) {
+MarkedLine pieces_of(LineSpan words, std::span<const Edit> edits, std::size_t Edit::* begin,
+                     std::size_t Edit::* end) {
   MarkedLine pieces;
   std::size_t done = 0;
   const auto add_up_to = [&](std::size_t limit) {

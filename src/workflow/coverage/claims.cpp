@@ -1,6 +1,7 @@
 #include "workflow/coverage/claims.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

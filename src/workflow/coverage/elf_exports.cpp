@@ -1,5 +1,5 @@
 // Reads the dynamic symbol table with libelf.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gelf.h>
 
 #include <memory>

@@ -1,6 +1,6 @@
 #include "workflow/coverage/survey.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "workflow/daily/daily.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/file.h>
 #include <unistd.h>
 

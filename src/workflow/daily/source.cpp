@@ -1,6 +1,6 @@
 #include "workflow/daily/source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sys/path.hpp"
 #include "sys/process.hpp"

@@ -1,6 +1,7 @@
 #include "workflow/engine/report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

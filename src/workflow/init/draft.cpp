@@ -1,6 +1,7 @@
 #include "workflow/init/draft.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "workflow/prove/report.hpp"
 
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,9 +15,7 @@ namespace {
 constexpr std::string_view hanging_indent = "                ";
 constexpr std::size_t shown_parse_errors = 5;
 
-std::string time_stamp() {
-  return fmt::format("[{:%H:%M:%S}]", fmt::localtime(std::time(nullptr)));
-}
+std::string time_stamp() { return local_time(unix_time(), "[%T]"); }
 
 std::string parse_error_text(const tap::Problem& problem) {
   using enum tap::Problem::Kind;
@@ -81,7 +79,7 @@ double Stopwatch::seconds() const { return run_time() - start_; }
 std::string Stopwatch::cpu_text() const {
   tms now{};
   times(&now);
-  const auto since = [&](clock_t tms::*field) {
+  const auto since = [&](clock_t tms::* field) {
     return static_cast<double>(now.*field - cpu_.*field) /
            static_cast<double>(sysconf(_SC_CLK_TCK));
   };

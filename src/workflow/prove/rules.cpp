@@ -1,6 +1,6 @@
 #include "workflow/prove/rules.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "match/glob.hpp"
 #include "model/diagnostic.hpp"

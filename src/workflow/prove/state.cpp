@@ -1,6 +1,6 @@
 #include "workflow/prove/state.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -87,7 +87,7 @@ void State::load() {
     if (part.key == "last_run_time") last_run_time_ = number_in(part);
     if (part.key != "tests") continue;
     for (const YamlNode& test : part.children) {
-      struct stat status {};
+      struct stat status{};
       if (stat(test.key.c_str(), &status) != 0) continue;
       Record& record = tests_[test.key];
       for (const YamlNode& field : test.children) {

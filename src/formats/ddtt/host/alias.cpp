@@ -1,6 +1,6 @@
 #include "formats/ddtt/host/alias.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/ddtt/host/stub_api.hpp"
 #include "formats/ddtt/protocol/request.hpp"

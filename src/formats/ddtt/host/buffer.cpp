@@ -1,6 +1,7 @@
 #include "formats/ddtt/host/buffer.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -34,8 +35,7 @@ std::string hex_dump(std::span<const unsigned char> bytes) {
     repeating = repeats;
     if (repeats) continue;
     std::string letters(row.begin(), row.end());
-    std::ranges::replace_if(
-        letters, [](char c) { return c < ' ' || c > '~'; }, '.');
+    std::ranges::replace_if(letters, [](char c) { return c < ' ' || c > '~'; }, '.');
     text += fmt::format("\n{:08x}  {:<47}  |{}|", offset,
                         fmt::format("{:02x}", fmt::join(row, " ")), letters);
   }

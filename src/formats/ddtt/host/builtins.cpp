@@ -1,6 +1,7 @@
 #include "formats/ddtt/host/builtins.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <termios.h>
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #include "formats/ddtt/host/checked_call.hpp"
 
 #include <cxxabi.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace assay::ddtt {
 namespace {

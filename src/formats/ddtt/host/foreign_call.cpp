@@ -95,8 +95,8 @@ void fill_cell(Cell& cell, const Parameter& parameter, Alias& alias) {
 
 class ForeignFunction {
  public:
-  ForeignFunction(const Function& function, void* symbol)
-      : signature_(*function.signature), symbol_(symbol) {
+  ForeignFunction(const Function& function, void* symbol, ErrnoPlace errno_place)
+      : signature_(*function.signature), symbol_(symbol), errno_place_(errno_place) {
     for (const Parameter& parameter : signature_.parameters) {
       types_.push_back(parameter.passing == Passing::address ? &ffi_type_pointer
                                                              : ffi_type_of(parameter.type));
@@ -121,10 +121,11 @@ class ForeignFunction {
       if (parameters[i].passing == Passing::address) arguments[i] = &cells[i].address;
     }
     Cell result;
-    errno = 0;
+    int& error = *errno_place_();
+    error = 0;
     ffi_call(&cif_, reinterpret_cast<void (*)()>(symbol_), &result.bits, arguments.data());
-    const int error = errno;
-    alias[signature_.error_number].set(fmt::format_int(error).c_str());
+    const fmt::format_int error_text(error);
+    alias[signature_.error_number].set(error_text.c_str());
     for (std::size_t i = 0; i < parameters.size(); ++i) store(cells[i], parameters[i], alias);
     store(result, signature_.result, alias);
   }
@@ -141,17 +142,19 @@ class ForeignFunction {
 
   const Signature& signature_;
   void* symbol_;
+  ErrnoPlace errno_place_;
   std::vector<ffi_type*> types_;
   ffi_cif cif_{};
 };
 
 }  // namespace
 
-Callable foreign_call(const Function& function, void* symbol) {
-  return [foreign = std::make_shared<ForeignFunction>(function, symbol)](Alias& alias) {
-    foreign->call(alias);
-    return APIRET{0};
-  };
+Callable foreign_call(const Function& function, void* symbol, ErrnoPlace errno_place) {
+  return
+      [foreign = std::make_shared<ForeignFunction>(function, symbol, errno_place)](Alias& alias) {
+        foreign->call(alias);
+        return APIRET{0};
+      };
 }
 
 }  // namespace assay::ddtt

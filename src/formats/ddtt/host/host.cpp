@@ -1,6 +1,6 @@
 #include "formats/ddtt/host/host.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 #include <latch>
@@ -64,7 +64,9 @@ class Host {
   void load(const Function& function) try {
     activity_.doing.set(
         fmt::format("while loading {} for {}", function.library, to_string(function.place)));
-    callables_[&function] = link(function, search_);
+    callables_[&function] = link(function, search_, [this](std::string_view note) {
+      if (notes_.emplace(note).second) ledger_.add_note(std::string(note));
+    });
   } catch (const Error& error) {
     refuse(error);
   }
@@ -89,6 +91,7 @@ class Host {
     std::latch start(std::ssize(witnesses));
     // Not jthreads: if one cannot be made, the others must end with the process, not wait for it.
     std::vector<std::thread> threads;
+    threads.reserve(witnesses.size());
     for (std::size_t i = 0; i < witnesses.size(); ++i) {
       threads.emplace_back([&, i] {
         const Suspect suspect(witnesses[i].activity());
@@ -106,6 +109,7 @@ class Host {
   Callables callables_;
   std::map<std::string, LogFile> logs_;  // by lower-case name
   std::set<std::string> refusals_;
+  std::set<std::string> notes_;
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "formats/ddtt/host/interpreter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 

@@ -2,10 +2,14 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <link.h>
 
 #include <cctype>
+#include <cerrno>
 
+#include "formats/ddtt/host/shadowing.hpp"
+#include "sys/file.hpp"
 #include "sys/path.hpp"
 
 namespace assay::ddtt {
@@ -38,6 +42,9 @@ void* load_library(const Function& function, const Search& search) {
     if (library == nullptr) throw refusal(dlerror());
     return library;
   }
+  // A build that lacked what one of assay's own stub libraries needs left the reason in its place.
+  const std::string reason_file = join(search.installed, lower(function.library) + ".off");
+  if (is_file(reason_file)) throw refusal(read_file(reason_file));
   for (const std::string& written : names) {
     if (contains(written, '/')) continue;
     for (const std::string& name : {written, lower(written)}) {
@@ -67,6 +74,12 @@ void* own_symbol(void* library, const std::string& name) {
   void* owner = nullptr;
   const bool known = symbol != nullptr && dladdr1(symbol, &info, &owner, RTLD_DL_LINKMAP) != 0;
   return known && owner == &map_of(library) ? symbol : nullptr;
+}
+
+// A script may load a second C library, which then has an errno of its own.
+ErrnoPlace errno_of(void* library) {
+  void* place = dlsym(library, "__errno_location");
+  return place != nullptr ? reinterpret_cast<ErrnoPlace>(place) : __errno_location;
 }
 
 std::vector<std::string> spellings_of(const Function& function) {
@@ -105,12 +118,17 @@ void require_stub_library(void* library, const Function& function) {
 
 }  // namespace
 
-Callable link(const Function& function, const Search& search) {
+Callable link(const Function& function, const Search& search, const Warn& warn) {
   void* library = load_library(function, search);
+  if (const std::string problem = shadowed_dependency(map_of(library)); !problem.empty())
+    throw error_at(function.library_place, problem);
   const std::vector<std::string> names = spellings_of(function);
   for (const std::string& name : names) {
     if (function.signature) {
-      if (void* symbol = dlsym(library, name.c_str())) return foreign_call(function, symbol);
+      if (void* symbol = dlsym(library, name.c_str())) {
+        warn_if_carried(symbol, warn);
+        return foreign_call(function, symbol, errno_of(library));
+      }
     } else if (void* stub = find_stub(library, name)) {
       require_stub_library(library, function);
       return [stub](Alias& alias) {

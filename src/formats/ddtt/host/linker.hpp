@@ -6,7 +6,7 @@
 
 namespace assay::ddtt {
 
-// Throws Error, which says where it looked.
-Callable link(const Function& function, const Search& search);
+// Throws Error, which says where it looked. Warns if what it found may not be what was meant.
+Callable link(const Function& function, const Search& search, const Warn& warn);
 
 }  // namespace assay::ddtt

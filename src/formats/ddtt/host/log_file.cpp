@@ -1,13 +1,14 @@
 #include "formats/ddtt/host/log_file.hpp"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
+
+#include "sys/clock.hpp"
 
 namespace assay::ddtt {
 
 void LogFile::compose(const timespec& now, std::string_view thread, std::string_view text) {
   if (std::exchange(second_, now.tv_sec) != now.tv_sec) {
-    second_text_ = fmt::format("{:%F %T}.", fmt::localtime(second_));
+    second_text_ = local_time(second_, "%F %T.");
   }
   entry_ = second_text_;
   entry_.append(fmt::format_int(1'000'000 + now.tv_nsec / 1000).data() + 1, 6);

@@ -40,10 +40,8 @@ const assay_ddtt_api& stub_api() {
       .count = [](const assay_ddtt_alias* alias) { return own(alias).all_set().size(); },
       .get = api_get,
       .get_integer = api_get_integer,
-      .set =
-          [](assay_ddtt_alias* alias, const char* name, const char* value, std::size_t size) {
-            own(alias)[name].set({value, size});
-          },
+      .set = [](assay_ddtt_alias* alias, const char* name, const char* value,
+                std::size_t size) { own(alias)[name].set({value, size}); },
       .unset = [](assay_ddtt_alias* alias, const char* name) { own(alias)[name].unset(); },
       .buffer = [](assay_ddtt_alias* alias, const char* name,
                    std::size_t* size) { return api_bytes_of(own(alias).find_buffer(name), size); },
@@ -51,10 +49,8 @@ const assay_ddtt_api& stub_api() {
           [](assay_ddtt_alias* alias, const char* name, std::size_t size) {
             return api_bytes_of(own(alias).resize_buffer(name, size), nullptr);
           },
-      .log =
-          [](assay_ddtt_alias* alias, const char* text, std::size_t size) {
-            own(alias).witness().log({text, size});
-          },
+      .log = [](assay_ddtt_alias* alias, const char* text,
+                std::size_t size) { own(alias).witness().log({text, size}); },
       .may_write = [](const assay_ddtt_alias* alias,
                       const char* device) { return own(alias).may_write(device) ? 1 : 0; }};
   return api;

@@ -1,6 +1,7 @@
 #include "formats/ddtt/host/witness.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <system_error>
 

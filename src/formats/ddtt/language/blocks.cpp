@@ -1,6 +1,6 @@
 #include "formats/ddtt/language/blocks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

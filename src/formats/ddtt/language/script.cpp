@@ -1,6 +1,6 @@
 #include "formats/ddtt/language/script.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -202,6 +202,7 @@ class ScriptParser {
     const auto found = grammar.functions.find(lower(name.text));
     if (found == grammar.functions.end()) {
       std::vector<std::string_view> names;
+      names.reserve(grammar.functions.size());
       for (const auto& entry : grammar.functions) names.push_back(entry.second.name);
       throw error_at(name.place, fmt::format(R"({} has no function "{}"{})", grammar.name,
                                              name.text, suggestion(name.text, names)));

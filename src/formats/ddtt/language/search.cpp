@@ -1,6 +1,7 @@
 #include "formats/ddtt/language/search.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sys/file.hpp"
 #include "sys/path.hpp"

@@ -1,6 +1,7 @@
 #include "formats/ddtt/language/signature.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/types.h>
 
 #include <algorithm>

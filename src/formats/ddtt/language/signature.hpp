@@ -1,6 +1,8 @@
 // The C prototype in a grammar's $CALL, whose names are keywords.
 #pragma once
 
+#include <cstdint>
+
 #include "formats/ddtt/language/reader.hpp"
 
 namespace assay::ddtt {

@@ -1,6 +1,6 @@
 #include "formats/ddtt/protocol/ledger.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/shm.h>
 
 #include "formats/ddtt/language/value.hpp"
