@@ -13,7 +13,10 @@ from pathlib import Path
 from measure import Contender, race, target
 
 HERE = Path(__file__).resolve().parent
-BOARD = [HERE / "../tests/boards/unix_board.py", HERE / "../build/micropython/bin/micropython"]
+BOARD = [
+    HERE / "../tests/support/boards/unix_board.py",
+    HERE / "../build/micropython/bin/micropython",
+]
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from pathlib import Path
 from measure import Contender, race, target
 from trivial import compiled, script, trivial_tests
 
-SLURM = Path(__file__).resolve().parent / "../tests/slurm.py"
+SLURM = Path(__file__).resolve().parent / "../tests/support/slurm.py"
 
 
 def sleepers(folder: Path, count: int, seconds: float) -> None:

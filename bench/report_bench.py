@@ -5,7 +5,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from browser import chromium
+from support.browser import chromium
 from measure import JOBS, Contender, race, target
 from trivial import TESTS, script, trivial_tests
 

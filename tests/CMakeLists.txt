@@ -1,11 +1,12 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
-add_executable(unit_tests main.cpp ${sources})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp main.cpp)
+add_executable(unit_tests ${sources})
 target_include_directories(unit_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(unit_tests PRIVATE assay_workflow_coverage assay_workflow_daily
                                          assay_workflow_prove GTest::gmock rapidcheck)
 # Optimising test code takes longer than running it.
 target_compile_options(unit_tests PRIVATE -O0)
-set_target_properties(unit_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
+set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+assay_keep_clashes_apart(unit_tests)

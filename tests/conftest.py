@@ -1,10 +1,15 @@
 import pytest
 
-pytest.register_assert_rewrite("project", "boards.real_board_tests", "remote_tests")
+pytest.register_assert_rewrite("support")
 
-from project import Project  # noqa: E402
+from support.needs import report_left_out  # noqa: E402
+from support.project import Project  # noqa: E402
 
 
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path)
+
+
+def pytest_terminal_summary(terminalreporter):
+    report_left_out(terminalreporter)

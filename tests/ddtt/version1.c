@@ -22,7 +22,7 @@ struct alias {
     unsigned char* (*buffer)(struct alias*, const char*, size_t*);
     unsigned char* (*resize_buffer)(struct alias*, const char*, size_t);
     void (*log)(struct alias*, const char*, size_t);
-  } * api;
+  }* api;
 };
 
 unsigned long Old(struct alias* a) {

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/tap/parser.hpp"
 #include "formats/tap/yaml_block.hpp"

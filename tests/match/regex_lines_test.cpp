@@ -1,6 +1,6 @@
 #include "match/regex_lines.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "match/console.hpp"
 #include "match/line_diff.hpp"

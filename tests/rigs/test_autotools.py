@@ -2,9 +2,12 @@
 
 import re
 
-from docs import blocks
-from mail_server import PASSWORD, mail_server
-from repository import svn_commit
+from support.docs import blocks
+from support.mail_server import PASSWORD, mail_server
+from support.needs import need
+from support.repository import svn_commit
+
+need("autoreconf", "makeinfo", "doxygen")
 
 FILES = {
     "configure.ac": "AC_INIT([twice], [1.0])\nAM_INIT_AUTOMAKE([foreign])\nAC_PROG_CC\n"

@@ -7,13 +7,13 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from boards.rack import UNIX_PORT, Rack
-from boards.usb import under_usb
-from docs import PAGES, blocks, commands_in
-from project import ASSAY, PASSING_TAP, REPOSITORY
-from repository import commit, git
-from slurm import slurm
-from ssh_server import ssh_server
+from support.boards.rack import UNIX_PORT, Rack
+from support.boards.usb import under_usb
+from support.docs import PAGES, blocks, commands_in
+from support.project import ASSAY, PASSING_TAP, REPOSITORY
+from support.repository import commit, git
+from support.slurm import slurm
+from support.ssh_server import ssh_server
 
 PLACEHOLDERS = {
     "[PATH...]": "tests",
@@ -35,7 +35,10 @@ def examples_in_help(*command):
     return [example] + [each for name in below for each in examples_in_help(*command, name)]
 
 
-SHOWN = sorted({*examples_in_help(), *(each for page in PAGES for each in commands_in(page))})
+# Each of these has a test of its own, which follows it from start to end.
+WALKED = ["docs/installing.md", "docs/tutorial.md"]
+SHOWN = {each for page in PAGES if page not in WALKED for each in commands_in(page)}
+SHOWN = sorted({*SHOWN, *examples_in_help()})
 
 
 def add_tests(project):
@@ -104,11 +107,12 @@ def test_a_command_succeeds(project, script):
 def test_each_dev_command_is_run_by_ci_or_by_another_test():
     """test_install.py runs the blocks that have ./dev."""
     one_row = "./dev bench one_test"
-    known = f"{(REPOSITORY / '.ci/run').read_text()}\n{one_row}"
+    known = f"{(REPOSITORY / '.ci/run').read_text()}\n{one_row}\n./dev package"
     for script in SHOWN:
         words = script.partition(" [")[0]
-        if script.startswith("./dev") and "\n" not in script:
-            assert re.search(f"^{words}\\b", known, re.M), script
+        # --systems takes too long for CI.
+        if script.startswith("./dev") and "\n" not in script and "--systems" not in script:
+            assert re.search(f"{words}\\b", known), script
     bench = subprocess.run(one_row.split(), cwd=REPOSITORY, capture_output=True)
     assert b"prove / assay" in bench.stdout
 

@@ -1,8 +1,11 @@
 """A disk that really is full: a small tmpfs, in a mount namespace of the test's own."""
 
 import pytest
-from project import ASSAY, Run
-from samples import FORMATS, shell_test
+from support.needs import need
+from support.project import ASSAY, Run
+from support.samples import FORMATS, shell_test
+
+need("root")
 
 
 def on_a_small_disk(project, commands):

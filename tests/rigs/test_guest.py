@@ -1,8 +1,8 @@
 """The device scripts against the kernel's own drivers, in a guest."""
 
 import pytest
-from devices import by_script, line_of
-from guest import Guest
+from support.devices import by_script, line_of
+from support.guest import Guest
 
 SCRIPTS = "/lib/assay/devices"
 MEDIUM_ERROR = "/sys/bus/pseudo/drivers/scsi_debug/opts"

@@ -1,44 +1,57 @@
-"""assay as users get it: from the Debian package, and from a clone under any prefix."""
+"""assay as users get it: from the archive, from the Debian package, and under any prefix."""
 
+import functools
+import http.server
 import os
 import re
 import shutil
-import subprocess
+import threading
+from pathlib import Path
 
 import pytest
-from docs import blocks
-from project import PASSING_TAP, REPOSITORY, Project
-from repository import commit
-from samples import every_format
-
-
-def output_of(*argv, **options):
-    process = subprocess.run(argv, text=True, capture_output=True, **options)
-    assert process.returncode == 0, process.stdout[-3000:] + process.stderr[-3000:]
-    return process.stdout
+from support.archive import check_run, unpack_and_run
+from support.debian import Debian
+from support.docs import blocks
+from support.libraries import own_copy_of
+from support.needs import need
+from support.project import PASSING_TAP, REPOSITORY, Project, output_of
+from support.repository import commit, copy_sources
+from support.samples import every_format
+from support.ssh_server import ssh_server
 
 
 @pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    """Follows the README in a clone, which is then removed. Gives the prefix, with the package."""
+def clone(tmp_path_factory):
     origin = Project(tmp_path_factory.mktemp("origin"))
-    names = output_of("git", "ls-files", "-zco", "--exclude-standard", cwd=REPOSITORY)
-    for name in filter(lambda name: (REPOSITORY / name).is_file(), names.split("\0")):
-        (origin / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(REPOSITORY / name, origin / name)
+    copy_sources(origin.root)
     commit(origin)
-    clone, home = origin.root.parent / "clone", origin.root.parent / "some one"
-    output_of("git", "clone", "-q", origin.root.as_uri(), clone)
+    output_of("git", "clone", "-q", origin.root.as_uri(), origin.root.parent / "clone")
+    return origin.root.parent / "clone"
+
+
+@pytest.fixture(scope="module")
+def installed(clone):
+    """Follows the manual in a clone, which is then removed. Gives the prefix, which lies beside the
+    package and the archive."""
+    home = clone.parent / "some one"
     home.mkdir()
     environment = {name: value for name, value in os.environ.items() if name != "CCACHE_BASEDIR"}
-    for block in blocks("README.md", "sh") + blocks("docs/writing-tests.md", "sh"):
-        for line in block.splitlines() if "./dev" in block else []:
-            # The tests are what is running now, and the package goes into a Debian of its own.
-            if not line.startswith("./dev test"):
-                line = line.replace("sudo apt install", "cp -t ~").replace("~", f"'{home}'")
-                output_of("sh", "-c", line, cwd=clone, env=environment)
+    for page in ("README.md", "docs/writing-tests.md", "docs/installing.md"):
+        for block in blocks(page, "sh"):
+            for line in block.splitlines() if "./" in block else []:
+                # The tests are what is running now, and the package goes into a Debian of its own.
+                if not line.startswith("./dev test"):
+                    line = line.replace("sudo apt install", "cp -t ~").replace("~", f"'{home}'")
+                    output_of("sh", "-c", line, cwd=clone, env=environment)
+    shutil.copy(*clone.glob("build/assay-*.tar.gz"), home)
     shutil.rmtree(clone)
     return home / ".local"
+
+
+@pytest.fixture
+def archive(installed):
+    (archive,) = installed.parent.glob("assay-*.tar.gz")
+    return archive
 
 
 @pytest.fixture
@@ -57,26 +70,62 @@ def test_every_format_runs_from_the_prefix(user):
     assert "0 failed, 0 known bugs, 6 total" in succeeds(user, every_format(user))
 
 
-def test_the_package_brings_all_that_it_needs_to_a_bare_debian(project, installed):
-    (package,) = installed.parent.glob("assay_*.deb")
-    sources = output_of(
-        *["apt-get", "indextargets", "--format", "deb $(REPO_URI) $(RELEASE) main"],
-        *["Origin: Debian", "Component: main", "Identifier: Packages"],
-    )
-    # None of this machine's settings is lost, but for its hooks, which call programs that are not there.
-    options = output_of("apt-config", "dump", "--no-empty", "Acquire").splitlines()
-    project.write("run", every_format(project) + " && zcat /usr/share/man/man1/assay.1.gz")
-    report = project.root.parent / "output"
-    output_of(
-        *["mmdebstrap", "--variant=apt", "--format=null", f"--include={package}"],
-        *[f"--aptopt={line}" for line in options if re.search("Proxy|Check-", line)],
-        f'--setup-hook=mkdir -p "$1{package.parent}" && cp "{package}" "$1{package}"',
-        f'--customize-hook=cp -a {project.root} "$1/srv"',
-        f'--customize-hook=chroot "$1" sh -c "cd /srv/project && sh run" >{report} 2>&1 || true',
-        *["", "/dev/null", "-"],
-        input=sources,
-    )
-    assert "0 failed, 0 known bugs, 6 total" in report.read_text() and ".TH" in report.read_text()
+def test_the_package_brings_all_that_it_needs_to_a_bare_debian(project, installed, tmp_path):
+    debian = Debian(tmp_path / "root", int(Path("/etc/debian_version").read_text().split(".")[0]))
+    script = every_format(project) + " && zcat /usr/share/man/man1/assay.1.gz"
+    shutil.copy(*installed.parent.glob("assay_*.deb"), project.root)
+    install = "apt-get update && apt-get install -y --no-install-recommends ./assay_*.deb"
+    output = debian.sh(f"cd /mnt; {install}; {script}", shared=project.root)
+    shutil.rmtree(debian.root)
+    assert "0 failed, 0 known bugs, 6 total" in output and ".TH" in output
+
+
+def test_the_archive_prefers_this_system_s_c_library(project, archive):
+    shutil.copy(archive, project.root.parent)
+    check_run(succeeds(project, "cd ..\n" + unpack_and_run(project)), with_system_libc=True)
+
+
+def test_the_archive_runs_where_there_is_no_c_library_at_all(project, archive, tmp_path):
+    need("root", "/bin/busybox")
+    script, home = unpack_and_run(project), tmp_path / "root/a: b"
+    shutil.copytree(project.root, home / "project")
+    own_copy_of(project, "libresolv.so.2", "deps")
+    shutil.copytree(project.root, home / "other")
+    script += " && assay ddtt check E.SCR && cd ../other && assay --lib-path deps T.SCR"
+    shutil.copy(archive, home)
+    for folder in ("bin", "dev", "proc", "tmp"):
+        (home.parent / folder).mkdir()
+    shutil.copy("/bin/busybox", home.parent / "bin")
+    # PATH cannot hold a colon, so the folder is reached through a link.
+    (home.parent / "home").symlink_to(home.name)
+    enter = """chown -R 65534 . && chroot . /bin/busybox --install -s /bin
+        mount -t proc proc proc && touch dev/null && mount --bind /dev/null dev/null
+        chroot --userspec=65534 . /bin/env -i HOME=/home PATH=/bin sh -ec "cd; $0" 2>&1"""
+    output = output_of("unshare", "--mount", "sh", "-ec", enter, script, cwd=home.parent)
+    check_run(output, with_system_libc=False)
+
+
+def test_the_archive_serves_as_prove_and_as_a_worker(project, archive):
+    project.script("t/a.t", f'[ -z "$LD_LIBRARY_PATH" ] && {PASSING_TAP}')
+    succeeds(project, f"tar -C .. -xf '{archive}' && ln -s ../assay-*/bin/assay prove")
+    assert "Result: PASS" in succeeds(project, "./prove t")
+    with ssh_server() as folder:
+        assert "1 passed" in succeeds(project, f"PATH={folder}:$PATH ../assay-*/bin/assay --ssh a")
+
+
+@pytest.mark.parametrize("language, place", [("yaml", 0), ("yaml", 1), ("groovy", 0)])
+def test_the_commands_of_a_ci_job_need_no_installed_assay(project, archive, language, place):
+    job = blocks("docs/ci.md", language)[place]
+    download, run = re.findall(r"^ *(?:- run: |- |sh ')(.*~/assay.*?)'?$", job, re.M)
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=archive.parent)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        project.env["ASSAY_URL"] = f"http://127.0.0.1:{server.server_port}/{archive.name}"
+        succeeds(project, download)
+    project.script("a.t", PASSING_TAP)
+    assert "1 passed" in succeeds(project, run) and (project / "report/index.html").exists()
+    project.script("a.t", "exit 1")
+    assert project.command("sh", "-c", run).returncode == 1
 
 
 def test_the_cmake_recipe_registers_a_suite_that_can_fail(user):

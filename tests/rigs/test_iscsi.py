@@ -5,9 +5,11 @@ import socket
 import subprocess
 
 import pytest
-from devices import DEVICES, by_script, line_of, write_script
-from mail_server import free_port
-from project import wait_until
+from support.devices import DEVICES, by_script, line_of, write_script
+from support.needs import need
+from support.project import free_port, wait_until
+
+need("tgtd", "ISCSI")
 
 TARGET = "iqn.2026-01.invalid.assay:target"
 

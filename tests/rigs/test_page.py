@@ -3,9 +3,13 @@
 import shutil
 
 import pytest
-from browser import chromium
-from project import PASSING_TAP, wait_until
-from samples import break_every_format, copy_examples, every_status, hostile_tests
+from support.needs import need
+
+need("selenium", "chromedriver")
+
+from support.browser import chromium
+from support.project import PASSING_TAP, wait_until
+from support.samples import break_every_format, copy_examples, every_status, hostile_tests
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 

@@ -4,7 +4,10 @@ import os
 import tempfile
 
 import pytest
-from project import is_gone
+from support.needs import need
+from support.project import is_gone
+
+need("/usr/lib/postgresql/15")
 
 SETTINGS = '''
 tests = ["sql/*.sql"]

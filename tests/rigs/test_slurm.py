@@ -3,10 +3,13 @@
 import signal
 
 import pytest
-from project import PASSING_TAP, wait_until
-from remote_tests import *  # noqa: F403
-from remote_tests import HANGS_ONCE, Background, many
-from slurm import slurm
+from support.needs import need
+from support.project import PASSING_TAP, wait_until
+from support.remote_tests import *  # noqa: F403
+from support.remote_tests import HANGS_ONCE, Background, many
+from support.slurm import slurm
+
+need("root", "slurmctld")
 
 
 @pytest.fixture(scope="module")

@@ -1,9 +1,9 @@
 """Workers through a real ssh and sshd."""
 
 import pytest
-from remote_tests import *  # noqa: F403
-from remote_tests import many
-from ssh_server import ssh_server
+from support.remote_tests import *  # noqa: F403
+from support.remote_tests import many
+from support.ssh_server import ssh_server
 
 
 @pytest.fixture

@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from boards.rack import UNIX_PORT, Rack
-from boards.real_board_tests import *  # noqa: F403
-from boards.real_board_tests import friendly, run_on
-from boards.usb import under_usb
+from support.boards.rack import UNIX_PORT, Rack
+from support.boards.real_board_tests import *  # noqa: F403
+from support.boards.real_board_tests import friendly, run_on
+from support.boards.usb import under_usb
 
 
 @pytest.fixture

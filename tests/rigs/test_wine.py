@@ -5,7 +5,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from project import REPOSITORY, Project
+from support.needs import need
+from support.project import REPOSITORY, Project
+
+need("wine", "x86_64-w64-mingw32-gcc", "Xvfb")
 
 SUITE = Path(__file__).with_name("wine")
 MINGW = "x86_64-w64-mingw32-"

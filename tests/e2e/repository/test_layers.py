@@ -1,0 +1,46 @@
+"""Includes point one way: to the folders that CMake says a folder uses."""
+
+import re
+
+from support.project import REPOSITORY
+
+SOURCES = REPOSITORY / "src"
+
+
+def declared_layers():
+    text = (SOURCES / "CMakeLists.txt").read_text() + (
+        SOURCES / "formats/ddtt/ddtt.cmake"
+    ).read_text()
+    layers = {
+        folder.replace("/", "_"): set(uses.split())
+        for folder, uses in re.findall(
+            r"^assay_layer\((\S+?)(?: USES ([\sa-z_]+))?[\s)L]", text, re.M
+        )
+    }
+    layers["registry"] = set(
+        re.findall(
+            r"assay_(formats_\w+)", text.partition("assay_registry PUBLIC")[2].partition(")")[0]
+        )
+    )
+    return layers
+
+
+def layer_of(path):
+    return (
+        "registry" if path.stem == "registry" else "_".join(path.relative_to(SOURCES).parent.parts)
+    )
+
+
+def test_includes_point_down():
+    layers = declared_layers()
+
+    def below(layer):  # a cycle ends in a RecursionError
+        return {layer}.union(*map(below, layers[layer]))
+
+    upward = [
+        f"{path.relative_to(SOURCES)} includes {header}"
+        for path in SOURCES.rglob("*.[ch]pp")
+        for header in re.findall(r'^#include "(\S+\.hpp)"', path.read_text(), re.M)
+        if (SOURCES / header).exists() and layer_of(SOURCES / header) not in below(layer_of(path))
+    ]
+    assert len(layers) > 20 and upward == []

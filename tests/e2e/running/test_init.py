@@ -1,0 +1,102 @@
+"""assay init, and completion."""
+
+import tomllib
+
+import pytest
+from support.project import ASSAY, PASSING_TAP, REPOSITORY
+
+
+def init(project):
+    run = project.assay("init")
+    assert run.code == 0, run.err
+    return {s["name"]: s for s in tomllib.loads(project.read("assay.toml")).get("suite", [])}
+
+
+def test_the_same_tests_are_found_afterwards(project):
+    for name in ("top.t", "t/a.t", "t/deep/b.t", "mixed/c.t", 'odd [x] {a,b} "é"/d.t'):
+        project.script(name, PASSING_TAP)
+    project.script("mixed/tool", "echo 1", "1\n")
+    project.script("mixed/more/e.test", "echo Test Ok")
+    project.write("mixed/f.py", "print(1)")
+    project.write("mixed/f.py.exp", "1")
+    project.write("mixed/setup.py", "")
+    project.write("jobs/one/__job__.json", "{}")
+    project.write("api/A.SCR", "")
+    project.write("l-text.txt", "echo 1\tmixed/tool.ref\n")
+    project.write("notes.txt", "")
+    before = project.listed()
+    suites = init(project)
+    assert project.listed() == before and len(before) == 11
+    assert sorted(suites) == ["board", "ddtt", "golden", "list", "tap"]
+    assert "t" in suites["tap"]["tests"]
+
+
+def test_pairs_become_tests_that_run(project):
+    project.write("cases/sum.awk", "{ print $1 + $2 }")
+    project.write("cases/sum.in", "1 2\n")
+    project.write("cases/sum.ok", "3\n")
+    project.write("cases/wrong.awk", "BEGIN { print 1 }")
+    project.write("cases/wrong.ok", "2\n")
+    project.write("cases/helper.awk", "")
+    init(project)
+    assert project.run().statuses == {"cases/sum.awk": "pass", "cases/wrong.awk": "fail"}
+
+
+@pytest.mark.parametrize("pairs", [True, False])
+def test_a_suite_that_needs_a_command_works_once_that_is_filled_in(project, pairs):
+    files = {"cases/a.txt": "x\n", "cases/a.expected": "x\n"}
+    for name in files if pairs else []:
+        project.write(name, files[name])
+    assert init(project) == {}
+    for name in files:
+        project.write(name, files[name])
+    suite = "# [[suite]]" + project.read("assay.toml").partition("# [[suite]]")[2]
+    project.write("assay.toml", suite.replace("# ", "").replace("PROGRAM", "cat"))
+    assert project.run().statuses == {"cases/a.txt": "pass"}
+
+
+def test_perl_tests_find_their_modules(project):
+    project.write("lib/My/Sum.pm", "package My::Sum; 1;")
+    project.write("t/a.t", 'use My::Sum; print "1..1\\nok\\n";')
+    init(project)
+    assert project.run().code == 0
+
+
+def test_every_suggested_key_is_a_real_one(project):
+    for name in ("a.t", "b.test", "c.py", "c.py.exp", "D.SCR"):
+        project.write(name, "")
+    project.write("e-text.txt", "true\ta.t\n")
+    init(project)
+    lines = project.read("assay.toml").splitlines()
+    project.write("assay.toml", "\n".join(l.removeprefix("# ") if " = " in l else l for l in lines))
+    assert len(project.listed()) == 5 and "\nlib-path" in project.read("assay.toml")
+
+
+def test_it_never_replaces_a_file(project):
+    project.write("assay.toml", "# mine")
+    assert project.assay("init").code == 2 and "[[suite]]" in project.assay("init", "-n").out
+    assert project.read("assay.toml") == "# mine"
+
+
+@pytest.mark.parametrize(
+    "typed, offered",
+    [
+        ("rep", ["report", "reports"]),
+        ("run --ju", ["--junit"]),
+        ("reports --ju", ["--junit"]),
+        ("ddtt s", ["stubs"]),
+        ("ddtt stubs --o", ["--output"]),
+        ("prove --rec", ["--recurse"]),
+        ("list --suite u", ["unit"]),
+        ("run --format g", ["golden"]),
+    ],
+)
+def test_bash_completes(project, typed, offered):
+    project.script("reports/a.t", "")
+    project.suite('tests = ["reports"]', "unit")
+    script = (
+        'source $1; shift; COMP_WORDS=("$@") COMP_CWORD=$(($#-1)); _assay; echo ${COMPREPLY[@]}'
+    )
+    source = REPOSITORY / "share/completions/assay.bash"
+    process = project.command("bash", "-c", script, "bash", source, ASSAY, *typed.split())
+    assert process.stdout.decode().split() == offered

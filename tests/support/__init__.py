@@ -1,0 +1,1 @@
+"""What the end-to-end tests, the rigs and the benchmarks share."""

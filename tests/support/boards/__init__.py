@@ -1,0 +1,1 @@
+"""Real and scripted MicroPython boards."""
