@@ -17,18 +17,22 @@ if [ "$SHARED" ]; then mount --bind "$SHARED" "$root/mnt"; fi
 chroot "$root" "$@"
 exit $?"""
 
+# Debian 13 has no useradd to begin with.
+ADD_USER = """echo user:x:1000:1000::/home/user:/bin/bash >>/etc/passwd; echo user:x:1000: >>/etc/group
+echo 'user:*:::::::' >>/etc/shadow; install -d -o user -g user /home/user"""
+
 
 class Debian:
-    """The variant `apt` is what a container starts with, and `essential` is even less."""
+    """It has only the essential packages and apt, and one user besides root."""
 
-    def __init__(self, root, release, variant="apt", include=()):
+    def __init__(self, root, release, include=()):
         need("root", "mmdebstrap")
         self.root = root
         # None of this machine's settings is lost, but for its hooks, which call programs that are
         # not there.
         options = output_of("apt-config", "dump", "--no-empty", "Acquire").splitlines()
         output_of(
-            *["mmdebstrap", f"--variant={variant}", *[f"--include={each}" for each in include]],
+            *["mmdebstrap", "--variant=apt", *[f"--include={each}" for each in include]],
             *[f"--aptopt={line}" for line in options if re.search("Proxy|Check-", line)],
             *[RELEASES[release], root],
             stdin=subprocess.DEVNULL,
@@ -36,7 +40,7 @@ class Debian:
         (root / "usr/sbin/policy-rc.d").write_text("#!/bin/sh\nexit 101\n")  # start no service
         (root / "usr/sbin/policy-rc.d").chmod(0o755)
         (root / "etc/hosts").write_text("127.0.0.1 localhost\n")
-        self.sh("useradd --create-home user")
+        self.sh(ADD_USER)
 
     def sh(self, script, user="root", shared=""):
         """Starts in the user's home. The folder `shared` is at /mnt."""
