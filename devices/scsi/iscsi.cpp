@@ -18,6 +18,8 @@ std::unique_ptr<devices::Transport> devices::open_iscsi(const std::string& /*url
 
 #include <iscsi/iscsi.h>
 #include <iscsi/scsi-lowlevel.h>
+// libiscsi 1.20 defines it for C, in a way that breaks the standard headers that follow.
+#undef static_assert
 
 #include "support/claim.hpp"
 
