@@ -93,6 +93,7 @@ def test_rc_files(suite):
 def test_tests_get_the_same_environment(project, flags):
     project.write(
         "t/perl.t",
+        "$ENV{HARNESS_VERSION} =~ s/^3[.][0-9]+$/3/;"  # each Debian has its own prove
         'print "# $_=$ENV{$_}\\n" for sort keys %ENV; print "# @INC $^W ${^TAINT}\\n1..1\\nok\\n";',
     )
     project.script("t/shell.t", f'echo "# $HARNESS_ACTIVE $TEST_VERBOSE $0"; {PASSING_TAP}')
