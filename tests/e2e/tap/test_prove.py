@@ -93,7 +93,8 @@ def test_rc_files(suite):
 def test_tests_get_the_same_environment(project, flags):
     project.write(
         "t/perl.t",
-        "$ENV{HARNESS_VERSION} =~ s/^3[.][0-9]+$/3/;"  # each Debian has its own prove
+        # assay stands in for prove 3.44. A later one announces its own versions.
+        "@ENV{qw(HARNESS_VERSION TAP_VERSION)} = (3.44, 13) if $ENV{HARNESS_VERSION} > 3.44;"
         'print "# $_=$ENV{$_}\\n" for sort keys %ENV; print "# @INC $^W ${^TAINT}\\n1..1\\nok\\n";',
     )
     project.script("t/shell.t", f'echo "# $HARNESS_ACTIVE $TEST_VERBOSE $0"; {PASSING_TAP}')
