@@ -30,7 +30,7 @@ auto chosen_target() {
       {"tap", tap},           {"text", text},       {"patch", patch},   {"regex", regex},
       {"list", list},         {"grammar", grammar}, {"script", script}, {"exports", exports},
       {"settings", settings}, {"board", board},     {"repl", repl},     {"worker", worker},
-      {"words", words}};
+      {"words", words},       {"sound", sound}};
   const char* name = std::getenv("ASSAY_FUZZ");
   require(name != nullptr && targets.contains(name), "ASSAY_FUZZ names a target");
   return targets.at(name);

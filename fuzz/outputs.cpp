@@ -4,6 +4,7 @@
 #include "match/matcher.hpp"
 #include "match/patch.hpp"
 #include "match/record.hpp"
+#include "match/sound_layout.hpp"
 #include "targets.hpp"
 
 namespace assay::fuzz {
@@ -74,6 +75,14 @@ void patch(std::string_view input) {
 
 void regex(std::string_view input) {
   judge_and_accept(input, {.regex = true, .console = input.size() % 2 == 0});
+}
+
+void sound(std::string_view input) {
+  const SoundLayout layout = layout_of_sound(Content(std::string(input)));
+  if (!layout.flaw.empty()) return;
+  require(layout.begin <= layout.end && layout.end <= input.size() &&
+              layout.samples_end.value_or(0) <= layout.end,
+          "the sound lies within the file");
 }
 
 }  // namespace assay::fuzz

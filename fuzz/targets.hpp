@@ -17,6 +17,7 @@ void tap(std::string_view input);
 void text(std::string_view input);
 void patch(std::string_view input);
 void regex(std::string_view input);
+void sound(std::string_view input);
 
 // What people write.
 void list(std::string_view input);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "match/sound_layout.hpp"
 #include "sys/library.hpp"
 
 namespace assay {
@@ -15,7 +16,6 @@ struct Sndfile {
   Library library{"libsndfile.so.1"};
   decltype(&sf_open_virtual) open = library.function<decltype(sf_open_virtual)>("sf_open_virtual");
   decltype(&sf_close) close = library.function<decltype(sf_close)>("sf_close");
-  decltype(&sf_command) command = library.function<decltype(sf_command)>("sf_command");
   decltype(&sf_error) error = library.function<decltype(sf_error)>("sf_error");
   decltype(&sf_strerror) strerror = library.function<decltype(sf_strerror)>("sf_strerror");
   decltype(&sf_readf_double) read_double =
@@ -31,21 +31,22 @@ const Sndfile& sndfile() {
   return loaded;
 }
 
-// libsndfile reads what is left of a file that was cut short, and says so only in its log, as
-// "data : 88200 (should be 100)".
-bool logs_missing_data(std::string_view log) {
-  // Who writes to a pipe cannot go back to the header, and puts a huge length there.
-  constexpr std::uint64_t unknown_length = 0x7E000000;
-  return std::ranges::any_of(split_lines(log), [](std::string_view line) {
-    if (contains(line, "lacks an end-of-stream")) return true;
-    line = trim(line);
-    if (!consume_nocase(line, "data") && !consume(line, "SSND") && !consume(line, "riff"))
-      return false;
-    line = trim_left(line.substr(line.find(':') + 1));
-    const auto stated = consume_number(line);
-    return stated && *stated < unknown_length && consume(line, " (should be ") &&
-           consume_number(line) < stated;
-  });
+// 0 for an encoding that has no whole number of bytes for each sample.
+sf_count_t bytes_per_sample(int format) {
+  switch (format & SF_FORMAT_SUBMASK) {
+    case SF_FORMAT_PCM_S8:
+    case SF_FORMAT_PCM_U8:
+    case SF_FORMAT_ULAW:
+    case SF_FORMAT_ALAW:
+    case SF_FORMAT_DPCM_8: return 1;
+    case SF_FORMAT_PCM_16:
+    case SF_FORMAT_DPCM_16: return 2;
+    case SF_FORMAT_PCM_24: return 3;
+    case SF_FORMAT_PCM_32:
+    case SF_FORMAT_FLOAT: return 4;
+    case SF_FORMAT_DOUBLE: return 8;
+    default: return 0;
+  }
 }
 
 }  // namespace
@@ -74,26 +75,40 @@ bool starts_as_audio(const Content& content) {
 struct Sound::Source {
   const Content& content;
   std::string name;
+  SoundLayout layout = layout_of_sound(content);
   SF_INFO info{};
   std::unique_ptr<SNDFILE, decltype(&sf_close)> file{nullptr, sndfile().close};
-  sf_count_t offset = 0;
-  sf_count_t frames_read = 0;
+  sf_count_t offset = 0;  // from the layout's beginning
+  std::uint64_t frames_read = 0;
   std::exception_ptr failure;  // it must not be thrown through the library
 
   static Source& of(void* self) { return *static_cast<Source*>(self); }
-  static sf_count_t length(void* self) { return static_cast<sf_count_t>(of(self).content.size()); }
   static sf_count_t tell(void* self) { return of(self).offset; }
 
+  static sf_count_t length(void* self) {
+    return static_cast<sf_count_t>(of(self).layout.end - of(self).layout.begin);
+  }
+
   static sf_count_t seek(sf_count_t distance, int whence, void* self) {
-    const sf_count_t base = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? tell(self) : length(self);
+    // Only the MPEG decoder asks for the end. It would guess the number of frames from that, and
+    // libsndfile would stop at the guess.
+    if (whence == SEEK_END) return -1;
+    const sf_count_t base = whence == SEEK_SET ? 0 : tell(self);
     return of(self).offset = static_cast<sf_count_t>(static_cast<std::uint64_t>(base) + distance);
   }
 
   static sf_count_t read_bytes(void* buffer, sf_count_t count, void* self) try {
-    const std::span bytes(static_cast<char*>(buffer), count);
-    const sf_count_t got = std::ssize(of(self).content.read(tell(self), bytes));
-    of(self).offset += got;
-    return got;
+    if (tell(self) < 0 || tell(self) >= length(self)) return 0;
+    Source& source = of(self);
+    const std::span bytes(static_cast<char*>(buffer), std::min(count, length(self) - tell(self)));
+    const std::uint64_t start = source.layout.begin + source.offset;
+    const std::size_t got = source.content.read(start, bytes).size();
+    const HeaderPatch& patch = source.layout.patch;
+    for (std::size_t i = 0; i < patch.bytes.size(); ++i) {
+      if (const std::uint64_t at = patch.offset + i - start; at < got) bytes[at] = patch.bytes[i];
+    }
+    source.offset += static_cast<sf_count_t>(got);
+    return static_cast<sf_count_t>(got);
   } catch (const Error&) {
     of(self).failure = std::current_exception();
     return 0;
@@ -104,20 +119,55 @@ struct Sound::Source {
     throw DamagedAudio(content, fmt::format("{} {}", name, problem));
   }
 
+  // Whole frames must account for all the samples' bytes, but for padding. A file that has just
+  // been opened stands at its first sample.
+  void require_whole_frames() const {
+    constexpr std::uint64_t alignment = 8;
+    const std::uint64_t frame = bytes_per_sample(info.format) * info.channels;
+    if (frame == 0 || !layout.samples_end) return;
+    const std::uint64_t end = layout.begin + offset + frame * info.frames;
+    const std::uint64_t rest = std::max(end, *layout.samples_end) - end;
+    if (rest < alignment && content.read(end, rest) == std::string(rest, '\0')) return;
+    fail(fmt::format("is truncated or damaged: its last whole frame leaves {} over",
+                     count_of(rest, "byte")));
+  }
+
+  // A compressed sound can have counts of its own that stop the decoder. Its last packets may hold
+  // only the encoder's padding, so some bytes may be left.
+  void require_all_read() const {
+    const std::uint64_t slack = frames_read == 0 ? 8 : 8 * kibibyte;
+    const std::uint64_t at = layout.begin + offset;
+    if (at + slack >= layout.samples_end.value_or(0)) return;
+    fail(fmt::format("is damaged, or holds more than one sound: its sound ends at byte {} of {}",
+                     at, content.size()));
+  }
+
+  // The number that decoding must give, or 0. An MP3's own count includes frames without sound.
+  std::uint64_t stated_frames() const {
+    if (layout.frames != 0) return layout.frames;
+    const bool is_mpeg = (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG;
+    return is_mpeg || info.frames == SF_COUNT_MAX ? 0 : info.frames;
+  }
+
   template <typename Sample, typename Read>
   std::span<Sample> read(std::span<Sample> samples, Read read_frames) {
     const sf_count_t wanted = std::ssize(samples) / info.channels;
     const sf_count_t got = read_frames(file.get(), samples.data(), wanted);
-    frames_read += got;
-    if (failure || sndfile().error(file.get()) != 0) {
+    if (failure || got < 0 || sndfile().error(file.get()) != 0) {
       fail(fmt::format("is truncated or damaged: {}", sndfile().strerror(file.get())));
     }
-    // An MP3's length is only an estimate.
-    if (got < wanted && frames_read < info.frames && info.frames != SF_COUNT_MAX &&
-        (info.format & SF_FORMAT_TYPEMASK) != SF_FORMAT_MPEG) {
-      fail(fmt::format("is truncated: it has {} of its {} frames", frames_read, info.frames));
+    frames_read += got;
+    const std::uint64_t stated = stated_frames();
+    if (got < wanted && frames_read < stated) {
+      fail(fmt::format("is truncated: it has {} of its {} frames", frames_read, stated));
     }
-    return samples.first(got * info.channels);
+    if (got < wanted) require_all_read();
+    const std::uint64_t extra = stated != 0 && frames_read > stated ? frames_read - stated : 0;
+    if (extra > layout.spare_frames) {
+      fail(fmt::format("is damaged, or holds more than one sound: it goes on after its {}",
+                       count_of(stated, "frame")));
+    }
+    return samples.first((got - std::min<std::uint64_t>(got, extra)) * info.channels);
   }
 };
 
@@ -125,6 +175,7 @@ Sound::Sound(const Content& content, std::string name)
     : source_(new Source{content, std::move(name)}) {
   Source& source = *source_;
   if (content.size() == 0) source.fail("is empty, so it is not audio");
+  if (!source.layout.flaw.empty()) source.fail(source.layout.flaw);
   {
     static std::mutex mutex;  // the reason for a failure is kept in a global
     const std::scoped_lock lock(mutex);
@@ -134,9 +185,7 @@ Sound::Sound(const Content& content, std::string name)
       source.fail(fmt::format("is not audio, or is truncated: {}", sndfile().strerror(nullptr)));
     }
   }
-  std::array<char, 4096> log{};
-  sndfile().command(source.file.get(), SFC_GET_LOG_INFO, log.data(), log.size() - 1);
-  if (logs_missing_data(log.data())) source.fail("is truncated: its header promises more data");
+  source.require_whole_frames();
 }
 
 Sound::~Sound() = default;
