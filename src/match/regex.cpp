@@ -7,6 +7,7 @@
 #include <array>
 
 #include "match/allowance.hpp"
+#include "match/stray_bytes.hpp"
 #include "model/diagnostic.hpp"
 #include "model/text.hpp"
 
@@ -56,7 +57,16 @@ std::string error_text(int code) {
   return reinterpret_cast<const char*>(text.data());
 }
 
-constexpr std::uint32_t utf_options = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
+// PCRE2_MATCH_INVALID_UTF would not do: nothing matches a stray byte under it, and the JIT of some
+// releases takes \S, \W and \D not to match outside ASCII. \C could split a character.
+constexpr std::uint32_t utf_options = PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C;
+
+// The text as a pattern with this code must see it. `storage` stays empty if that is no change.
+std::string_view readable_by(const pcre2_code* code, std::string_view text, std::string& storage) {
+  std::uint32_t options = 0;
+  pcre2_pattern_info(code, PCRE2_INFO_ALLOPTIONS, &options);
+  return (options & PCRE2_UTF) != 0 ? wrap_stray_bytes(text, storage) : text;
+}
 
 // Respells what PCRE2 would read in another way than Python does.
 std::string from_python(std::string_view pattern) {
@@ -105,6 +115,8 @@ Regex Regex::of_python(std::string_view pattern) {
 
 Regex::Regex(std::string_view shown, std::string_view pattern, std::uint32_t options)
     : pattern_(shown) {
+  std::string storage;
+  if ((options & PCRE2_UTF) != 0) pattern = wrap_stray_bytes(pattern, storage);
   int error = 0;
   PCRE2_SIZE offset = 0;
   code_.reset(pcre2_compile(units_of(pattern), pattern.size(), options, &error, &offset, nullptr),
@@ -129,18 +141,26 @@ int Regex::checked(int result) const {
 
 bool Regex::found_in(std::string_view subject) const {
   const MatchSpace& space = match_space();
-  return checked(pcre2_match(code_.get(), units_of(subject), subject.size(), 0, 0, space.data,
-                             space.context)) >= 0;
+  std::string storage;
+  subject = readable_by(code_.get(), subject, storage);
+  return checked(pcre2_match(code_.get(), units_of(subject), subject.size(), 0, PCRE2_NO_UTF_CHECK,
+                             space.data, space.context)) >= 0;
 }
 
 bool Regex::matches_all(std::string_view subject) const {
-  // Bytes that are not UTF-8 cut a subject into pieces, and the anchors hold for any one of those.
+  // Verbs such as (*ACCEPT) can end a match in spite of the anchors.
   const PCRE2_SIZE* match = pcre2_get_ovector_pointer(match_space().data);
-  return found_in(subject) && match[0] == 0 && match[1] == subject.size();
+  std::string storage;
+  return found_in(subject) && match[0] == 0 &&
+         match[1] == readable_by(code_.get(), subject, storage).size();
 }
 
 std::string Regex::replace_all(std::string_view subject, std::string_view with) const {
   const MatchSpace& space = match_space();
+  std::string wrapped_subject;
+  std::string wrapped_with;
+  subject = readable_by(code_.get(), subject, wrapped_subject);
+  with = readable_by(code_.get(), with, wrapped_with);
   std::string result;
   PCRE2_SIZE length = subject.size() + with.size() + 1;
   int found = PCRE2_ERROR_NOMEMORY;
@@ -155,7 +175,8 @@ std::string Regex::replace_all(std::string_view subject, std::string_view with) 
   }
   checked(found);
   result.resize(length);
-  return result;
+  if (wrapped_subject.empty() && wrapped_with.empty()) return result;
+  return unwrap_stray_bytes(result);
 }
 
 std::string regex_quote(std::string_view text) {
