@@ -21,8 +21,8 @@ struct NumberComparison {
   bool matches() const { return !text_differs && bad_numbers == 0; }
 };
 
-// A number is decimal, or nan or inf. Digits within a name, a hexadecimal number or a version such
-// as 1.2.3 are text.
+// A number is decimal, as C or Fortran prints it, or nan or inf. Digits within a name, a
+// hexadecimal number, a power such as 10^6 or a version such as 1.2.3 are text.
 NumberComparison compare_numbers(std::string_view expected, std::string_view actual,
                                  const Tolerance& tolerance);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <future>
 
 #include "match/likeness.hpp"
@@ -101,6 +102,19 @@ bool save_diff(const Sides& sides, LineSpan expected, LineSpan actual, std::span
   return false;
 }
 
+std::string why_bad(const BadNumber& bad) {
+  const auto either_ends_with = [&](std::string_view word) {
+    return ends_with_nocase(bad.expected, word) || ends_with_nocase(bad.actual, word);
+  };
+  if (either_ends_with("nan")) return "NaN matches only NaN";
+  if (either_ends_with("inf") || either_ends_with("infinity")) {
+    return "an infinity matches only an infinity of the same sign";
+  }
+  if (!std::isfinite(bad.error)) return "the difference is too large to measure";
+  if (bad.error <= bad.bound) return "the difference is too fine to measure against the bound";
+  return fmt::format("the error is {:.6g}, the bound {:.6g}", bad.error, bad.bound);
+}
+
 // Points at the number, if that is all that is wrong with the first line that differs.
 void explain_number(std::string_view expected, std::string_view actual, std::uint64_t line,
                     const MatchRules& rules, Explanation& explanation) {
@@ -109,12 +123,8 @@ void explain_number(std::string_view expected, std::string_view actual, std::uin
   const NumberComparison numbers = compare_numbers(left, right, rules.tolerance);
   if (numbers.bad_numbers == 0) return;
   const BadNumber& bad = numbers.first;
-  explanation.summary = fmt::format("on line {}, {} should be {}: ", line, clip(bad.actual, 60),
-                                    clip(bad.expected, 60));
-  explanation.summary +=
-      bad.error <= bad.bound
-          ? "the difference is too fine to measure against the bound"
-          : fmt::format("the error is {:.6g}, the bound {:.6g}", bad.error, bad.bound);
+  explanation.summary = fmt::format("on line {}, {} should be {}: {}", line, clip(bad.actual, 60),
+                                    clip(bad.expected, 60), why_bad(bad));
   const std::size_t offset = bad.actual.data() - right.data();
   std::size_t start = offset > 60 ? offset - 40 : 0;
   while (start > 0 && is_utf8_continuation(right[start])) --start;

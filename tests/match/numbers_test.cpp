@@ -70,6 +70,81 @@ TEST(Numbers, LeaveNamesAndVersionsAsText) {
   }
 }
 
+using Pairs = std::vector<std::pair<std::string, std::string>>;
+
+TEST(Numbers, MatchInTheSpellingsOfFortran) {
+  for (const auto& [expected, actual] : Pairs{{"1.5D+10", "15e9"},
+                                              {"1.5d0", "1.5"},
+                                              {"1.D-3", ".001"},
+                                              {"-1.5Q+4000", "-15e3999"},
+                                              {"0.15E 02", "15"},
+                                              {"0.15+100", "1.5E+99"},
+                                              {"-.15-100", "-1.5-101"},
+                                              {"1.0D+00-2.0D+00", "1-2"}}) {
+    EXPECT_TRUE(within(expected, actual, {0.0})) << expected << " " << actual;
+  }
+  EXPECT_TRUE(within("1.0000000D+00", "9.9999999D-01", {1e-3}));
+  EXPECT_TRUE(within("0.0000E+00", "0.1234-100", {1e-3}));
+  EXPECT_TRUE(within("1.0000+101", "9.9999+100", {.rel = 1e-3}));
+}
+
+TEST(Numbers, NeverApplyTheBoundToAPartOfOne) {
+  for (const auto& [expected, actual] : Pairs{{"1.0000D+10", "1.0009D+10"},
+                                              {"1.0q+10", "1.0q+11"},
+                                              {"1.0000+100", "1.0009+100"},
+                                              {"1.0+100", "1.0+101"},
+                                              {"0.10E 10", "0.11E 10"},
+                                              {"1D+10", "2D+10"},
+                                              {"1D+10", "1D+11"},
+                                              {"0x1.8p+10", "0x1.8p+11"},
+                                              {"0xa.bP-1", "0xa.bP-2"},
+                                              {"T1.5e+10", "T1.5e+11"},
+                                              {"1.2.3e+10", "1.2.3e+11"},
+                                              {"10^6", "10^7"},
+                                              {"10^-1", "10^-2"},
+                                              {"10**6", "11**6"},
+                                              {"1,000,000", "2,000,000"},
+                                              {"1,000,000", "1,001,000"},
+                                              {"1'000", "2'000"}}) {
+    EXPECT_FALSE(within(expected, actual, {1.0})) << expected << " " << actual;
+  }
+  EXPECT_FALSE(within("1,5", "1,05", {0.0}));
+  EXPECT_FALSE(within("1,05", "1,005", {0.0}));
+}
+
+TEST(Numbers, NeverTakeOtherTextForATinyOne) {
+  for (const auto& [expected, actual] :
+       Pairs{{"0.5-100", "7.5-200"}, {"0.5-100", "0"}, {"0d12", "0d13"}, {"12d-45", "99d-46"}}) {
+    EXPECT_FALSE(within(expected, actual, {1.0})) << expected << " " << actual;
+  }
+}
+
+TEST(Numbers, StayApartInListsAndRanges) {
+  for (const auto& [expected, actual] : Pairs{{"100,200,0.5", "101,199,0.6"},
+                                              {"1.5-20", "1.6-21"},
+                                              {"1.5+100i", "1.6+101i"},
+                                              {"1.5-100.5", "1.6-100.6"},
+                                              {"step-5", "step-6"},
+                                              {"**5**", "**6**"},
+                                              {"12.5E 45.5N", "12.6E 45.6N"},
+                                              {"1.5days", "1.6days"}}) {
+    EXPECT_TRUE(within(expected, actual, {1.0})) << expected << " " << actual;
+  }
+}
+
+RC_GTEST_PROP(Numbers, GetOneVerdictWhateverTheExponentsLetter, ()) {
+  const std::size_t mantissa = 1000 + number_below(8000);
+  const std::size_t other = mantissa + number_below(20);
+  const int power = static_cast<int>(number_below(30)) - 15;
+  const int other_power = power + static_cast<int>(number_below(4) / 3);
+  const auto spelt = [](std::size_t digits, char letter, int exponent) {
+    return fmt::format("x = 0.{}{}{:+03}, y\n", digits, letter, exponent);
+  };
+  const auto letter = [] { return *rc::gen::element('E', 'D', 'd', 'Q', 'q'); };
+  RC_ASSERT(within(spelt(mantissa, letter(), power), spelt(other, letter(), other_power), {1e-3}) ==
+            within(spelt(mantissa, 'e', power), spelt(other, 'e', other_power), {1e-3}));
+}
+
 RC_GTEST_PROP(Numbers, AgreeWithWholeNumberArithmetic, ()) {
   const auto milli = [] { return static_cast<int>(number_below(4000)) - 2000; };
   const int expected = milli();
