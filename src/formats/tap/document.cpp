@@ -29,7 +29,9 @@ Point Document::add_point(const Line& line, Dialect dialect, bool broken_subtest
   const bool todo = point.directive == Directive::todo;
   const bool skip = point.directive == Directive::skip;
   const bool ok = line.ok && (!broken_subtest || skip);
-  point.passed = (ok || todo) && checks.total <= totals_.planned.value_or(UINT64_MAX);
+  // Version 14 forbids failing a skipped point; prove does fail it.
+  const bool excused = todo || (skip && dialect == Dialect::v14);
+  point.passed = (ok || excused) && checks.total <= totals_.planned.value_or(UINT64_MAX);
   if (!point.passed) ++checks.failed;
   if (skip) ++checks.skipped;
   if (todo) ++checks.todo;
