@@ -1,6 +1,5 @@
 #include "scsi/unit.hpp"
 
-#include <algorithm>
 #include <array>
 #include <iomanip>
 
@@ -44,13 +43,47 @@ std::string status_name(const Reply& reply, const Sense& sense) {
   }
 }
 
-// Only what is known to change nothing, on any type of device: so not READ(6), which moves a tape.
-bool only_reads(const Bytes& cdb) {
-  static constexpr std::array<unsigned char, 17> operations{0x00, 0x03, 0x12, 0x1A, 0x23, 0x25,
-                                                            0x28, 0x37, 0x43, 0x46, 0x4D, 0x5A,
-                                                            0x5E, 0x88, 0xA0, 0xA8, 0xBE};
-  constexpr std::uint64_t read_capacity_16 = 0x9E10;
-  return std::ranges::count(operations, cdb[0]) != 0 || number_at(cdb, 0, 2) == read_capacity_16;
+// From the first byte of INQUIRY's answer.
+unsigned type_of(Transport& device) {
+  constexpr unsigned char unknown = 0x1F;
+  Bytes answer(36, unknown);
+  const Reply reply = device.send({0x12, 0, 0, 0, 36, 0}, Direction::in, answer);
+  return reply.status == 0 ? answer[0] & 0x1FU : unknown;
+}
+
+// Only what is known to change nothing. One code means different things to different types: 0x88
+// reads a disk but moves a tape, and 0x37 lists a disk's defects but moves a changer's robot.
+bool only_reads(const Bytes& cdb, unsigned type) {
+  const bool cd = type == 0x05;
+  // Plain, write-once, optical, simplified and zoned.
+  const bool disk = type == 0x00 || type == 0x04 || type == 0x07 || type == 0x0E || type == 0x14;
+  switch (cdb[0]) {
+    case 0x00:  // TEST UNIT READY
+    case 0x03:  // REQUEST SENSE
+    case 0x12:  // INQUIRY
+    case 0x1A:  // MODE SENSE(6)
+    case 0x5A:  // MODE SENSE(10)
+    case 0x5E:  // PERSISTENT RESERVE IN
+    case 0xA0:  // REPORT LUNS
+      return true;
+    case 0x4D:  // LOG SENSE, whose SP bit saves the log's parameters
+      return (cdb[1] & 1U) == 0;
+    case 0x25:  // READ CAPACITY(10)
+    case 0x28:  // READ(10)
+    case 0xA8:  // READ(12)
+      return disk || cd;
+    case 0x37:  // READ DEFECT DATA(10)
+    case 0x88:  // READ(16)
+      return disk;
+    case 0x9E:  // READ CAPACITY(16) is one of its service actions
+      return disk && cdb[1] == 0x10;
+    case 0x23:  // READ FORMAT CAPACITIES
+    case 0x43:  // READ TOC
+    case 0x46:  // GET CONFIGURATION
+    case 0xBE:  // READ CD
+      return cd;
+    default: return false;
+  }
 }
 
 }  // namespace
@@ -76,13 +109,14 @@ Unit::Unit(const Kwd_List& param) : name_(device_of(param)), writes_(opens_to_wr
   for (int left = 8; left > 0; --left) {
     if (decoded(transport_->send(Bytes(6), Direction::none, {}).sense).key != unit_attention) break;
   }
+  type_ = type_of(*transport_);
 }
 
 std::size_t Unit::run(Kwd_List& param, const Bytes& cdb, Direction direction,
                       std::span<unsigned char> data) {
   for (const char* keyword : {"SCSI_STATUS", "SENSE_KEY", "ASC", "ASCQ", "INFORMATION"})
     param.unset(keyword);
-  if (!writes_ && (direction == Direction::out || !only_reads(cdb)))
+  if (!writes_ && (direction == Direction::out || !only_reads(cdb, type_)))
     fail(name_, "this command may change it, and it was opened without WRITE=1", EPERM);
   const std::scoped_lock lock(mutex_);
   const Reply reply = transport_->send(cdb, direction, data);

@@ -31,6 +31,7 @@ class Unit {
  private:
   std::string name_;
   bool writes_;
+  unsigned type_ = 0;  // SCSI's peripheral device type
   std::mutex mutex_;
   std::unique_ptr<Transport> transport_;
 };

@@ -16,7 +16,8 @@ TARGET = "iqn.2026-01.invalid.assay:target"
 
 @pytest.fixture
 def target(project, tmp_path_factory):
-    """The URL of a target with a disk as unit 1, a CD as 2, and a disk of 3 TiB as 3."""
+    """The URL of a target with a disk as unit 1, a CD as 2, a disk of 3 TiB as 3, a tape drive
+    as 4 and a changer as 5."""
     env = {"TGT_IPC_SOCKET": str(tmp_path_factory.mktemp("tgt") / "socket")}
     port = free_port()
     server = subprocess.Popen(
@@ -36,6 +37,9 @@ def target(project, tmp_path_factory):
             if unit == 3:
                 os.truncate(image, 3 << 40)
             assert admin(f"--op new --mode logicalunit --tid 1 --lun {unit} -Y {kind} -b {image}")
+        assert admin("--op new --mode logicalunit --tid 1 --lun 4 -Y tape --bstype ssc")
+        slots = project.write("5.img", bytes(1024))
+        assert admin(f"--op new --mode logicalunit --tid 1 --lun 5 -Y changer -b {slots}")
         assert admin("--op bind --mode target --tid 1 -I 127.0.0.1")
         project.server = server
         yield f"iscsi://127.0.0.1:{port}/{TARGET}"
@@ -96,6 +100,42 @@ def test_no_raw_command_gets_round_the_permission(project, target):
     )
     assert project.run("--allow-write", f"{target}/3", "T.SCR").verdict == ("pass", None)
     assert (project / "1.img").read_bytes() == before
+
+
+COMMANDS = {
+    "MODE SENSE": "1A003F00FF00",
+    "LOG SENSE": "4D00400000000000FF00",
+    "LOG SENSE and save": "4D01400000000000FF00",
+    "READ(10)": "28000000000000000000",
+    "READ(16)": "88" + "00" * 15,
+    "defects or inventory": "37000000000000000000",
+    "READ TOC": "4300000000000000FF00",
+}
+
+
+@pytest.mark.parametrize(
+    "unit, kind, own",
+    [
+        (1, 0, ["READ(10)", "READ(16)", "defects or inventory"]),
+        (2, 5, ["READ(10)", "READ TOC"]),
+        (4, 1, []),
+        (5, 8, []),
+    ],
+)
+def test_the_type_of_device_decides_which_commands_are_harmless(project, target, unit, kind, own):
+    calls = "".join(
+        f'd COMMAND_IN CDB={cdb}\n@LOG "<{name}: $(STATUS)>"\n' for name, cdb in COMMANDS.items()
+    )
+    write_script(
+        project,
+        "SCSI",
+        f"d SCSI_OPEN DEVICE={target}/{unit}\nd INQUIRY EV_DEVICE_TYPE={kind} ET_VENDOR ET_PRODUCT\n"
+        f"d SET ET_STATUS BUFFER=b LENGTH=255\n{calls}",
+    )
+    run = project.run("-v", "T.SCR")
+    assert run.verdict == ("pass", None), run.out
+    refused = {name for name in COMMANDS if f"<{name}: EPERM>" in run.out}
+    assert set(COMMANDS) - refused == {"MODE SENSE", "LOG SENSE", *own}
 
 
 def test_a_target_that_is_absent_or_silent_gives_a_status(project, target):
