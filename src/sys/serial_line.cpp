@@ -59,7 +59,29 @@ Fd lock_name(const std::string& port) {
   throw_errno("lock", port);
 }
 
+bool has_sent_all(int fd) {
+  int queued = 0;
+  return ioctl(fd, TIOCOUTQ, &queued) != 0 || queued == 0;
+}
+
 }  // namespace
+
+class SerialLine::SavedMode {
+ public:
+  SavedMode(int fd, const termios& mode) : fd_(fd), mode_(mode) {}
+  SavedMode(const SavedMode&) = delete;
+  SavedMode& operator=(const SavedMode&) = delete;
+
+  // The last bytes should leave at the present speed, but a stuck board would never take them.
+  ~SavedMode() {
+    for (int left = 20; left > 0 && !has_sent_all(fd_); --left) becomes_readable(-1, 10);
+    tcsetattr(fd_, has_sent_all(fd_) ? TCSADRAIN : TCSANOW, &mode_);
+  }
+
+ private:
+  int fd_;
+  termios mode_;
+};
 
 SerialLine::SerialLine(std::string port, std::size_t baud) : port_(std::move(port)), baud_(baud) {
   open();
@@ -88,8 +110,11 @@ void SerialLine::open_device() {
   if (!device || flock(device.get(), LOCK_EX | LOCK_NB) != 0) throw_busy(port_);
   termios mode{};
   if (tcgetattr(device.get(), &mode) != 0) throw Error(port_ + " is not a serial port");
+  auto saved = std::make_shared<SavedMode>(device.get(), mode);
   mode.c_iflag = mode.c_oflag = mode.c_lflag = 0;
-  mode.c_cflag = CS8 | CREAD | CLOCAL;
+  // HUPCL drops DTR on closing, even if assay is killed. While DTR is high, a board with native USB
+  // waits at each print for a reader.
+  mode.c_cflag = (mode.c_cflag & HUPCL) | CS8 | CREAD | CLOCAL;
   mode.c_cc[VMIN] = 1;
   mode.c_cc[VTIME] = 0;
   if (cfsetspeed(&mode, static_cast<speed_t>(baud_)) != 0 ||
@@ -98,6 +123,7 @@ void SerialLine::open_device() {
   }
   lasting_ = !is_pseudo_terminal(device);
   fd_ = std::move(device);
+  saved_mode_ = std::move(saved);
 }
 
 void SerialLine::open_socket() {
@@ -138,6 +164,7 @@ void SerialLine::start_program() {
 
 bool SerialLine::reopen() try {
   child_.reset();
+  saved_mode_.reset();
   fd_.close();
   open();
   return true;
@@ -173,9 +200,6 @@ std::size_t SerialLine::write_some(std::string_view bytes) {
   return std::max<ssize_t>(written, 0);
 }
 
-bool SerialLine::is_drained() const {
-  int queued = 0;
-  return ioctl(fd_.get(), TIOCOUTQ, &queued) != 0 || queued == 0;
-}
+bool SerialLine::is_drained() const { return has_sent_all(fd_.get()); }
 
 }  // namespace assay

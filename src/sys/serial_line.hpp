@@ -17,6 +17,7 @@ class LineLost : public Error {
 class SerialLine {
  public:
   // `port` is a device or socket://HOST:PORT. It is locked against other runs on this machine.
+  // A device gets its settings back when it is closed.
   SerialLine(std::string port, std::size_t baud);
 
   // Starts the program, whose standard error goes to the file `log`.
@@ -41,6 +42,8 @@ class SerialLine {
   bool is_drained() const;
 
  private:
+  class SavedMode;
+
   void open();
   void open_device();
   void open_socket();
@@ -53,6 +56,7 @@ class SerialLine {
   bool lasting_ = true;
   Fd lock_;
   Fd fd_;
+  std::shared_ptr<SavedMode> saved_mode_;  // must end before `fd_` closes
   std::unique_ptr<Child> child_;
 };
 
