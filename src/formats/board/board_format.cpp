@@ -8,6 +8,7 @@
 #include "formats/board/rack.hpp"
 #include "formats/board/suite_file.hpp"
 #include "formats/judge.hpp"
+#include "sys/file.hpp"
 #include "sys/path.hpp"
 
 namespace assay::board {
@@ -15,6 +16,19 @@ namespace {
 
 constexpr std::array<std::string_view, 4> claiming_keys{"tst-proc", "commands", suite_keys[0],
                                                         suite_keys[1]};
+
+// For a JSON file that has none of those keys, as far as can be told.
+void warn_if_like_a_case(const Sighting& file) try {
+  constexpr std::array<std::string_view, 3> expecting_keys{"exp-value", "exp-file", "exp-host"};
+  const std::string path = join(file.folder, file.name);
+  open_to_read(path);
+  if (file.beside(fmt::format("{}.exp", file.name)) || has_json_key(path, expecting_keys)) {
+    file.warn(fmt::format(R"({} is not run: it has an expected value, but no "tst-proc")",
+                          shown_path(path)));
+  }
+} catch (const Error& error) {
+  file.warn(fmt::format("{}; if it is a board case, it is not run", error.what()));
+}
 
 class BoardFormat final : public Format {
  public:
@@ -33,6 +47,7 @@ class BoardFormat final : public Format {
     } else if (ends_with_nocase(name, ".json")) {
       if (name == job_file || has_json_key(join(file.folder, name), claiming_keys))
         return Claim::by_extension;
+      if (file.warn && !file.named && !file.globbed) warn_if_like_a_case(file);
     } else {
       warn_of_stray_exp(file.folder, name, file.warn);
       return Claim::none;

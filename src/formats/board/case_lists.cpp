@@ -123,6 +123,7 @@ bool has_json_key(const std::string& path, std::span<const std::string_view> key
   std::string text;
   try {
     if (is_file(path)) text = Content::of_file(path).read(0, sniffed);
+    std::erase(text, '\0');  // so that a key shows in UTF-16 too
     const auto mentioned = [&](std::string_view key) {
       return contains(text, fmt::format(R"("{}")", key));
     };

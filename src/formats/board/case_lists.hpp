@@ -35,8 +35,8 @@ std::vector<std::string> cases_in(const std::string& folder, const Warn& warn);
 // Adds the test for one case, with the options of its JSON.
 void add_case(Test test, const CaseMarks& marks, std::vector<Test>& tests, const Warn& warn);
 
-// Whether the file is JSON with any of these keys at its top. One that is malformed need only
-// mention one, so that it fails and does not go unseen.
+// Whether the file is JSON with any of these keys at its top. One that is malformed, or is not
+// UTF-8, need only mention one, so that it fails and does not go unseen.
 bool has_json_key(const std::string& path, std::span<const std::string_view> keys);
 
 inline constexpr std::array<std::string_view, 2> suite_keys{"test-cases", "test-dirs"};

@@ -118,6 +118,11 @@ class JsonValue::Builder final : public nlohmann::json::json_sax_t {
 };
 
 JsonValue JsonValue::parse(std::string_view text, std::string file) {
+  // The library would take a NUL for the end of the text.
+  if (const std::size_t nul = text.find('\0'); nul != std::string_view::npos) {
+    throw Error(std::move(file), std::ranges::count(text.substr(0, nul), '\n') + 1, "",
+                "it has a NUL byte; save the file as UTF-8");
+  }
   return Builder(std::make_shared<const Source>(
                      Source{std::move(file), std::string(without_bom(text))}))
       .build();

@@ -15,8 +15,10 @@ namespace {
 
 bool names_an_answer(const Sighting& file) try {
   const std::string folder = default_input_folder(file.folder);
-  const std::string text = read_file(join(file.folder, file.name));
-  return std::ranges::any_of(split_lines(without_bom(text)), [&](std::string_view line) {
+  std::string text = read_file(join(file.folder, file.name));
+  // A list in UTF-16, or with bare CRs, is found too, so that it fails with its cause.
+  std::erase(text, '\0');
+  return std::ranges::any_of(split_words(without_bom(text), "\r\n"), [&](std::string_view line) {
     if (trim(line).starts_with('#')) return false;
     const std::string answer = parse_line(line).answer;
     return !answer.empty() && is_file(join(folder, answer));

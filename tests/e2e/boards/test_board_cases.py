@@ -209,3 +209,26 @@ def test_a_case_beats_its_suite_which_beats_a_flag(project):
     save(project, "s.json", {"test-cases": ["a.json", "b.json"], "timeout": 0.2})
     run = engine(project, "--test-suites", "s.json", "--test-cases", "c.json", "--timeout", "0.1")
     assert [test["message"][-4:] for test in run.report["tests"]] == ["0.1s", "0.2s", "0.3s"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("document", [host("true"), {"test-cases": ["b.json"]}])
+def test_a_search_finds_a_file_that_is_not_utf8_and_it_fails(project, document, encoding):
+    project.write("a.json", json.dumps(document).encode(encoding))
+    project.write("data.json", json.dumps({"name": "no test"}).encode(encoding))
+    run = project.run()
+    assert run.verdict == ("fail", "setup") and run.err == ""
+    assert "a.json:1: it has a NUL byte; save the file as UTF-8" in run.only["message"]
+
+
+def test_a_search_names_what_may_be_a_case_and_is_not_run(project):
+    save(project, "good.json", host("true"))
+    save(project, "data.json", {"name": "no test"})
+    save(project, "misspelt.json", {"tst_proc": ["true"], "exp-value": ["x"]})
+    project.write("empty.json", "")
+    project.write("empty.json.exp", "x")
+    (project / "lost.json").symlink_to("nowhere")
+    run = project.run()
+    assert run.statuses == {"good.json": "pass"} and "data.json" not in run.err
+    for words in ("misspelt.json is not run", "empty.json is not run", "cannot read lost.json"):
+        assert words in run.err

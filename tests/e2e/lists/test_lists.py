@@ -50,6 +50,14 @@ def test_a_list_that_cannot_be_read_fails(project, text):
     assert run.verdict == ("fail", "setup") and "a-text.txt:1: " in run.only["message"]
 
 
+@pytest.mark.parametrize("text", [b"# x\rtrue\ta.txt\r", "true\ta.txt\r\n".encode("utf-16")])
+def test_a_search_finds_such_a_list_too(project, text):
+    project.write("a-text.txt", text)
+    project.write("a.txt", "")
+    run = project.run()
+    assert run.verdict == ("fail", "setup") and "save the list" in run.only["message"]
+
+
 def test_prose_never_runs(project):
     project.write("notes-text.txt", "touch ran\n")
     project.script("a.test", "echo Test Ok")
