@@ -61,8 +61,14 @@ void refuse_spaces_for_tab(std::string_view command, const std::string& folder) 
   const std::string path = absolute_path(last.text, folder);
   if (before.is_operator || is_within(path, "/dev") || is_folder(path)) return;
   const bool among_answers = equal_nocase(file_name(folder_of(path)), "answers");
-  const bool looks_like_answer = among_answers || !is_within(path, absolute_path(".", folder));
-  if (looks_like_answer && (names_file(command, "out.", true) || last.begin > before.end + 1)) {
+  const bool apart_from_inputs = among_answers || !is_within(path, absolute_path(".", folder));
+  // An answer that is yet to be accepted shows only by its extension.
+  const std::string_view extension = extension_of(last.text);
+  const bool could_be_answer = stem_of(last.text) != "out" &&
+                               (is_file(path) || (extension.size() > 1 && is_letter(extension[1])));
+  const bool after_gap = last.begin > before.end + 1;
+  if (apart_from_inputs ? after_gap || names_file(command, "out.", true)
+                        : after_gap && could_be_answer) {
     throw Error(fmt::format(
         "spaces stand before {} where a tab should; if that is no answer, end the line with ;",
         last.text));

@@ -165,3 +165,24 @@ def test_a_variant_gets_an_answer_of_its_own(project):
     project.write("a-text.txt", "echo $TEST_VARIANT\ta.txt\n")
     assert project.run("--variant", "arm", "--accept").code == 0
     assert (project.read("a.txt"), project.read("a.arm.txt")) == ("\n", "arm\n")
+
+
+@pytest.mark.parametrize(
+    "line, status",
+    [
+        ("echo WRONG      a.txt", "fail"),
+        ("echo WRONG      plain", "fail"),
+        ("echo WRONG      not-yet-accepted.txt", "fail"),
+        ("echo WRONG > out.txt  a.txt", "fail"),
+        ("cat a.txt", "pass"),
+        ("cat      a.txt;", "pass"),
+        ("cp a.txt      out.txt", "pass"),
+        ("echo      0.5", "pass"),
+    ],
+)
+def test_spaces_for_the_tab_are_seen_when_answers_lie_beside_the_list(project, line, status):
+    project.write("a.txt", "right\n")
+    project.write("plain", "right\n")
+    project.write("a-text.txt", line)
+    test = project.run("a-text.txt").only
+    assert test["status"] == status and (status == "pass" or "where a tab" in test["message"])
