@@ -116,6 +116,8 @@ Verdict judge(const Test& test, const Ending& ending, const Ledger& ledger, bool
     verdict.notes.push_back(fmt::format(
         "and {}, in the logs", count_of(ledger.notes() - verdict.notes.size(), "more warning")));
   }
+  if (verdict.outcome.status == Status::pass && checks.total == 0)
+    verdict.notes.emplace_back("nothing was checked: the script only reached its end");
   for (std::size_t i = 0; i < logs.size(); ++i) {
     Excerpt& log = logs[i];
     if (!write_backlog(ledger.backlog(i), log.file))

@@ -148,8 +148,11 @@ def test_variables_and_keywords_are_filled_in_as_text(ddtt):
     assert ddtt.log() == ['<x Y=" $(Z)> 5% "%V%" $(A)', 'x Y=" $(Z)']
 
 
-def test_an_empty_script_is_pointed_out(ddtt):
-    assert "note: the script does nothing" in ddtt.play("* p COUNT").out
+@pytest.mark.parametrize("text", ["", "* a comment\n", '@THREAD t.log\n@LOG "here"\n'])
+def test_a_script_without_checks_is_pointed_out(ddtt, text):
+    ddtt.write("T.SCR", text)
+    run = ddtt.run("T.SCR")
+    assert run.verdict == PASS and "note: nothing was checked" in run.out
 
 
 def test_pauses(ddtt):

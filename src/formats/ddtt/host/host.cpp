@@ -56,8 +56,6 @@ class Host {
     const Script script = parse_script(file, reader);
     for (const Statement* call : first_calls(script)) load(*call->function);
     if (only_check || !refusals_.empty()) return;
-    const auto is_idle = [](const Thread& thread) { return thread.statements.empty(); };
-    if (std::ranges::all_of(script.threads, is_idle)) ledger_.add_note("the script does nothing");
     run_threads(script);
   }
 
