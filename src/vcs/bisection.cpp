@@ -9,6 +9,7 @@
 #include "sys/path.hpp"
 #include "sys/process.hpp"
 #include "vcs/checkout.hpp"
+#include "vcs/clone.hpp"
 
 namespace assay {
 namespace {
@@ -16,8 +17,7 @@ namespace {
 class Clone {
  public:
   explicit Clone(const Bisection& bisection) : bisection_(bisection) {
-    output_of(git(folder_.path(), {"clone", "--quiet", "--shared", "--no-checkout", "--",
-                                   bisection.repository, path_}));
+    output_of(clone_command(bisection.repository, path_, {"--quiet", "--shared", "--no-checkout"}));
   }
 
   std::string say(std::vector<std::string> arguments) const {

@@ -29,6 +29,16 @@ def commit(project, subject="change"):
     return git(project, "rev-parse", "HEAD")
 
 
+def become_a_clone(project, *options):
+    """Moves the project's repository to ../server/upstream, and puts a clone of it in its place."""
+    upstream = project.root.parent / "server/upstream"
+    git(project, "config", "uploadpack.allowFilter", "true")
+    shutil.move(project.root, upstream)
+    project.root.mkdir()
+    git(project, "clone", "-q", *options, upstream.as_uri(), ".")
+    return upstream
+
+
 def svn(project, *arguments):
     process = project.command("svn", "-q", *arguments, env={"LC_ALL": "C.UTF-8"})
     assert process.returncode == 0, process.stderr

@@ -15,6 +15,7 @@
 #include "sys/path.hpp"
 #include "sys/supervisor.hpp"
 #include "vcs/checkout.hpp"
+#include "vcs/clone.hpp"
 #include "workflow/daily/source.hpp"
 #include "workflow/daily/stages.hpp"
 #include "workflow/logged_command.hpp"
@@ -46,8 +47,12 @@ StageResult export_copy(const Source& source, const std::string& copy, const Lim
                         Night& night) try {
   const double start = run_time();
   const std::string revision = latest_revision(source, limits.timeout);
-  const auto failure = run_logged(export_command(source, revision, copy),
-                                  join(night.log_folder, "export.log"), limits);
+  auto failure = run_logged(export_command(source, revision, copy),
+                            join(night.log_folder, "export.log"), limits);
+  if (!failure && !source.subversion && exists(join(copy, ".gitmodules"))) {
+    failure = run_logged(prepare_submodules(source.address, copy),
+                         join(night.log_folder, "export.submodules.log"), limits);
+  }
   if (failure) return {"export", Status::fail, failure->reason, run_time() - start, failure->log};
   night.revision.name = source.subversion ? revision : commit_called(copy, "HEAD");
   return {"export", Status::pass, "", run_time() - start};

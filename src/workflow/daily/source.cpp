@@ -5,6 +5,7 @@
 #include "sys/path.hpp"
 #include "sys/process.hpp"
 #include "vcs/checkout.hpp"
+#include "vcs/clone.hpp"
 
 namespace assay::daily {
 
@@ -39,10 +40,9 @@ std::string latest_revision(const Source& source, double timeout) {
 Command export_command(const Source& source, const std::string& revision, const std::string& copy) {
   if (source.subversion)
     return svn({}, {"export", "--revision=" + revision, "--", source.address + "@HEAD", copy});
-  Command command = git({}, {"clone", "--recurse-submodules", "--no-hardlinks"});
-  if (!source.branch.empty()) command.argv.push_back("--branch=" + source.branch);
-  command.argv.insert(command.argv.end(), {"--", source.address, copy});
-  return command;
+  std::vector<std::string> options{"--no-hardlinks"};
+  if (!source.branch.empty()) options.push_back("--branch=" + source.branch);
+  return clone_command(source.address, copy, std::move(options));
 }
 
 }  // namespace assay::daily

@@ -19,6 +19,7 @@ Source source_of(const DailySettings& settings, const std::string& root);
 // The revision that `export_command` should get; empty for git, where the copy tells.
 std::string latest_revision(const Source& source, double timeout);
 
+// It leaves out git's submodules.
 Command export_command(const Source& source, const std::string& revision, const std::string& copy);
 
 }  // namespace assay::daily

@@ -1,6 +1,9 @@
 """`assay bisect`, in real git repositories."""
 
-from support.repository import commit, git
+import shutil
+
+import pytest
+from support.repository import become_a_clone, commit, git
 
 BUILD = "sh -n tool.sh && cp tool.sh tool"
 
@@ -68,3 +71,19 @@ def test_it_finds_a_commit_on_a_merged_branch(project):
     git(project, "merge", "-q", "--no-edit", "side")
     run = project.assay("bisect", "t/sum.test", "--build", BUILD)
     assert run.out.endswith(f"first bad commit: {culprit} on the side\n")
+
+
+@pytest.mark.parametrize("left_out", ["blob:none", "tree:0"])
+def test_in_a_partial_clone_it_fetches_what_it_needs_for_itself(project, left_out):
+    hashes = history(project, ["echo 4", "echo  4", "echo 5", "echo 6"])
+    upstream = become_a_clone(project, f"--filter={left_out}", "--origin=theirs")
+    commit(project, "not pushed")
+    before = project.files()
+    arguments = ("bisect", "t/sum.test", "--build", BUILD, "--good", hashes[0])
+    run = project.assay(*arguments)
+    assert run.out.endswith(f"first bad commit: {hashes[2]} change 2\n"), run.err
+    assert project.files() == before
+
+    shutil.rmtree(upstream)
+    run = project.assay(*arguments)
+    assert run.code == 2 and "promisor" in run.err

@@ -5,7 +5,7 @@ import re
 import pytest
 from support.mail_server import PASSWORD, mail_server, parsed
 from support.project import free_port, wait_until
-from support.repository import commit, svn_commit
+from support.repository import become_a_clone, commit, git, svn_commit
 
 STAGES = """
 [[daily.stage]]
@@ -74,6 +74,41 @@ def test_a_failed_stage_stops_those_that_need_it_and_is_bisected(project):
     assert re.search(r"build +fail .*\ntests +not-run +it needs build\nmanual +pass", run.out)
     logs = sorted((project / ".assay/daily/logs").glob("20*-*-*/build.log"))
     assert len(logs) == 2 and "Syntax error" in logs[1].read_text()
+
+
+def test_a_partial_clone_is_exported_and_bisected(project):
+    set_up(project, 'bisect = true\nbranch = "nightly"')
+    good = commit(project)
+    project.write("tool.sh", "echo 5\n")
+    bad = commit(project)
+    project.write("tool.sh", "echo 6\n")
+    commit(project)
+    become_a_clone(project, "--filter=blob:none")
+    git(project, "branch", "nightly", good)
+    assert "Subject: [calc] PASS" in daily(project).out
+    git(project, "branch", "-f", "nightly", "main")
+    assert f"first bad commit: {bad}" in daily(project).out
+
+
+@pytest.mark.parametrize("has_remote", [True, False])
+def test_submodules_with_relative_urls_are_exported(project, tmp_path, has_remote):
+    def add_submodule(folder, url):
+        git(project, "-c", "protocol.file.allow=always", "submodule", "add", url, cwd=folder)
+        git(project, "commit", "-qm", "Add a submodule", cwd=folder)
+
+    set_up(project, stages='[[daily.stage]]\nname = "look"\nrun = "test -f lib/inner/file"')
+    commit(project)
+    server = become_a_clone(project).parent if has_remote else tmp_path
+    # The inner URL starts from that of lib, which lies in another folder than the project does.
+    for folder in (server / "libs/inner", server / "libs/lib"):
+        project.write(folder / "file", "")
+        git(project, "init", "-q", cwd=folder)
+        git(project, "add", "file", cwd=folder)
+        git(project, "commit", "-qm", "Start", cwd=folder)
+    add_submodule(server / "libs/lib", "../inner")
+    add_submodule(".", "../libs/lib")
+    run = daily(project)
+    assert run.code == 0, run.out
 
 
 def test_subversion_is_exported_at_its_latest_revision(project):
