@@ -26,6 +26,7 @@ std::string subject_of(const Night& night) {
   std::size_t fresh = 0;
   for (const StageResult& stage : night.stages) {
     if (stage.status == Status::fail) failed.push_back(stage.name);
+    if (stage.status == Status::skip) failed.push_back(stage.name + " tested nothing");
     fresh += std::ranges::count_if(stage.run.outcomes, is_new_failure);
   }
   std::string subject = fmt::format("[{}] {}", night.project, night.passed() ? "PASS" : "FAIL");
@@ -59,12 +60,14 @@ void draw_stage(Page& page, const StageResult& stage) {
   const auto is_news = [](const Outcome& outcome) {
     return outcome.trend.change != Change::none || outcome.status == Status::flaky;
   };
-  if (stage.status != Status::fail && std::ranges::none_of(run.outcomes, is_news)) return;
+  const bool all_skipped = stage.status == Status::skip && !run.tests.empty();
+  if (stage.status != Status::fail && !all_skipped && std::ranges::none_of(run.outcomes, is_news))
+    return;
   page.line();
   page.line(fmt::format("== {} ==", stage.name));
   std::size_t shown = 0;
   for (std::size_t i = 0; i < run.tests.size(); ++i) {
-    if (!is_new_failure(run.outcomes[i]) || ++shown > most_diffs) continue;
+    if ((!all_skipped && !is_new_failure(run.outcomes[i])) || ++shown > most_diffs) continue;
     draw_result(page, run.tests[i], run.verdict(i), false);
     page.line();
   }

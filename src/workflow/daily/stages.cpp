@@ -32,7 +32,7 @@ std::uint64_t latest_run(const std::string& state_folder) {
   return runs.empty() ? 0 : runs.front();
 }
 
-// The exit code has decided already, so a store that cannot be read only costs the details.
+// Empty if no run was stored, or if the store cannot be read.
 Run run_after(std::uint64_t before, const std::string& state_folder) try {
   const std::uint64_t number = latest_run(state_folder);
   if (number == before) return {};
@@ -59,6 +59,12 @@ StageResult run_stage(const Workplace& place, const DailyStage& stage, const std
   if (stage.tests) result.run = run_after(before, place.state_folder);
   if (result.run.info.state == RunState::complete)
     result.message = totals_text(tally_of(result.run.outcomes));
+  // `assay run` also exits with 0 when it has tested nothing.
+  if (stage.tests && !failure &&
+      std::ranges::none_of(result.run.outcomes, is_judged, &Outcome::status)) {
+    result.status = Status::skip;
+    if (result.run.outcomes.empty()) result.message = "no test is known to have run; see its log";
+  }
   return result;
 }
 

@@ -111,6 +111,21 @@ def test_submodules_with_relative_urls_are_exported(project, tmp_path, has_remot
     assert run.code == 0, run.out
 
 
+def test_a_stage_that_tests_nothing_is_no_pass(project):
+    set_up(project)
+    project.write("t/sum.test", '#!/bin/sh\n# assay: skip = "no data"\n')
+    commit(project)
+    run = daily(project)
+    assert run.code == 1 and "Subject: [calc] FAIL: tests tested nothing at" in run.out
+    assert re.search(r"tests +skip .* 1 skipped", run.out) and "no data" in run.out
+
+    project.script("t/other.test", "echo Test Ok")
+    commit(project)
+    assert "Subject: [calc] PASS" in daily(project).out
+    set_up(project, stages=STAGES.replace('["t"]', '["t", "--changed"]'))
+    assert "no test is known to have run" in daily(project).out
+
+
 def test_subversion_is_exported_at_its_latest_revision(project):
     set_up(project, stages=STAGES.replace('["true"]', '"test ! -e .svn"'))
     svn_commit(project)
