@@ -59,6 +59,32 @@ def test_inside_an_allocation_it_uses_that(project, spread, around):
     assert len(set(project.read("jobs").split())) == 1
 
 
+@pytest.mark.parametrize(
+    "around, flags, shares",
+    [
+        ("salloc -N2 --gpus=3", "", ["1", "2"]),
+        ("salloc -N2 --gpus=big:4", "", ["2", "2"]),
+        ("salloc -N2 --gpus=2 --ntasks-per-gpu=2", "", ["1", "1"]),
+        ("salloc -N2 --gpus=2 --cpus-per-gpu=2", "", ["1", "1"]),
+        ("salloc -N2 -n2 --gpus-per-task=1", "", ["1", "1"]),
+        ("salloc -N2 --gpus-per-node=2", "", ["2", "2"]),
+        ("", "--slurm-option=--gpus=4", ["2", "2"]),
+    ],
+)
+def test_each_worker_gets_its_node_s_share_of_the_gpus(project, spread, around, flags, shares):
+    meet = "until [ $(wc -l < gpus) = 2 ]; do sleep 0.05; done"
+    many(project, 2, f"echo $SLURM_GPUS_ON_NODE >> gpus; {meet}")
+    run = project.run(*spread, "-j1", "--timeout", "30", *flags.split(), under=around.split())
+    assert run.code == 0 and sorted(project.read("gpus").split()) == shares, run.err
+
+
+def test_the_users_defaults_for_srun_do_not_shape_a_worker(project, spread):
+    many(project, 1, "echo $SLURM_CPUS_ON_NODE > cpus")
+    env = {"SRUN_CPUS_PER_TASK": "1", "SLURM_EXACT": "1", "SLURM_MEM_PER_NODE": "99999"}
+    run = project.run(*spread, env=env)
+    assert run.code == 0 and project.read("cpus") == "3\n", run.err
+
+
 def test_what_slurm_refuses_is_told_in_its_words(project, spread):
     many(project, 1)
     run = project.run(*spread, "--partition", "none")

@@ -26,8 +26,9 @@ SlurmctldPidFile={folder}/controller.pid
 MailProg=/bin/true
 KillWait=5
 ReturnToService=2
-NodeName=n1 NodeHostname={host} NodeAddr=127.0.0.1 Port=7001 CPUs=3
-NodeName=n2 NodeHostname={host} NodeAddr=127.0.0.1 Port=7002 CPUs=3
+GresTypes=gpu
+NodeName=n1 NodeHostname={host} NodeAddr=127.0.0.1 Port=7001 CPUs=3 Gres=gpu:big:2
+NodeName=n2 NodeHostname={host} NodeAddr=127.0.0.1 Port=7002 CPUs=3 Gres=gpu:big:2
 PartitionName=main Nodes=ALL Default=YES
 PartitionName=test Nodes=ALL
 """
@@ -60,6 +61,9 @@ def slurm():
         assert holder.stdout.readline(), "this rig needs root, for its network namespace"
         host = socket.gethostname().partition(".")[0]
         (folder / "slurm.conf").write_text(CONFIGURATION.format(folder=folder, host=host))
+        for name in ("gpu0", "gpu1"):
+            (folder / name).touch()
+        (folder / "gres.conf").write_text(f"Name=gpu Type=big File={folder}/gpu[0-1]\n")
         tools = folder / "bin"
         tools.mkdir()
         for name in "salloc srun sbatch scancel scontrol sinfo squeue slurmctld slurmd".split():
