@@ -48,13 +48,15 @@ std::string_view group_of(const Test& test) {
   return contains(test.id, '/') ? folder_of(test.id) : test.format;
 }
 
-void add_case(pugi::xml_node suite, const Test& test, const Verdict& verdict) {
+void add_case(pugi::xml_node suite, const Test& test, const Verdict& verdict,
+              const std::string& top) {
   const Outcome& outcome = verdict.outcome;
   pugi::xml_node element = suite.append_child("testcase");
   set(element, "name", label(test));
   // Jenkins takes what stands before a dot for a package.
   set(element, "classname", replace_all(replace_all(group_of(test), ".", "_"), "/", "."));
-  set(element, "file", relative_path(test.path, test.settings->root));
+  const bool in_checkout = !top.empty() && is_within(test.path, top);
+  set(element, "file", relative_path(test.path, in_checkout ? top : test.settings->root));
   set_time(element, outcome.seconds);
 
   const bool explained = !verdict.differences.empty() || !verdict.notes.empty();
@@ -74,7 +76,7 @@ void add_case(pugi::xml_node suite, const Test& test, const Verdict& verdict) {
 
 }  // namespace
 
-std::string run_junit(const Run& run) {
+std::string run_junit(const Run& run, const std::string& top) {
   std::map<std::string_view, std::vector<std::size_t>> groups;
   for (std::size_t i = 0; i < run.tests.size(); ++i) groups[group_of(run.tests[i])].push_back(i);
 
@@ -88,7 +90,7 @@ std::string run_junit(const Run& run) {
     Tally tally;
     double seconds = 0;
     for (const std::size_t i : members) {
-      add_case(suite, run.tests[i], run.verdict(i));
+      add_case(suite, run.tests[i], run.verdict(i), top);
       tally.add(run.outcomes[i].status);
       seconds += run.outcomes[i].seconds;
     }

@@ -17,6 +17,7 @@
 #include "suite/target.hpp"
 #include "sys/command.hpp"
 #include "sys/path.hpp"
+#include "vcs/checkout.hpp"
 #include "workflow/coverage/survey_view.hpp"
 
 namespace assay {
@@ -95,7 +96,10 @@ void write_reports(const ReportPaths& paths, const Run& run, const std::string& 
     }
   };
   attempt(paths.json, [&] { write_report(paths.json, run_json(run)); });
-  attempt(paths.junit, [&] { write_report(paths.junit, run_junit(run)); });
+  attempt(paths.junit, [&] {
+    const std::optional<Checkout> checkout = checkout_of(project_root());
+    write_report(paths.junit, run_junit(run, checkout ? checkout->top : ""));
+  });
   attempt(paths.tap, [&] { write_report(paths.tap, run_tap(run)); });
   attempt(paths.html, [&] { write_html(paths, run, state_folder, next); });
   if (screen_of(paths.terminal_fd()).github) {

@@ -55,6 +55,15 @@ def test_junit_tells_every_status(project):
     assert failure.type == "mismatch" and "brown fox" in failure.text and "red fox" in failure.text
 
 
+@pytest.mark.parametrize("mark, file", [(".git", "sub/a.t"), (".svn", "sub/a.t"), ("none", "a.t")])
+def test_junit_names_files_from_the_top_of_the_working_copy(project, mark, file):
+    (project / mark).mkdir()
+    project.write("sub/assay.toml", "")
+    project.script("sub/a.t", PASSING_TAP)
+    for command in ("run", "report"):
+        assert f'file="{file}"' in project.assay(command, "--junit", "-", cwd="sub").out
+
+
 def test_prove_agrees_with_the_run(project):
     every_status(project)
     project.run("--tap", "r.tap")
