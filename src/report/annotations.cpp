@@ -11,6 +11,8 @@ namespace assay {
 namespace {
 
 constexpr std::size_t longest_annotation = 4 * kibibyte;
+// GitHub keeps this many errors of a step, and as many warnings. It drops the rest without a word.
+constexpr std::size_t most_annotations = 10;
 
 struct Place {
   std::string file;
@@ -67,9 +69,11 @@ std::string as_property(std::string_view text) {
 
 std::string github_annotations(const Run& run, const std::string& workspace) {
   std::string lines;
+  Tally seen;
   for (std::size_t i = 0; i < run.tests.size(); ++i) {
     const Status status = run.outcomes[i].status;
-    if (!has_failed(status)) continue;
+    seen.add(status);
+    if (!has_failed(status) || seen[status] > most_annotations) continue;
     const Verdict verdict = run.verdict(i);
     const std::string explanation = verdict.outcome.message + "\n" + details_text(verdict, false);
     const Place place = place_of(run.tests[i], verdict, explanation);
@@ -77,6 +81,13 @@ std::string github_annotations(const Run& run, const std::string& workspace) {
         "::{} file={},line={},title={}::{}\n", status == Status::fail ? "error" : "warning",
         as_property(relative_path(place.file, workspace)), place.line,
         as_property(label(run.tests[i])), as_message(clip(trim(explanation), longest_annotation)));
+  }
+  for (const auto& [status, noun] :
+       {std::pair{Status::fail, "more failed test"}, {Status::flaky, "more flaky test"}}) {
+    if (seen[status] <= most_annotations) continue;
+    lines +=
+        fmt::format("::notice title=assay::and {}; GitHub shows only {}, so see the job summary\n",
+                    count_of(seen[status] - most_annotations, noun), most_annotations);
   }
   return lines;
 }

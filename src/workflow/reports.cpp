@@ -8,6 +8,7 @@
 
 #include "report/annotations.hpp"
 #include "report/html/html_report.hpp"
+#include "report/job_summary.hpp"
 #include "report/json_report.hpp"
 #include "report/junit_report.hpp"
 #include "report/report_file.hpp"
@@ -105,6 +106,8 @@ void write_reports(const ReportPaths& paths, const Run& run, const std::string& 
   if (screen_of(paths.terminal_fd()).github) {
     const std::string top = real_path(env_value("GITHUB_WORKSPACE").value_or(start_folder()));
     write_all(paths.terminal_fd(), github_annotations(run, top));
+    if (const auto summary = env_value("GITHUB_STEP_SUMMARY"); summary && !summary->empty())
+      append_job_summary(*summary, run);
   }
   if (!problems.empty()) throw Error(fmt::to_string(fmt::join(problems, "; ")));
 }

@@ -196,6 +196,40 @@ def test_no_test_can_give_github_a_command(project):
         assert re.fullmatch(r"::error file=[^,:]+,line=\d+,title=[^,:]+::[^\r]+", command)
 
 
+def test_past_ten_annotations_it_says_how_many_more_there_are(project):
+    for number in range(12):
+        project.script(f"{number}.t", "exit 1")
+    *errors, last = commands_for_github(project)
+    assert len(errors) == 10 and last.startswith("::notice title=assay::and 2 more failed tests")
+
+
+def job_summary(project, before):
+    path = project.write("../summary.md", before)
+    run = project.assay(env={"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(path)})
+    assert run.code == 1
+    text = path.read_bytes().decode()
+    assert text.startswith(before)
+    return text.removeprefix(before)
+
+
+def test_the_job_summary_has_the_failures_and_their_text_stays_text(project):
+    hostile_tests(project)
+    project.script("marks.t", r"printf '```\n\n# head\r<b>\n' >&2")
+    project.script("passes.t", PASSING_TAP)
+    text = job_summary(project, "An earlier command's.")
+    markup = [line for line in re.split("[\r\n]", text) if line and not line.startswith("    ")]
+    assert markup == ["### assay: 1 passed, 4 failed, 0 known bugs, 5 total"] + ["---"] * 4
+    assert "# head" in text and "passes.t" not in text
+
+
+def test_the_job_summary_stays_within_githubs_limit(project):
+    for number in range(12):
+        project.script(f"{number}.t", "exit 1")
+    text = job_summary(project, "x" * (2**20 - 400))
+    assert len(text.encode()) <= 400 and f"And {12 - text.count('FAIL')} more tests" in text
+    assert job_summary(project, "x" * (2**20 - 10)) == ""
+
+
 def test_every_document_fits_the_schema(project):
     need("USB")
     copy_examples(project)
