@@ -28,7 +28,7 @@ def built_with(compiler, *options):
 def test_gcc_optimises_a_program_that_passes_the_tests():
     assay = built_with("g++", "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0")
     # These need the parts that are switched off here.
-    others = "not KEYBOARD and not fits_the_schema"
+    others = "not KEYBOARD and not without_a_device and not fits_the_schema"
     output_of(
         *[sys.executable, "-B", "-m", "pytest", REPOSITORY / "tests/e2e", "-n", "4", "-k", others],
         env={**os.environ, "ASSAY": assay},

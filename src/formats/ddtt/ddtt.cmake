@@ -9,6 +9,8 @@ target_include_directories(assay_formats_ddtt_host PUBLIC ${PROJECT_SOURCE_DIR}/
 # assay finds it at ../libexec/assay, in the build tree as when installed.
 add_executable(assay-ddtt-host formats/ddtt/host/main.cpp)
 target_link_libraries(assay-ddtt-host PRIVATE assay_formats_ddtt_host)
+# An RPATH of the old kind, which some compilers write, would beat a script's library path.
+target_link_options(assay-ddtt-host PRIVATE LINKER:--enable-new-dtags)
 set_target_properties(assay-ddtt-host PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                  ${PROJECT_BINARY_DIR}/libexec/assay)
 install(TARGETS assay-ddtt-host DESTINATION libexec/assay)
