@@ -8,6 +8,7 @@ import board_bench
 import cluster_bench
 import ddtt_bench
 import golden_bench
+import growth_bench
 import history_bench
 import list_bench
 import report_bench
@@ -18,6 +19,7 @@ from measure import JOBS
 def main(assay: str, names: list[str]) -> int:
     known = [*tap_bench.BENCHMARKS, *golden_bench.BENCHMARKS, *list_bench.BENCHMARKS]
     known += [*board_bench.BENCHMARKS, *ddtt_bench.BENCHMARKS, *history_bench.BENCHMARKS]
+    known += growth_bench.BENCHMARKS
     known += [*report_bench.BENCHMARKS, *cluster_bench.BENCHMARKS]
     benchmarks = {benchmark.__name__: benchmark for benchmark in known}
     if unknown := set(names) - set(benchmarks):

@@ -50,7 +50,8 @@ assay_layer(report USES sys LIBRARIES nlohmann_json::nlohmann_json PkgConfig::ut
 assay_layer(report/html USES report match LIBRARIES nlohmann_json::nlohmann_json)
 assay_embed(assay_report_html report/html/page/*)
 
-assay_layer(workflow USES suite cluster vcs store report_html workflow_coverage)
+assay_layer(accept USES suite run store report)
+assay_layer(workflow USES accept cluster vcs report_html workflow_coverage)
 assay_layer(workflow/init USES suite)
 assay_embed(assay_workflow_init workflow/init/parts.toml)
 assay_layer(workflow/daily USES workflow)

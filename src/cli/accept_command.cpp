@@ -1,8 +1,8 @@
 // assay accept
 #include <unistd.h>
 
+#include "accept/acceptor.hpp"
 #include "cli/shared_flags.hpp"
-#include "workflow/accept.hpp"
 
 namespace assay::cli {
 namespace {
@@ -11,15 +11,21 @@ struct AcceptFlags {
   LastRunFlags last_run;
   bool known_bug = false;
   bool dry_run = false;
+  bool undo = false;
 };
 
 int accept(const AcceptFlags& flags) {
-  const LastRun last = flags.last_run.load();
   Page page(STDOUT_FILENO);
+  if (flags.undo)
+    return undo_last_accept(flags.last_run.state_folder(), flags.dry_run, page) ? 0 : 1;
+  const LastRun last = flags.last_run.load();
   if (last.failures.empty()) page.line("nothing to accept: the last run had no such failure");
-  std::vector<Decision> decisions = decide(
-      last.failures, last.results, flags.known_bug ? AcceptAs::known_bug : AcceptAs::reference);
-  return carry_out(decisions, flags.dry_run, page) ? 0 : 1;
+  Acceptor acceptor(last.results, {last.state_folder, flags.last_run.force(), flags.dry_run}, page);
+  bool all = true;
+  for (const Result* result : last.failures)
+    all = acceptor.accept(*result, flags.known_bug ? AcceptAs::known_bug : AcceptAs::reference) &&
+          all;
+  return all ? 0 : 1;
 }
 
 }  // namespace
@@ -30,6 +36,8 @@ Action accept_command(CLI::App& app) {
   app.add_flag("--known-bug", flags->known_bug,
                "Keep the reference, and record how the output differs");
   app.add_flag("-n,--dry-run", flags->dry_run, "Only say what would change");
+  app.add_flag("--undo", flags->undo, "Put back what the last accept or review replaced")
+      ->excludes("paths", "--variant", "--known-bug", "--force");
   app.footer("Example: assay accept --known-bug tests/args.test");
   return [flags] { return accept(*flags); };
 }

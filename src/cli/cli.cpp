@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/report_flags.hpp"
 #include "report/result_view.hpp"
 #include "sys/command.hpp"
 #include "sys/file.hpp"
@@ -41,6 +42,8 @@ int dispatch_command(std::vector<std::string> arguments) {
   supply_default_command(app, arguments);
   if (arguments.front() == "prove") return prove_command({arguments.begin() + 1, arguments.end()});
   const Action action = declare_command(app, arguments.front());
+  if (action && app.get_subcommand(arguments.front())->get_option_no_throw("--junit") != nullptr)
+    discard_old_reports(arguments);
   try {
     std::ranges::reverse(arguments);  // CLI11 takes them last first
     app.parse(arguments);

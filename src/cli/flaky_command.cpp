@@ -15,7 +15,7 @@ struct FlakyFlags {
 };
 
 int run_flaky(const FlakyFlags& flags) {
-  History history(state_folder_of(flags.state_dir));
+  History history(state_folder_of(flags.state_dir), project_root());
   const std::vector<TestHistory> tests = flaky_tests(history, flags.runs);
   answer(
       flags.json, [&] { return histories_json(tests); },

@@ -16,7 +16,7 @@ struct HistoryFlags {
 };
 
 int run_history(const HistoryFlags& flags) {
-  History history(state_folder_of(flags.state_dir));
+  History history(state_folder_of(flags.state_dir), project_root());
   if (flags.query.names.empty()) {
     std::vector<RunSummary> runs;
     for (const RunInfo& run : history.runs(flags.runs))

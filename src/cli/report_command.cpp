@@ -25,7 +25,8 @@ void report_on(const Run& run, Detail detail, const ReportFlags& flags) {
   draw_run(page, run, detail);
   page.flush();
   const std::string state = state_dir_flag(flags.state_dir);
-  write_reports(flags.reports, run, state_folder_of(flags.state_dir), next_steps(state, state));
+  const std::string folder = state_folder_of(flags.state_dir);
+  write_reports(flags.reports, run, folder, next_steps(run, folder, state, state));
 }
 
 int run_report(const ReportFlags& flags) {
@@ -35,7 +36,7 @@ int run_report(const ReportFlags& flags) {
     report_on(run, Detail::attention, flags);
     return tally_of(run.outcomes).all_well() ? 0 : 1;
   }
-  History history(state_folder_of(flags.state_dir));
+  History history(state_folder_of(flags.state_dir), project_root());
   if (flags.compare.empty()) {
     report_on(history.load(history.run_called(flags.run)), Detail::summary, flags);
     return 0;

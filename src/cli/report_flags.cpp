@@ -1,9 +1,14 @@
 #include "cli/report_flags.hpp"
 
+#include <set>
+
 #include <unistd.h>
 
 #include "cli/shared_flags.hpp"
+#include "report/html/html_report.hpp"
 #include "report/report_file.hpp"
+#include "sys/file.hpp"
+#include "sys/path.hpp"
 
 namespace assay::cli {
 
@@ -17,6 +22,32 @@ void add_report_flags(CLI::App& app, ReportPaths& paths) {
   add_repeatable(app, "--exports", paths.exports, "[MODULE=]FILE",
                  "An export list, so that the page shows the APIs without a test")
       ->needs(html);
+}
+
+void discard_old_reports(std::span<const std::string> arguments) {
+  std::vector<std::string> reports;
+  std::set<std::string> others;  // --timings and --merge read reports
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const std::string& word = arguments[i];
+    if (word == "-h" || word == "--help") return;
+    const std::size_t equals = word.starts_with("--") ? word.find('=') : std::string::npos;
+    const std::string flag = word.substr(0, equals);
+    std::string value = equals != std::string::npos ? word.substr(equals + 1) : word;
+    if (flag != "--json" && flag != "--junit" && flag != "--tap" && flag != "--events" &&
+        flag != "--html") {
+      others.insert(std::move(value));
+    } else if (equals != std::string::npos || ++i < arguments.size()) {
+      if (equals == std::string::npos) value = arguments[i];
+      reports.push_back(flag == "--html" ? join(value, html::page_file) : value);
+    }
+  }
+  for (const std::string& report : reports) {
+    const std::string file = real_path(absolute_path(report));
+    const auto is_it = [&](const std::string& other) {
+      return is_file(other) && real_path(absolute_path(other)) == file;
+    };
+    if (std::ranges::none_of(others, is_it)) discard_report(report);
+  }
 }
 
 void answer(const std::string& json_path, const std::function<std::string()>& json,

@@ -13,4 +13,8 @@ void add_report_flags(CLI::App& app, ReportPaths& paths);
 void answer(const std::string& json_path, const std::function<std::string()>& json,
             const std::function<void(Page&)>& draw);
 
+// For the files that such flags name. It reads the raw words, so that it works also if they cannot
+// be parsed.
+void discard_old_reports(std::span<const std::string> arguments);
+
 }  // namespace assay::cli

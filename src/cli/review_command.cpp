@@ -1,8 +1,8 @@
 // assay review
 #include <unistd.h>
 
+#include "accept/review.hpp"
 #include "cli/shared_flags.hpp"
-#include "workflow/review.hpp"
 
 namespace assay::cli {
 
@@ -12,7 +12,7 @@ Action review_command(CLI::App& app) {
   app.footer("Example: assay review tests/");
   return [flags] {
     Page page(STDOUT_FILENO);
-    return review(flags->load(), page) ? 0 : 1;
+    return review(flags->load(), flags->force(), page) ? 0 : 1;
   };
 }
 

@@ -110,6 +110,7 @@ Action run_command(CLI::App& app) {
       ->excludes(shuffle);
   app.add_flag("--watch", flags->watch, "Run again whenever files change");
   app.add_flag("--fail-fast", session.fail_fast, "Stop at the first failure");
+  app.add_flag("--fail-on-skip", session.fail_on_skip, "Exit with 1 if a test was skipped");
   app.add_flag("--interactive", session.interactive,
                "One test at a time, on this terminal, with TEST_BATCH=0");
   app.add_flag("--show-windows", session.show_windows,
@@ -117,6 +118,7 @@ Action run_command(CLI::App& app) {
   auto* accept = app.add_flag("--accept", flags->accept,
                               "Record each changed output, if a second run repeats it");
   app.add_flag("--known-bug", flags->known_bug, "Record it as a known bug")->needs(accept);
+  add_force(app, session.force)->needs(accept);
   app.add_flag("-v,--verbose", session.verbose, "Show every test, with its output");
   flags->workers.declare(app);
   flags->shard.declare(app);

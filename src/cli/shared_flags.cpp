@@ -60,6 +60,10 @@ void add_json(CLI::App& app, std::string& path, std::string_view what) {
       ->type_name("FILE");
 }
 
+CLI::Option* add_force(CLI::App& app, bool& force) {
+  return app.add_flag("--force", force, "Accept in spite of a refusal that names this flag");
+}
+
 void add_variant(CLI::App& app, std::string& variant) {
   app.add_option("--variant", variant, "Only this variant")
       ->type_name("NAME")
@@ -100,7 +104,8 @@ void SelectionFlags::declare(CLI::App& app) {
   add_repeatable(app, "--variant", selection_.variants, "NAME", "Each test once under each variant")
       ->delimiter(',')
       ->check(variant_name_problem);
-  app.add_flag("--failed", failed_, "Only tests that failed when they last ran");
+  app.add_flag("--failed", failed_,
+               "Only tests that failed, or that their last run did not get to");
   changed_ =
       app.add_option("--changed", changed_since_,
                      "Only tests that the changes since REV concern (default: uncommitted ones)")
@@ -155,12 +160,13 @@ std::vector<Test> SelectionFlags::covering(std::vector<Test> tests) const {
 void LastRunFlags::declare(CLI::App& app) {
   app.add_option("paths", query_.paths, "Only these tests or folders")->type_name("PATH");
   add_variant(app, query_.variant);
+  add_force(app, force_);
   add_state_dir(app, query_.state_folder);
 }
 
 LastRun LastRunFlags::load() const {
   LastRunQuery query = query_;
-  query.state_folder = state_folder_of(query.state_folder);
+  query.state_folder = state_folder();
   return load_last_run(query);
 }
 

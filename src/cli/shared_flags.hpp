@@ -1,9 +1,9 @@
 // The flags that several commands take.
 #pragma once
 
+#include "accept/last_run.hpp"
 #include "cli/commands.hpp"
 #include "suite/discover.hpp"
-#include "workflow/last_run.hpp"
 
 namespace assay::cli {
 
@@ -18,6 +18,7 @@ CLI::Option* add_count(CLI::App& app, const std::string& name, std::size_t& coun
 std::vector<std::string> take_tests(std::vector<std::string>& words);
 
 void add_json(CLI::App& app, std::string& path, std::string_view what);
+CLI::Option* add_force(CLI::App& app, bool& force);
 void add_variant(CLI::App& app, std::string& variant);
 void add_state_dir(CLI::App& app, std::string& value);
 // The flag as it would be typed again, after a space; empty if it was not given.
@@ -59,9 +60,12 @@ class LastRunFlags {
  public:
   void declare(CLI::App& app);
   LastRun load() const;
+  std::string state_folder() const { return state_folder_of(query_.state_folder); }
+  bool force() const { return force_; }
 
  private:
   LastRunQuery query_;
+  bool force_ = false;
 };
 
 }  // namespace assay::cli

@@ -17,7 +17,7 @@ struct ShowFlags {
 };
 
 int run_show(const ShowFlags& flags) {
-  History history(state_folder_of(flags.state_dir));
+  History history(state_folder_of(flags.state_dir), project_root());
   const Run run = stored_run(history, flags.run, flags.query);
   const bool everything = flags.verbose || !flags.query.names.empty();
   answer(

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "formats/judge.hpp"
 #include "match/line_reader.hpp"
 #include "match/record.hpp"
@@ -52,35 +50,20 @@ Acceptance as_known_bug(const References& files, const Recording& recording,
   return {.changes = {{files.own_known_bug, write}}, .status = Status::known_bug};
 }
 
-// If not, the file only names the test, and may as well be its reference.
-bool reads_own_file(const Settings& settings) {
-  const auto names_it = [](const std::string& text) {
-    return contains(text, "{test}") || contains(text, "{name}");
-  };
-  return settings.command.empty() || std::ranges::any_of(settings.command.words, names_it) ||
-         names_it(settings.input);
-}
-
 }  // namespace
 
 Acceptance plan_acceptance(const Test& test, const Expectation& expectation,
                            const Recording& recording, AcceptAs as) {
   const Content output = output_of(recording);
-  const auto [now, files] = judge(test, expectation, {output, recording.output});
+  const auto [now, files] = judge(test, Pinned(expectation), {output, recording.output});
   if (now.outcome.status != Status::fail) return {.status = now.outcome.status};
   if (now.outcome.cause == Cause::known_bug_fixed) return forget_known_bug(files);
-  if (files.own_reference == test.path && reads_own_file(*test.settings))
-    throw Error("its reference is the test itself");
   if (files.own_reference != recording.reference) {
     throw Error(fmt::format("{} is new since the run; run the test again",
                             shown_path(files.own_reference)));
   }
-  Acceptance plan = as == AcceptAs::reference ? as_reference(files, recording, expectation.rules)
-                                              : as_known_bug(files, recording, expectation);
-  if (output.size() == 0) {
-    plan.warnings.emplace_back("the output is empty: a test that dies early would match it too");
-  }
-  return plan;
+  return as == AcceptAs::reference ? as_reference(files, recording, expectation.rules)
+                                   : as_known_bug(files, recording, expectation);
 }
 
 }  // namespace assay

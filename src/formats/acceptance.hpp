@@ -14,11 +14,10 @@ struct FileChange {
   std::function<void(const Sink&)> write;  // if empty, the file is removed
 };
 
-// What must change on disk for a failed test's output to count as right.
+// What must change on disk for one output to count as right.
 struct Acceptance {
   std::vector<FileChange> changes;  // none if it already does
-  Status status = Status::pass;     // of the test afterwards
-  std::vector<std::string> warnings;
+  Status status = Status::pass;     // of the output afterwards
 };
 
 // The output as it was judged: a daemon that the test started may have added to the file since.

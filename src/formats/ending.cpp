@@ -82,13 +82,23 @@ Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command,
 CapturedRun run_and_capture(const Test& test, const Attempt& attempt, const Command& command,
                             OutputFiles files) {
   files.echo = attempt.interactive;
+  files.is_appended_to = [&] {
+    return mentions(test, command.argv, {"TEST_OUT", "get_test_out"}, Reach::programs_too);
+  };
+  // A file loses output when it is opened again. A pipe cannot seek or be read back.
+  files.piped = test.settings->piped.value_or(
+      files.append &&
+      mentions(test, command.argv, {"/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"},
+               Reach::scripts) &&
+      !files.is_appended_to());
   CapturedRun run{run_to_files(command, files, limits_of(test, attempt))};
   const int code = run.files.ending.code;
   const Exits& exits = test.settings->exits;
   run.verdict = ending_verdict(test, run.files.ending);
   const bool line_may_tell =
       run.verdict && run.verdict->outcome.cause == Cause::exit_code && !exits.code;
-  if (code != 0 && !exits.line.empty() && (!run.verdict || line_may_tell)) {
+  if (code != 0 && !exits.line.empty() && run.files.out_loss.empty() &&
+      (!run.verdict || line_may_tell)) {
     std::swap(run.verdict, run.unless_compared);
     append_to_file(files.out, replace_all(exits.line, "{code}", std::to_string(code)) + "\n");
     run.files.out = Content::of_file(files.out);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/format.hpp"
-#include "sys/process.hpp"
+#include "sys/run_to_files.hpp"
 
 namespace assay {
 

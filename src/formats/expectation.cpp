@@ -1,42 +1,62 @@
 #include "formats/expectation.hpp"
 
 #include <fmt/format.h>
-#include <glob.h>
 
 #include <algorithm>
 
 #include "formats/launch.hpp"
+#include "formats/reference_glob.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
 namespace {
 
-void add_matching_files(const std::string& pattern, std::vector<std::string>& paths) {
-  glob_t found{};
-  if (glob(pattern.c_str(), 0, nullptr, &found) == 0) {
-    for (const std::string_view path : std::span(found.gl_pathv, found.gl_pathc)) {
-      // Beside a reference lies its known bug, which the same glob may well match.
-      if (!ends_with_nocase(path, ".diff") || pattern.ends_with(".diff")) paths.emplace_back(path);
-    }
+void add_matching_files(const std::string& pattern, const Test& test,
+                        std::vector<std::string>& paths) {
+  std::vector<std::string> own = named_inputs(test);
+  for (const auto& [output, references] : test.settings->outputs)
+    own.push_back(absolute_path(expand_text(output, test, {}), folder_of(test.path)));
+  for (std::string& path : files_matching(pattern, test)) {
+    // Beside a reference lies its known bug, which the same glob may well match.
+    const bool known_bug = ends_with_nocase(path, ".diff") && !pattern.ends_with(".diff");
+    if (!known_bug && std::ranges::count(own, path) == 0) paths.push_back(std::move(path));
   }
-  globfree(&found);
+}
+
+const std::shared_ptr<const Content>* edit_of(const Preview& files, const std::string& path) {
+  if (files.edited.empty()) return nullptr;
+  auto found = files.edited.find(real_place(path));
+  if (found == files.edited.end()) found = files.edited.find(real_path(path));
+  return found != files.edited.end() ? &found->second : nullptr;
 }
 
 }  // namespace
 
-std::vector<References> candidates_of(const Expectation& expectation) {
+bool Preview::has(const std::string& path) const {
+  const auto* edit = edit_of(*this, path);
+  return edit != nullptr ? *edit != nullptr : exists(path);
+}
+
+std::shared_ptr<const Content> Preview::content_of(const std::string& path) const {
+  if (const auto* edit = edit_of(*this, path)) return *edit;
+  std::optional<Content> content = Content::if_present(path);
+  return content ? std::make_shared<Content>(std::move(*content)) : nullptr;
+}
+
+std::vector<References> candidates_of(const Expectation& expectation, const Preview& files) {
   const std::string& own = expectation.variant_reference;
   std::vector<std::string> paths = expectation.references;
-  if (paths.size() > 1) std::erase_if(paths, std::not_fn(exists));
+  if (paths.size() > 1)
+    std::erase_if(paths, [&](const std::string& path) { return !files.has(path); });
   if (paths.empty()) paths = {expectation.references.front()};
-  if (!own.empty() && exists(own)) paths = {own};
+  if (!own.empty() && files.has(own)) paths = {own};
 
   std::vector<References> candidates;
   for (const std::string& path : paths) {
     const std::string known_bug = with_extension(path, "diff");
     const std::string own_bug = own.empty() ? known_bug : with_extension(own, "diff");
-    candidates.push_back({path, own.empty() || exists(own_bug) ? own_bug : known_bug,
+    candidates.push_back({path, own.empty() || files.has(own_bug) ? own_bug : known_bug,
                           own.empty() ? path : own, own_bug});
   }
   return candidates;
@@ -49,7 +69,7 @@ std::vector<std::string> expand_references(std::span<const std::string> template
     if (text.find_first_of("*?[") == std::string::npos) {
       paths.push_back(expand_path(text, test));
     } else {
-      add_matching_files(expand_glob(text, test), paths);
+      add_matching_files(expand_glob(text, test), test, paths);
     }
   }
   if (paths.empty()) {

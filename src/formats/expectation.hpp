@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/test.hpp"
+#include "sys/content.hpp"
 
 namespace assay {
 
@@ -23,10 +24,20 @@ struct References {
   std::string own_known_bug;
 };
 
-// One for each reference that exists; if none does, for the first.
-std::vector<References> candidates_of(const Expectation& expectation);
+// The files as they would be after some edits. It has the edited ones by their real_place(), with
+// null for one that is removed.
+struct Preview {
+  std::map<std::string, std::shared_ptr<const Content>> edited;
 
-// The paths that templates such as those of `reference` name, which may be globs.
+  bool has(const std::string& path) const;
+  std::shared_ptr<const Content> content_of(const std::string& path) const;  // null if absent
+};
+
+// One for each reference that exists; if none does, for the first.
+std::vector<References> candidates_of(const Expectation& expectation, const Preview& files = {});
+
+// The paths that templates such as those of `reference` name, which may be globs. A glob never
+// matches what the test is known to read or write.
 std::vector<std::string> expand_references(std::span<const std::string> templates,
                                            const Test& test);
 

@@ -4,6 +4,7 @@
 #include <stop_token>
 
 #include "formats/expectation.hpp"
+#include "formats/inputs.hpp"
 #include "model/verdict.hpp"
 #include "sys/content.hpp"
 
@@ -49,6 +50,7 @@ struct Host {
 // One execution of one test. With an empty `stem` it is only described, and no folder is made.
 struct Attempt {
   std::string stem;  // this attempt's own path in the run's folder: add ".out" or the like
+  std::string tmp;
   std::string suite_tmp;
   EnvChanges env;  // from the runner: the display, say
   std::stop_token stop;
@@ -106,6 +108,15 @@ class Format {
   virtual bool reads(const Test& /*test*/, std::span<const std::string> /*paths*/) const {
     return false;
   }
+
+  // The files that it is known to be made of or to read, other than its references.
+  virtual std::vector<std::string> inputs(const Test& test) const { return named_inputs(test); }
+
+  // The files that it is judged by, and that other tests could write too.
+  virtual std::vector<std::string> shared_outputs(const Test& /*test*/) const { return {}; }
+
+  // For all of its outputs that have references.
+  virtual std::vector<Expectation> expectations(const Test& /*test*/) const { return {}; }
 
   // That by which the output of this name, in a Recording, was judged.
   virtual Expectation expectation(const Test& /*test*/, const std::string& /*output*/) const {

@@ -10,6 +10,7 @@
 #include "match/patch.hpp"
 #include "match/record.hpp"
 #include "match/sound.hpp"
+#include "sys/path.hpp"
 #include "sys/spool.hpp"
 
 namespace assay {
@@ -31,21 +32,23 @@ Verdict mismatched(std::string message, Explanation explanation) {
 // The output against one reference and its known bug.
 class Trial {
  public:
-  Trial(const Test& test, const Expectation& expectation, const References& files,
-        const Output& output)
+  Trial(const Test& test, const Pinned& references, const References& files, const Output& output)
       : test_(test),
-        expectation_(expectation),
+        expectation_(references.expectation),
         files_(files),
         output_(output),
-        reference_(Content::if_present(files.reference)),
-        absent_(!reference_),
+        implied_(expectation_.implied),
+        reference_(references.content_of(files.reference)),
+        absent_(reference_ == nullptr),
         audio_(has_audio_extension(files.reference)) {
-    if (absent_ && (audio_ || expectation.implied.empty())) return;
-    if (absent_) reference_.emplace(expectation.implied);
-    apply_known_bug();
-    comparison_ = compare(sides(buggy_ ? *buggy_ : *reference_), expectation.rules);
+    if (absent_ && (audio_ || expectation_.implied.empty())) return;
+    if (absent_) reference_ = &implied_;
+    if (const Content* patch = references.content_of(files.known_bug)) apply_known_bug(*patch);
+    if (!misfit_) comparison_ = compare(sides(buggy_ ? *buggy_ : *reference_), expectation_.rules);
   }
 
+  // Why its known bug does not apply.
+  const std::optional<Error>& misfit() const { return misfit_; }
   bool matches() const { return comparison_.matches; }
   bool passes() const { return matches() && !buggy_; }
   const References& files() const { return files_; }
@@ -56,12 +59,16 @@ class Trial {
     if (passes()) return matched(Status::pass, "", comparison_);
     const std::string bug_name = short_name(test_, files_.known_bug);
     if (matches()) return matched(Status::known_bug, "known bug, as in " + bug_name, comparison_);
-    if (!reference_) return without_reference();
-    if (buggy_ && compare(sides(*reference_), expectation_.rules).matches) {
+    if (reference_ == nullptr) return without_reference();
+    if ((buggy_ || misfit_) && compare(sides(*reference_), expectation_.rules).matches) {
       return failure(Cause::known_bug_fixed,
                      fmt::format("the known bug is fixed: {} is no longer needed", bug_name));
     }
 
+    if (misfit_) {
+      distance = UINT64_MAX;
+      return setup_failure(*misfit_);
+    }
     Sides shown = sides(buggy_ ? *buggy_ : *reference_);
     shown.diff_file = std::move(diff_file);
     std::string message =
@@ -86,19 +93,21 @@ class Trial {
   }
 
   // An empty file is no known bug.
-  void apply_known_bug() {
-    const auto text = Content::if_present(files_.known_bug);
-    if (!text) return;
+  void apply_known_bug(const Content& text) {
     const std::string name = project_path(test_, files_.known_bug);
-    if (text->size() > 2 * largest_patched_text ||
-        (text->size() != 0 && reference_->size() > largest_patched_text)) {
+    if (text.size() > 2 * largest_patched_text ||
+        (text.size() != 0 && reference_->size() > largest_patched_text)) {
       throw Error(fmt::format("{}: a known bug needs a reference within the limit of {}", name,
                               size_text(largest_patched_text)));
     }
-    const Patch patch = parse_patch(text->read(0, text->size()), name);
+    const Patch patch = parse_patch(text.read(0, text.size()), name);
     if (patch.hunks.empty()) return;
-    buggy_.emplace(apply_patch(patch, reference_->read(0, reference_->size()),
-                               short_name(test_, files_.reference), expectation_.rules));
+    try {
+      buggy_.emplace(apply_patch(patch, reference_->read(0, reference_->size()),
+                                 short_name(test_, files_.reference), expectation_.rules));
+    } catch (const Error& error) {
+      misfit_ = error;
+    }
   }
 
   Verdict without_reference() const {
@@ -115,22 +124,34 @@ class Trial {
   const Expectation& expectation_;
   const References& files_;
   const Output& output_;
-  std::optional<Content> reference_;
+  Content implied_;
+  const Content* reference_;
   bool absent_;
   bool audio_;
   std::optional<Content> buggy_;  // the reference with the known bug in it
+  std::optional<Error> misfit_;
   Comparison comparison_;
 };
 
-Judgement best_judgement(const Test& test, const Expectation& expectation,
-                         std::span<const References> candidates, const Output& output) {
+// A variant's known bug lies over all of its references, and need apply to only one.
+void require_known_bugs_to_apply(const std::deque<Trial>& trials) {
+  for (const Trial& trial : trials) {
+    const auto fits = [&](const Trial& other) {
+      return !other.misfit() && other.files().known_bug == trial.files().known_bug;
+    };
+    if (trial.misfit() && std::ranges::none_of(trials, fits)) throw Error(*trial.misfit());
+  }
+}
+
+Judgement best_judgement(const Test& test, const Pinned& references, const Output& output) {
   std::deque<Trial> trials;
   const References* current = nullptr;
   try {
-    for (const References& files : candidates) {
+    for (const References& files : references.candidates()) {
       current = &files;
-      if (trials.emplace_back(test, expectation, files, output).passes()) break;
+      if (trials.emplace_back(test, references, files, output).passes()) break;
     }
+    require_known_bugs_to_apply(trials);
     const Trial* best = &trials.back();
     std::uint64_t distance = 0;
     if (!best->passes() && trials.size() > 1) {
@@ -150,11 +171,28 @@ Judgement best_judgement(const Test& test, const Expectation& expectation,
   }
 }
 
+Verdict changed_reference(const Test& test, const Pinned& references, const std::string& path,
+                          const Output& output) {
+  Verdict verdict = failure(Cause::setup, fmt::format("the reference {} changed while the test ran",
+                                                      short_name(test, path)));
+  if (const Content* old = references.copy_of(path); old != nullptr && !output.diff_file.empty()) {
+    const std::string copy = output.path + ".reference";
+    old->save_as(copy);
+    verdict.notes.push_back("what it held before is in " + shown_path(copy));
+  }
+  return verdict;
+}
+
 }  // namespace
 
-Judgement judge(const Test& test, const Expectation& expectation, const Output& output) {
-  const std::vector<References> candidates = candidates_of(expectation);
-  Judgement judgement = best_judgement(test, expectation, candidates, output);
+Judgement judge(const Test& test, const Pinned& references, const Output& output) {
+  const Expectation& expectation = references.expectation;
+  const std::span<const References> candidates = references.candidates();
+  if (const std::string path = references.changed_file(); !path.empty())
+    return {changed_reference(test, references, path, output)};
+  if (!output.loss.empty()) return {failure(Cause::setup, output.loss)};
+
+  Judgement judgement = best_judgement(test, references, output);
   Verdict& verdict = judgement.verdict;
   const References& files = judgement.files;
   Recording& recording =
@@ -164,10 +202,12 @@ Judgement judge(const Test& test, const Expectation& expectation, const Output& 
     verdict.notes.push_back(fmt::format("that is the closest of {} references", candidates.size()));
   recording.output = output.path;
   recording.output_size = output.content.size();
+  recording.output_fingerprint = fingerprint_of(output.content);
   for (const std::string& path :
        {files.reference, files.known_bug, files.own_reference, files.own_known_bug}) {
     const auto [entry, fresh] = recording.fingerprints.try_emplace(path);
-    if (fresh) entry->second = fingerprint_of_file(path);
+    const Content* content = references.content_of(path);
+    if (fresh && content != nullptr) entry->second = fingerprint_of(*content);
   }
   if (has_audio_extension(files.reference) || starts_as_audio(output.content)) {
     verdict.unacceptable = damage_in(output.content, expectation.output);
@@ -175,9 +215,9 @@ Judgement judge(const Test& test, const Expectation& expectation, const Output& 
   return judgement;
 }
 
-Verdict judge_file(const Test& test, const Expectation& expectation, const Content& content,
+Verdict judge_file(const Test& test, const Pinned& references, const Content& content,
                    const std::string& copy) {
-  Verdict verdict = judge(test, expectation, {content, copy, copy + ".diff"}).verdict;
+  Verdict verdict = judge(test, references, {content, copy, copy + ".diff"}).verdict;
   if (verdict.outcome.status == Status::fail) content.save_as(copy);
   return verdict;
 }

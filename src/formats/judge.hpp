@@ -1,7 +1,7 @@
 // The verdict on one output of a test that ended as it should.
 #pragma once
 
-#include "formats/expectation.hpp"
+#include "formats/pinned.hpp"
 #include "model/verdict.hpp"
 #include "sys/content.hpp"
 
@@ -17,6 +17,7 @@ struct Output {
   const Content& content;
   std::string path;       // where it is kept for `accept`, if it fails
   std::string diff_file;  // where a long diff is saved; may be empty
+  std::string loss;       // why it may not be all that the test wrote; empty if it is
 };
 
 struct Judgement {
@@ -24,10 +25,10 @@ struct Judgement {
   References files;  // of the reference that matched, or else came closest
 };
 
-Judgement judge(const Test& test, const Expectation& expectation, const Output& output);
+Judgement judge(const Test& test, const Pinned& references, const Output& output);
 
 // For an output that will not stay where it is. If it fails, it is saved as `copy`.
-Verdict judge_file(const Test& test, const Expectation& expectation, const Content& content,
+Verdict judge_file(const Test& test, const Pinned& references, const Content& content,
                    const std::string& copy);
 
 // For an expected text that is in no file. `name` says where it comes from.

@@ -25,7 +25,7 @@ std::string test_placeholder(std::string_view name, const Test& test) {
 std::string attempt_placeholder(std::string_view name, const Test& test, const Attempt& attempt) {
   if (name != "tmp" && name != "suite_tmp") return test_placeholder(name, test);
   if (attempt.stem.empty()) return fmt::format("/{{{}}}", name);
-  std::string folder = name == "tmp" ? attempt.stem + ".tmp" : attempt.suite_tmp;
+  std::string folder = name == "tmp" ? attempt.tmp : attempt.suite_tmp;
   make_folders(folder);
   return folder;
 }
@@ -78,6 +78,7 @@ Command command_of(const Test& test, const Attempt& attempt, std::string_view de
   };
 
   Command command{.env = std::move(env), .foreground = attempt.interactive != nullptr};
+  command.terminal = settings.terminal && !command.foreground;
   const std::string cwd = settings.cwd.empty() ? std::string(default_cwd) : path_from(settings.cwd);
   if (cwd != start_folder()) command.env["PWD"] = command.cwd = cwd;
   if (!settings.command.empty()) command.argv = expand_command(settings.command, value, cwd);
@@ -108,8 +109,12 @@ Command side_command(const CommandLine& line, const Test& test, const Attempt& a
   settings.command = line;
   settings.cwd.clear();
   settings.input.clear();
+  settings.terminal = false;
   return command_of(side,
-                    {.stem = attempt.stem, .suite_tmp = attempt.suite_tmp, .env = attempt.env},
+                    {.stem = attempt.stem,
+                     .tmp = attempt.tmp,
+                     .suite_tmp = attempt.suite_tmp,
+                     .env = attempt.env},
                     settings.root, {});
 }
 

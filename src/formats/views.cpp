@@ -15,37 +15,50 @@ Views::~Views() {
   for (auto& idle : idle_) removals.push_back(std::async([&idle] { idle.second.reset(); }));
 }
 
+std::unique_ptr<FolderView> Views::take_idle(const std::string& key) {
+  constexpr std::size_t most_idle = 4;  // beyond those that tests use at once
+  std::unique_ptr<FolderView> view;
+  std::unique_lock lock(mutex_);
+  const auto own = std::ranges::find_if(idle_, [&](const auto& each) { return each.first == key; });
+  const bool found = own != idle_.end();
+  if (!found && idle_.size() < most_idle) return nullptr;
+  const auto taken = found ? own : idle_.begin();
+  view = std::move(taken->second);
+  idle_.erase(taken);
+  lock.unlock();
+  return found && view->restore() ? std::move(view) : nullptr;
+}
+
 Views::Lease::Lease(Views& views, const Test& test, Command& command,
                     std::string_view hidden_prefix)
     : views_(views) {
+  const Settings& settings = *test.settings;
   const std::string folder = real_path(command.cwd.empty() ? start_folder() : command.cwd);
-  // A setup, or an earlier stage, may have changed the folder since another view was made.
-  key_ = fmt::format("{}:{}:{}:{}:{}", test.settings->suite, test.variant,
-                     test.settings->stage.value_or(0), hidden_prefix, folder);
-  std::size_t number = 0;
-  {
-    const std::scoped_lock lock(views.mutex_);
-    auto idle =
-        std::ranges::find_if(views.idle_, [&](const auto& each) { return each.first == key_; });
-    if (idle == views.idle_.end()) {
-      number = ++views.made_;
-      idle = views.idle_.begin();  // to be dropped: no more views are kept than run at once
-    }
-    if (idle != views.idle_.end()) {
-      view_ = std::move(idle->second);
-      views.idle_.erase(idle);
-    }
+  key_ = fmt::format("{}:{}", hidden_prefix, folder);
+  // What ran before this test may have run on another machine.
+  if (views.shared_ && (settings.stage || settings.serial || settings.fixture.given())) {
+    key_ += fmt::format(":{}:{}:{}:{}", settings.suite, test.variant, settings.stage.value_or(0),
+                        settings.serial ? test.id : "");
   }
-  if (number != 0) {
+  view_ = views.take_idle(key_);
+  if (!view_) {
     view_ = std::make_unique<FolderView>(
         FolderView::Source{folder, std::string(hidden_prefix), views.left_out_},
-        fmt::format("{}/{}", views.folder_, number));
+        fmt::format("{}/{}", views.folder_, ++views.made_));
   }
   command.env["PWD"] = command.cwd = view_->path();
 }
 
+// A child that left the test's process group is an orphan by now, though whose is not known.
+void Views::Lease::ended(const Ending& ending) {
+  const auto is_known = [&](pid_t pid) {
+    return std::ranges::count(orphans_before_, pid) != 0 || Roster::instance().owns(pid);
+  };
+  reusable_ = !ending.left_processes && std::ranges::all_of(children_of_first_thread(), is_known);
+}
+
 Views::Lease::~Lease() {
-  if (!reusable_ || !view_->restore()) return;
+  if (!reusable_) return;
   const std::scoped_lock lock(views_.mutex_);
   views_.idle_.emplace_back(std::move(key_), std::move(view_));
 }

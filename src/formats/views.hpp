@@ -1,20 +1,23 @@
 // The private views of a run. Tests take turns in them, so that few copies are made.
 #pragma once
 
+#include <atomic>
 #include <list>
 #include <mutex>
 
 #include "model/test.hpp"
 #include "sys/folder_view.hpp"
 #include "sys/process.hpp"
+#include "sys/roster.hpp"
 
 namespace assay {
 
 class Views {
  public:
-  // The views go below `folder`, and never hold a copy of the `left_out` paths.
-  Views(std::string folder, std::vector<std::string> left_out)
-      : folder_(std::move(folder)), left_out_(std::move(left_out)) {}
+  // The views go below `folder`, and never hold a copy of the `left_out` paths. If `shared`, other
+  // machines run tests in the same folders, and what those change goes unnoticed here.
+  Views(std::string folder, std::vector<std::string> left_out, bool shared)
+      : folder_(std::move(folder)), left_out_(std::move(left_out)), shared_(shared) {}
   ~Views();
 
   class Lease {
@@ -24,20 +27,24 @@ class Views {
     ~Lease();
 
     // Only then is the view used again, and not if a process is left that could still write there.
-    void ended(const Ending& ending) { reusable_ = !ending.left_processes; }
+    void ended(const Ending& ending);
 
    private:
     Views& views_;
     std::string key_;
     std::unique_ptr<FolderView> view_;
+    std::vector<pid_t> orphans_before_ = children_of_first_thread();
     bool reusable_ = false;
   };
 
  private:
+  std::unique_ptr<FolderView> take_idle(const std::string& key);
+
   std::string folder_;
   std::vector<std::string> left_out_;
+  bool shared_;
   std::mutex mutex_;
-  std::size_t made_ = 0;
+  std::atomic<std::size_t> made_ = 0;
   std::list<std::pair<std::string, std::unique_ptr<FolderView>>> idle_;
 };
 

@@ -26,10 +26,13 @@ std::string_view Normaliser::apply(std::string_view line, std::string& storage) 
 
 std::string Normaliser::restyle(std::string_view line, std::string_view line_end) const {
   std::string storage;
-  std::string result(apply(line, storage));
-  if (exact_line_ends_ || !result.ends_with('\n')) return result;
+  return with_end(std::string(apply(line, storage)), line_end);
+}
+
+std::string Normaliser::with_end(std::string line, std::string_view line_end) const {
+  if (exact_line_ends_ || !line.ends_with('\n')) return line;
   // A CR that is part of the line's text must not become half of its end.
-  return result.replace(result.size() - 1, 1, result.ends_with("\r\n") ? "\r\n" : line_end);
+  return line.replace(line.size() - 1, 1, line.ends_with("\r\n") ? "\r\n" : line_end);
 }
 
 std::size_t forgiven_bom(const Content& expected, const Content& actual, const MatchRules& rules) {

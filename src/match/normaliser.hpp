@@ -20,6 +20,9 @@ class Normaliser {
   // The same, but with `line_end` in the place of LF.
   std::string restyle(std::string_view line, std::string_view line_end) const;
 
+  // The second step alone, for a line that apply() gave.
+  std::string with_end(std::string line, std::string_view line_end) const;
+
   // False if apply() would leave every line of the text as it is.
   bool may_change(std::string_view text) const {
     return !scrub_.empty() || (!exact_line_ends_ && contains(text, '\r'));

@@ -7,7 +7,8 @@
 namespace assay {
 
 // The output, scrubbed, with the line ends and the byte-order mark of the reference that it
-// replaces. Regex lines that still match stay. `old_reference` may be null.
+// replaces. Regex lines that still match stay, and so do numbers within the tolerance.
+// `old_reference` may be null.
 void write_reference(const Content& output, const Content* old_reference, const MatchRules& rules,
                      const Sink& sink);
 

@@ -121,7 +121,14 @@ void RegexLines::add(std::string_view text, std::size_t number) {
   std::string_view source = pattern.text;
   pattern.repeats = consume(source, any_lines_mark);
   std::string_view rest = source;
-  while (!rest.empty() && !contains("^$.|?*+()[{", rest.front())) {
+  while (!rest.empty()) {
+    // `accept` writes these two in lines of plain text.
+    if (consume(rest, "(?:)")) continue;
+    if (consume(rest, "\\r")) {
+      pattern.literal += '\r';
+      continue;
+    }
+    if (contains("^$.|?*+()[{", rest.front())) break;
     if (rest.front() == '\\' && (rest.size() == 1 || is_word(rest[1]))) break;
     consume(rest, "\\");
     pattern.literal += rest.front();

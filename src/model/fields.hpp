@@ -67,8 +67,8 @@ ASSAY_FIELDS(ScriptSettings, lib_path, log_dir, values, log_passes, writable)
 ASSAY_FIELDS(Origin, value, place, beats_comments)
 ASSAY_FIELDS(Settings, root, suite, format, command, references, outputs, input, cwd, env, path,
              first_on_path, timeout, max_output, tags, variants, rules, exits, skip, skip_unless,
-             ignore, retries, isolate, merge, serial, locks, stage, fixture, list, board, script,
-             origins, problem)
+             ignore, retries, isolate, piped, terminal, merge, serial, locks, stage, fixture, list,
+             board, script, origins, problem)
 ASSAY_FIELDS(Entry, file, name, line, text)
 ASSAY_FIELDS(DiffRow, expected_line, actual_line, expected, actual, changed, starts_hunk)
 ASSAY_FIELDS(TextDifference, expected_name, rows, removed, added, partial, diff_file)
@@ -86,8 +86,9 @@ ASSAY_FIELDS(Part, name, status, cause, message, seconds)
 ASSAY_FIELDS(Trend, change, since, usual)
 ASSAY_FIELDS(Outcome, status, cause, message, seconds, checks, parts, started, attempts,
              failed_attempts, trend, node)
-ASSAY_FIELDS(Recording, name, reference, output, output_size, fingerprints)
-ASSAY_FIELDS(Verdict, outcome, notes, differences, recordings, unacceptable, stops_run, stranded)
+ASSAY_FIELDS(Recording, name, reference, output, output_size, output_fingerprint, fingerprints)
+ASSAY_FIELDS(Verdict, outcome, notes, differences, recordings, unacceptable, doubt, stops_run,
+             stranded)
 ASSAY_FIELDS(Shard, number, count, total, plan, places)
 
 inline void to_json(nlohmann::json& out, const Test& test) {

@@ -100,7 +100,8 @@ Past past_after(Past past, const Outcome& outcome, const RunInfo& run) {
   past.status = outcome.status;
   if (!is_well(outcome.status)) return past;
   past.seconds = past.seconds > 0 ? (past.seconds + outcome.seconds) / 2 : outcome.seconds;
-  if (!run.revision.name.empty() && !run.revision.edited) past.good_revision = run.revision.name;
+  const bool edited = run.revision.edited || outcome.message == accepted_message;
+  if (!run.revision.name.empty() && !edited) past.good_revision = run.revision.name;
   return past;
 }
 

@@ -145,6 +145,8 @@ struct Settings {
   bool ignore = false;
   std::size_t retries = 0;
   std::optional<bool> isolate;
+  std::optional<bool> piped;  // the `capture` key
+  bool terminal = false;
   bool merge = false;  // parse standard error as TAP too
   bool serial = false;
   std::vector<std::string> locks;

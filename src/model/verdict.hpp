@@ -94,6 +94,7 @@ struct Recording {
   // The rest is filled in only if the comparison failed.
   std::string output;
   std::uint64_t output_size = 0;
+  std::string output_fingerprint;
   std::map<std::string, std::string> fingerprints;  // of each file that the verdict rests on
 };
 
@@ -103,9 +104,13 @@ struct Verdict {
   std::vector<Difference> differences;
   std::vector<Recording> recordings;
   std::string unacceptable;  // why `accept` must refuse, although the test ended normally
+  std::string doubt;         // why it refuses unless it is forced
   bool stops_run = false;    // a bail-out
   bool stranded = false;     // it never began, since its machine had lost what it needs
 };
+
+// The message of a result that `run --accept` has put right.
+inline constexpr std::string_view accepted_message = "accepted";
 
 Verdict verdict_of(Status status, std::string message = {});
 Verdict failure(Cause cause, std::string message);

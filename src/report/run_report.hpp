@@ -8,7 +8,7 @@ namespace assay {
 // The commands that run a failed test again, and accept its output. The second may give nothing.
 struct NextSteps {
   std::function<std::string(const Test&)> rerun;
-  std::function<std::string(const Test&)> accept;
+  std::function<std::string(const Test&, const Verdict&)> accept;
 };
 
 class RunReport {

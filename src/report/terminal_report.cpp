@@ -64,8 +64,7 @@ void TerminalReport::on_finished(const Test& test, const Verdict& verdict) {
 void TerminalReport::draw_next_steps(const Test& test, const Verdict& verdict) {
   const std::string rerun = options_.next.rerun(test);
   page_.put(detail_indent).put("rerun: ", Ink::dim).put(rerun);
-  if (const std::string accept = can_accept(verdict) ? options_.next.accept(test) : "";
-      !accept.empty()) {
+  if (const std::string accept = options_.next.accept(test, verdict); !accept.empty()) {
     constexpr std::size_t labels = 25;
     if (labels + rerun.size() + accept.size() > page_.screen().width) {
       page_.line();

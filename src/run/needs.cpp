@@ -14,6 +14,16 @@ TestNeeds::TestNeeds(std::span<const Test> tests, Counts most)
     if (test.settings->stage || test.settings->fixture.given())
       unit_order_.try_emplace({test.settings->suite, test.variant}, unit_order_.size());
   }
+  std::map<std::string, std::vector<std::size_t>> writers;
+  for (std::size_t i = 0; i < tests.size(); ++i) {
+    for (std::string& path : format_named(tests[i].format).shared_outputs(tests[i]))
+      writers[std::move(path)].push_back(i);
+  }
+  for (const auto& [path, indexes] : writers) {
+    // A test's variants take turns as it is.
+    if (tests[indexes.front()].id == tests[indexes.back()].id) continue;
+    for (const std::size_t index : indexes) contested_.emplace(index, path);
+  }
 }
 
 Counts TestNeeds::resources_of(const Test& test) const {
@@ -35,6 +45,8 @@ Needs TestNeeds::of(std::size_t index) const {
   const Settings& settings = *test.settings;
   Needs needs{.resources = resources_of(test)};
   for (const std::string& lock : settings.locks) needs.locks.push_back("lock " + lock);
+  for (auto [file, end] = contested_.equal_range(index); file != end; ++file)
+    needs.locks.push_back("file " + file->second);
 
   // Such a suite runs whole under one variant before it starts under the next.
   if (const auto unit = unit_order_.find({settings.suite, test.variant});

@@ -24,6 +24,8 @@ class TestNeeds {
   Counts most_;
   // By suite and variant, for the suites that have stages or a fixture.
   std::map<std::pair<std::string, std::string>, std::size_t> unit_order_;
+  // By a test's index, the files that it and some other test are both judged by.
+  std::multimap<std::size_t, std::string> contested_;
 };
 
 }  // namespace assay

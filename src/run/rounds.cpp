@@ -17,6 +17,7 @@ struct Series {
   std::size_t attempts = 0;
   std::size_t failures = 0;
   bool failed_alone = false;
+  std::set<Cause> other_causes;
 };
 
 class Rounds {
@@ -165,10 +166,27 @@ class Rounds {
                       !is_judged(status) || (failed && repeat_ > 1 && options_.fail_fast);
     series.failed_alone = series.failed_alone || (failed && alone);
     if (!last) listener_(AttemptEnded{index, verdict});
-    if (series.failures == 0) series.verdict = std::move(verdict);
+    if (series.failures == 0) {
+      series.verdict = std::move(verdict);
+    } else if (failed) {
+      add_other_failure(series, std::move(verdict));
+    }
     if (failed || status == Status::ignored) ++series.failures;
     if (recovers) mark_flaky(series, alone);
     if (last) close(index);
+  }
+
+  // The first failure of each cause is shown.
+  static void add_other_failure(Series& series, Verdict later) {
+    Verdict& first = series.verdict;
+    const std::string attempt = fmt::format("attempt {}", series.attempts);
+    if (can_accept(first) && !can_accept(later))
+      first.unacceptable = fmt::format("{} failed otherwise: {}", attempt, later.outcome.message);
+    const Cause cause = later.outcome.cause;
+    if (cause == first.outcome.cause || !series.other_causes.insert(cause).second) return;
+    first.outcome.message += fmt::format("; {}: {}", attempt, later.outcome.message);
+    if (!later.differences.empty()) first.differences.emplace_back(Heading{attempt});
+    std::ranges::move(later.differences, std::back_inserter(first.differences));
   }
 
   static void mark_flaky(Series& series, bool passed_alone) {

@@ -5,6 +5,7 @@
 #include "formats/ending.hpp"
 #include "formats/launch.hpp"
 #include "sys/path.hpp"
+#include "sys/run_to_files.hpp"
 #include "sys/spool.hpp"
 
 namespace assay {
@@ -36,6 +37,13 @@ std::string last_words(const Verdict& verdict) {
 
 }  // namespace
 
+void Conditions::warn_once(const std::string& place, std::string_view cause) {
+  const std::scoped_lock lock(mutex_);
+  if (warn_ && warned_.insert(place).second)
+    warn_(fmt::format("{} names a program that was not found, so its tests are skipped: {}", place,
+                      cause));
+}
+
 std::optional<Verdict> Conditions::check(const Test& test, const Attempt& attempt) {
   const Settings& settings = *test.settings;
   if (settings.problem) return setup_failure(Error(*settings.problem));
@@ -53,6 +61,9 @@ std::optional<Verdict> Conditions::check(const Test& test, const Attempt& attemp
     Outcome& outcome = answer.verdict->outcome;
     const std::string text = "skip-unless at " + settings.origins.at("skip-unless").place;
     if (outcome.cause == Cause::exit_code || outcome.cause == Cause::setup) {
+      constexpr int not_found_by_shell = 127;
+      if (outcome.cause == Cause::setup || outcome.message == exit_code_text(not_found_by_shell))
+        warn_once(text, last_words(*answer.verdict));
       answer.verdict =
           verdict_of(Status::skip, fmt::format("{}: {}", text, last_words(*answer.verdict)));
     } else {  // a crash or a timeout is no answer

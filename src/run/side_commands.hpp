@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 
 #include "formats/format.hpp"
 
@@ -10,6 +11,8 @@ namespace assay {
 // Runs each `skip-unless` once, however many tests have it.
 class Conditions {
  public:
+  explicit Conditions(Warn warn) : warn_(std::move(warn)) {}
+
   // The verdict on a test that is not to run.
   std::optional<Verdict> check(const Test& test, const Attempt& attempt);
 
@@ -19,8 +22,12 @@ class Conditions {
     std::optional<Verdict> verdict;
   };
 
+  void warn_once(const std::string& place, std::string_view cause);
+
+  Warn warn_;
   std::mutex mutex_;
   std::map<std::pair<std::vector<std::string>, EnvChanges>, Answer> answers_;
+  std::set<std::string> warned_;
 };
 
 // The fixture of one suite under one variant.

@@ -28,17 +28,21 @@ Station::Station(std::span<const Test> tests, ExecutionOptions options, const st
     : options_(std::move(options)),
       own_folder_(options_.run_folder +
                   (options_.host.node.empty() ? "" : "/nodes/" + contained(options_.host.node))),
-      views_(join(own_folder_, "views"),
-             {real_path(options_.state_folder), real_path(options_.run_folder)}) {
+      views_(fmt::format("{}/{}/views", own_folder_, options_.attempt),
+             {real_path(options_.state_folder), real_path(options_.run_folder)},
+             !options_.host.node.empty()),
+      conditions_(options_.warn) {
   for (const Test& test : tests) {
     const Settings& settings = *test.settings;
     if (has_tag(settings, "gui")) gui_suites_.insert(settings.suite);
-    if (settings.fixture.given()) {
+    const std::pair key(settings.suite, test.variant);
+    if (settings.fixture.given() && !fixtures_.contains(key)) {
       Attempt own = attempt_for(test, {});
       own.stem = own.suite_tmp;
-      fixtures_.try_emplace({settings.suite, test.variant}, test, std::move(own), options_.warn)
-          .first->second.add_test();
+      own.tmp = own.stem + ".tmp";
+      fixtures_.try_emplace(key, test, std::move(own), options_.warn);
     }
+    if (settings.fixture.given()) fixtures_.at(key).add_test();
     equip_for(test, stop);
   }
 }
@@ -80,7 +84,10 @@ EnvChanges Station::display_for(const Test& test) {
 Attempt Station::attempt_for(const Test& test, const std::stop_token& stop) {
   const std::string own =
       fmt::format("{}{}{}", options_.attempt, test.variant.empty() ? "" : "-", test.variant);
-  return {.stem = fmt::format("{}/{}/{}", own_folder_, own, contained(test.id)),
+  // A number keeps the path short, as that of a Unix socket in {tmp} must be.
+  const std::string folder = fmt::format("{}/{}/{}", own_folder_, options_.attempt, ++attempts_);
+  return {.stem = join(folder, contained(clip(file_name(test.id), 200))),
+          .tmp = join(folder, "tmp"),
           // Each setup starts with an empty folder.
           .suite_tmp = fmt::format("{}/tmp{}/{}", options_.run_folder,
                                    test.settings->fixture.given() ? own : "",
@@ -108,7 +115,10 @@ Verdict Station::run_test(const Test& test, SuiteFixture* fixture,
   verdict.outcome.seconds = run_time() - start;
   // Only settings can ask for {tmp}.
   if (verdict.outcome.status != Status::fail && !test.settings->origins.empty())
-    remove_tree(attempt.stem + ".tmp");
+    remove_tree(attempt.tmp);
+  remove_if_empty(std::string(folder_of(attempt.stem)));
+  if (attempt.interactive && can_accept(verdict))
+    verdict.doubt = "its output is that of an interactive run";
   return verdict;
 } catch (const Shortage&) {
   throw;

@@ -46,6 +46,7 @@ class Station {
   ExecutionOptions options_;
   // A worker that was given up may still write, so no two share a folder.
   std::string own_folder_;
+  std::atomic<std::size_t> attempts_ = 0;
   std::set<std::string> gui_suites_;
   std::mutex display_mutex_;
   std::optional<Display> display_;  // started when first needed

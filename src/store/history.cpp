@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
+#include <set>
 #include <unordered_map>
 
 #include "model/wire.hpp"
@@ -33,16 +33,34 @@ Database existing_history(const std::string& state_folder) {
 
 std::uint64_t as_limit(std::size_t most) { return std::min<std::uint64_t>(most, INT64_MAX); }
 
-std::vector<Test> tests_in(Statement& query) {
-  std::vector<Test> tests;
-  while (query.step()) tests.push_back(decode(query.text(0)).test);
-  return tests;
-}
-
 }  // namespace
 
-History::History(std::string state_folder)
-    : state_folder_(std::move(state_folder)), database_(existing_history(state_folder_)) {}
+History::History(std::string state_folder, std::string root)
+    : state_folder_(std::move(state_folder)),
+      root_(std::move(root)),
+      database_(existing_history(state_folder_)) {}
+
+Result History::result_in(std::string_view bytes) const {
+  return decode(bytes, [&](const std::string& then, const std::string& test) {
+    const auto has_test = [&](std::string_view root) {
+      return !test.starts_with('/') && exists(join(root, test));
+    };
+    if (file_name(state_folder_) == default_state_folder) {
+      std::string beside(folder_of(state_folder_));
+      if (beside == then || beside == root_ || has_test(beside)) return beside;
+    }
+    if (root_.empty()) return then;
+    const bool holds_state = is_within(state_folder_, root_);
+    if (is_within(root_, then)) return holds_state && has_test(root_) ? root_ : then;
+    return (holds_state && !is_within(then, root_)) || has_test(root_) ? root_ : then;
+  });
+}
+
+std::vector<Test> History::tests_in(Statement& query) const {
+  std::vector<Test> tests;
+  while (query.step()) tests.push_back(result_in(query.text(0)).test);
+  return tests;
+}
 
 RunInfo History::info_in(const Statement& row) const {
   RunInfo info{row.number(0),
@@ -96,12 +114,13 @@ void History::for_each_result(std::uint64_t run, const std::function<void(Result
       database_.prepare("SELECT " + result_columns + ", identity FROM " + planned_results +
                         " LEFT JOIN tests ON tests.id = planned.value WHERE plans.run = ?");
   for (query.with(run); query.step();) {
-    if (const std::string_view detail = query.text(4); !detail.empty()) {
-      visit(decode(detail));
+    if (const std::string_view detail = query.text(4); is_whole_result(detail)) {
+      visit(result_in(detail));
       continue;
     }
-    Result result = decode(query.text(6));
+    Result result = result_in(query.text(6));
     result.verdict.outcome = verdict_in(query, 0).outcome;
+    if (!is_judged(result.verdict.outcome.status)) result.verdict.recordings.clear();
     visit(std::move(result));
   }
 }
@@ -140,6 +159,25 @@ std::vector<Test> History::tests_from(std::string_view prefix) {
 
 std::vector<Past> History::pasts_of(std::span<const Test> tests) {
   return pasts_in(database_, tests);
+}
+
+std::vector<bool> History::left_undone(std::span<const Test> tests) {
+  Statement query = database_.prepare(
+      "SELECT name, variant FROM tests LEFT JOIN results ON run = last_run AND test = id "
+      "WHERE coalesce(results.status, ?1) = ?1");
+  std::set<std::pair<std::string, std::string>> undone;
+  for (query.with(Status::not_run); query.step();) undone.emplace(query.text(0), query.text(1));
+  std::vector<bool> marks;
+  for (const Test& test : tests) marks.push_back(undone.contains({test.id, test.variant}));
+  return marks;
+}
+
+void History::for_each_test(const std::function<void(Result)>& visit) {
+  for (Statement query = database_.prepare("SELECT identity, status FROM tests"); query.step();) {
+    Result result = result_in(query.text(0));
+    result.verdict.outcome.status = query.number<Status>(1);
+    visit(std::move(result));
+  }
 }
 
 std::vector<Showing> History::results_of(const Test& test, std::size_t most) {

@@ -8,8 +8,9 @@ namespace assay {
 
 class History {
  public:
-  // Throws Error if there is none, or it cannot be read.
-  explicit History(std::string state_folder);
+  // Throws Error if there is none, or it cannot be read. If the project has been moved or copied
+  // to `root` since a run, the paths in its results lead there.
+  explicit History(std::string state_folder, std::string root = {});
 
   // Newest first.
   std::vector<RunInfo> runs(std::size_t most = SIZE_MAX);
@@ -29,6 +30,12 @@ class History {
   // Parallel to `tests`.
   std::vector<Past> pasts_of(std::span<const Test> tests);
 
+  // Parallel to `tests`: whether the last run that had the test ended before it got to run.
+  std::vector<bool> left_undone(std::span<const Test> tests);
+
+  // Each test that is known, with the status and the references that it last had.
+  void for_each_test(const std::function<void(Result)>& visit);
+
   // The latest results of a test.
   std::vector<Showing> results_of(const Test& test, std::size_t most);
 
@@ -45,8 +52,11 @@ class History {
 
  private:
   RunInfo info_in(const Statement& row) const;
+  Result result_in(std::string_view bytes) const;
+  std::vector<Test> tests_in(Statement& query) const;
 
   std::string state_folder_;
+  std::string root_;
   Database database_;
 };
 

@@ -3,6 +3,11 @@
 #include "model/wire.hpp"
 
 namespace assay {
+namespace {
+
+constexpr const char* message_mark = ":";  // no CBOR map starts with it
+
+}  // namespace
 
 TestRows::TestRows(Database& database)
     : query_(database.prepare("SELECT id, status, failing_since, seconds, good_revision FROM tests "
@@ -38,19 +43,27 @@ std::vector<Past> pasts_in(Database& database, std::span<const Test> tests) {
 
 std::string detail_of(const Test& test, const Verdict& verdict) {
   const Outcome& outcome = verdict.outcome;
-  const bool plain = outcome.status == Status::pass && outcome.message.empty() &&
-                     outcome.checks == Checks{outcome.checks.total} && outcome.parts.empty() &&
+  const bool plain = outcome.checks == Checks{outcome.checks.total} && outcome.parts.empty() &&
                      outcome.attempts == 1 && outcome.trend.change == Change::none &&
-                     verdict.notes.empty() && verdict.differences.empty();
-  return plain ? "" : encode(test, verdict);
+                     outcome.cause == Cause::none && verdict.notes.empty() &&
+                     verdict.differences.empty();
+  if (plain && outcome.status == Status::pass && outcome.message.empty()) return {};
+  if (plain && !is_judged(outcome.status)) return message_mark + outcome.message;
+  return encode(test, verdict);
+}
+
+bool is_whole_result(std::string_view detail) {
+  return !detail.empty() && !detail.starts_with(message_mark);
 }
 
 Verdict verdict_in(const Statement& row, int first) {
-  if (const std::string_view detail = row.text(first + 4); !detail.empty())
-    return decode(detail).verdict;
-  if (row.number<Status>(first) != Status::pass)
+  std::string_view detail = row.text(first + 4);
+  if (is_whole_result(detail)) return decode(detail).verdict;
+  const auto status = row.number<Status>(first);
+  if (consume(detail, message_mark) ? is_judged(status) : status != Status::pass)
     return verdict_of(Status::not_run, "the run did not get to its end");
-  return {.outcome = {.status = Status::pass,
+  return {.outcome = {.status = status,
+                      .message = std::string(detail),
                       .seconds = row.real(first + 2),
                       .checks = {row.number(first + 3)},
                       .started = row.real(first + 1),

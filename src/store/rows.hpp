@@ -25,8 +25,9 @@ class TestRows {
 std::vector<TestRow> rows_of(Database& database, std::span<const Test> tests);
 std::vector<Past> pasts_in(Database& database, std::span<const Test> tests);
 
-// The `detail` of a result; empty if the other columns say it all.
+// The `detail` of a result: nothing, its message or all of it, as the other columns require.
 std::string detail_of(const Test& test, const Verdict& verdict);
+bool is_whole_result(std::string_view detail);
 
 // Reads the columns status, started, seconds, checks, detail and node, from `first` on. All are
 // NULL for a test that has no result.

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 
@@ -49,35 +48,22 @@ RunFolder::~RunFolder() {
 
 void RunFolder::create_in(const std::string& state_folder, std::uint64_t last_number,
                           std::size_t kept) {
-  make_folders(join(state_folder, "runs"));
   const std::vector<std::uint64_t> numbers = runs_with_outputs(state_folder);
   pruning_ = std::async([state_folder, numbers, kept] {
     for (std::size_t i = kept - 1; i < numbers.size(); ++i) {
       if (!is_running(state_folder, numbers[i])) remove_tree(run_path(state_folder, numbers[i]));
     }
   });
-  std::uint64_t number = std::max(last_number, numbers.empty() ? 0 : numbers.front());
-  do {
-    path_ = run_path(state_folder, ++number);
-    errno = 0;
-  } while (mkdir(path_.c_str(), 0777) != 0 && errno == EEXIST);
-  if (errno != 0) throw_errno("make the folder", shown_path(path_));
+  std::uint64_t number = 0;
+  std::tie(number, path_) = make_numbered_folder(join(state_folder, "runs"), last_number);
   lock_ = create_file(lock_path(state_folder, number));
   flock(lock_.get(), LOCK_EX);
   number_ = number;
 }
 
 std::vector<std::uint64_t> runs_with_outputs(const std::string& state_folder) {
-  std::vector<std::uint64_t> numbers;
-  const std::string runs = join(state_folder, "runs");
-  if (!is_folder(runs)) return numbers;
-  for (const FolderEntry& entry : list_folder(runs)) {
-    std::string_view name = entry.name;
-    const auto number = consume_number(name);
-    if (number && name.empty() && exists(lock_path(state_folder, *number)))
-      numbers.push_back(*number);
-  }
-  std::ranges::sort(numbers, std::greater{});
+  std::vector<std::uint64_t> numbers = numbered_entries(join(state_folder, "runs"));
+  std::erase_if(numbers, [&](std::uint64_t run) { return !exists(lock_path(state_folder, run)); });
   return numbers;
 }
 

@@ -10,11 +10,12 @@ PathPattern::PathPattern(std::string_view pattern, const std::string& root) {
   const std::size_t wildcard = first_wildcard(pattern);
   const std::size_t split =
       wildcard == std::string_view::npos ? pattern.size() : pattern.rfind('/', wildcard) + 1;
-  base_ = absolute_path(glob_unquote(pattern.substr(0, split)), root);
+  lead_ = base_ = absolute_path(glob_unquote(pattern.substr(0, split)), root);
   if (split == pattern.size()) return;
   std::string_view rest = pattern.substr(split);
   if (rest.ends_with('/')) rest.remove_suffix(1);
   rest_.emplace(rest);
+  lead_ = join(base_, glob_unquote(rest.substr(0, first_wildcard(rest))));
   if (!contains(rest, "**")) depth_ = std::ranges::count(rest, '/');
 }
 

@@ -13,6 +13,9 @@ class PathPattern {
   // Whether it names the file, or a folder above it. `path` is absolute.
   bool covers(std::string_view path) const;
 
+  // What every path that it covers starts with.
+  const std::string& lead() const { return lead_; }
+
   // It has no wildcard and names a folder.
   bool is_plain_folder() const { return !rest_ && is_folder(base_); }
 
@@ -21,6 +24,7 @@ class PathPattern {
 
  private:
   std::string base_;  // the part before the first wildcard
+  std::string lead_;
   std::optional<Glob> rest_;
   std::size_t depth_ = SIZE_MAX;
 };

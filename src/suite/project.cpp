@@ -127,10 +127,6 @@ class ProjectReader {
 
 bool Section::excludes(std::string_view path) const { return any_covers(exclude, path); }
 
-bool Section::covers(std::string_view path) const {
-  return any_covers(tests, path) && !excludes(path);
-}
-
 Project parse_project(std::string_view text, const std::string& file, const std::string& root) {
   const TomlFile source{file, split_lines(without_bom(text))};
   const toml::table document = source.parse(text);
@@ -144,8 +140,7 @@ std::string project_root() {
   }
 }
 
-Project load_project() {
-  const std::string root = project_root();
+Project load_project(const std::string& root) {
   const std::string path = join(root, project_file);
   if (!exists(path)) return {.root = root};
   return parse_project(read_file(path), relative_path(path, start_folder()), root);

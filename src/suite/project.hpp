@@ -24,7 +24,6 @@ struct Section {
   std::map<std::string, Layer> variants;  // by lower-case name
 
   bool excludes(std::string_view path) const;
-  bool covers(std::string_view path) const;
 };
 
 struct Suite {
@@ -49,6 +48,6 @@ Project parse_project(std::string_view text, const std::string& file, const std:
 std::string project_root();
 
 // With no assay.toml, a project without suites.
-Project load_project();
+Project load_project(const std::string& root = project_root());
 
 }  // namespace assay

@@ -48,6 +48,7 @@ std::string read_exit_line(const TomlValue& value) {
   return line;
 }
 
+bool read_capture(const TomlValue& value) { return read_choice(value, "file", "pipe"); }
 bool read_line_ends(const TomlValue& value) { return read_choice(value, "any", "exact"); }
 bool read_match(const TomlValue& value) { return read_choice(value, "exact", "regex"); }
 bool read_whitespace(const TomlValue& value) { return read_choice(value, "exact", "amount"); }
@@ -87,6 +88,7 @@ constexpr auto setting_table = std::to_array<SettingKey>({
     {"board-command", key_for<read_command, &S::board, &BoardSettings::command>},
     {"board-count", key_for<read_count, &S::board, &BoardSettings::count>},
     {"board-patience", key_for<read_seconds, &S::board, &BoardSettings::patience>},
+    {"capture", key_for<read_capture, &S::piped>},
     {"coffee-dir", key_for<read_template, &S::list, &ListSettings::coffee>},
     {"command", key_for<read_command, &S::command>},
     {"cwd", key_for<read_template, &S::cwd>},
@@ -125,6 +127,7 @@ constexpr auto setting_table = std::to_array<SettingKey>({
     {"teardown", key_for<read_command, &S::fixture, &Fixture::teardown>, Scope::suite},
     {"teardown-timeout", key_for<read_seconds, &S::fixture, &Fixture::teardown_timeout>,
      Scope::suite},
+    {"terminal", key_for<read_boolean, &S::terminal>},
     {"timeout", key_for<read_seconds, &S::timeout>},
     {"tolerance", key_for<read_tolerance, &S::rules, &MatchRules::tolerance>},
     {"usb-ids", key_for<read_list<read_usb_id>, &S::board, &BoardSettings::usb_ids>},

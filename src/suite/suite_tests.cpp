@@ -10,7 +10,20 @@
 namespace assay {
 namespace {
 
-using FoundFiles = std::map<std::string, const Format*>;
+struct SuiteFile {
+  const Format* format = nullptr;
+  Standing standing;
+};
+using FoundFiles = std::map<std::string, SuiteFile>;
+
+std::vector<FoundFiles::iterator> covered_by(const PathPattern& pattern, FoundFiles& files) {
+  std::vector<FoundFiles::iterator> covered;
+  for (auto file = files.lower_bound(pattern.lead());
+       file != files.end() && file->first.starts_with(pattern.lead()); ++file) {
+    if (pattern.covers(file->first)) covered.push_back(file);
+  }
+  return covered;
+}
 
 [[noreturn]] void fail_on_pattern(const PlacedPattern& pattern, std::string message) {
   Diagnostic diagnostic = pattern.place;
@@ -33,14 +46,16 @@ FoundFiles files_of(const Suite& suite, const Project& project, const Selection&
         if (search || (!owner.empty() && file.beside(owner))) return;
       }
       matched = true;
-      std::string path = join(file.folder, file.name);
-      if (suite.section.excludes(path)) return;
-      files.emplace(std::move(path), format != nullptr ? format : &default_format());
+      files.emplace(join(file.folder, file.name),
+                    SuiteFile{format != nullptr ? format : &default_format()});
     });
     if (!matched) {
       fail_on_pattern(
           each, fmt::format(R"(in the suite "{}", "{}" matches no test)", suite.name, each.text));
     }
+  }
+  for (const PlacedPattern& each : suite.section.exclude) {
+    for (const auto file : covered_by(each.pattern, files)) files.erase(file);
   }
   if (files.empty()) {
     fail_on_pattern(suite.section.exclude.front(),
@@ -49,44 +64,50 @@ FoundFiles files_of(const Suite& suite, const Project& project, const Selection&
   return files;
 }
 
-void check_overrides(const Suite& suite, const FoundFiles& files) {
+void assign_overrides(const Suite& suite, FoundFiles& files) {
   for (const Section& section : suite.overrides) {
     for (const PlacedPattern& each : section.tests) {
-      const auto covered = [&](const auto& file) { return each.pattern.covers(file.first); };
-      if (std::ranges::any_of(files, covered)) continue;
-      fail_on_pattern(each, fmt::format(R"(the override's "{}" matches no test of the suite "{}")",
-                                        each.text, suite.name));
+      const std::vector<FoundFiles::iterator> covered = covered_by(each.pattern, files);
+      if (covered.empty()) {
+        fail_on_pattern(
+            each, fmt::format(R"(the override's "{}" matches no test of the suite "{}")", each.text,
+                              suite.name));
+      }
+      for (const auto file : covered) {
+        std::vector<const Section*>& own = file->second.standing.overrides;
+        if ((own.empty() || own.back() != &section) && !section.excludes(file->first))
+          own.push_back(&section);
+      }
     }
   }
 }
 
 // A stage names a test by a glob, or by its file's name with or without the extension.
-std::map<std::string, std::size_t> stages_of(const Suite& suite, const FoundFiles& files) {
-  std::map<std::string, std::size_t> stages;
-  for (std::size_t stage = 0; stage < suite.stages.size(); ++stage) {
+void assign_stages(const Suite& suite, FoundFiles& files) {
+  if (suite.stages.empty()) return;
+  const std::size_t last = suite.stages.size();
+  std::multimap<std::string_view, FoundFiles::iterator> by_name;
+  for (auto file = files.begin(); file != files.end(); ++file) {
+    file->second.standing.stage = last;
+    by_name.insert({{stem_of(file->first), file}, {file_name(file->first), file}});
+  }
+  for (std::size_t stage = 0; stage < last; ++stage) {
     for (const PlacedPattern& each : suite.stages[stage]) {
-      bool matched = false;
-      for (const auto& [path, format] : files) {
-        if (each.text != stem_of(path) && each.text != file_name(path) &&
-            !each.pattern.covers(path))
-          continue;
-        matched = true;
-        if (const std::size_t first = stages.try_emplace(path, stage).first->second;
-            first != stage) {
-          fail_on_pattern(each, fmt::format("{} is in two stages: {} and {}", shown_path(path),
-                                            first + 1, stage + 1));
-        }
-      }
-      if (!matched) {
+      std::vector<FoundFiles::iterator> named = covered_by(each.pattern, files);
+      for (auto [file, end] = by_name.equal_range(each.text); file != end; ++file)
+        named.push_back(file->second);
+      if (named.empty()) {
         fail_on_pattern(each, fmt::format(R"(the stage's "{}" matches no test of the suite "{}")",
                                           each.text, suite.name));
       }
+      for (const auto file : named) {
+        const std::size_t first = std::exchange(*file->second.standing.stage, stage);
+        if (first == last || first == stage) continue;
+        fail_on_pattern(each, fmt::format("{} is in two stages: {} and {}", shown_path(file->first),
+                                          first + 1, stage + 1));
+      }
     }
   }
-  for (const auto& [path, format] : files) {
-    if (!suite.stages.empty()) stages.try_emplace(path, suite.stages.size());
-  }
-  return stages;
 }
 
 }  // namespace
@@ -114,14 +135,10 @@ std::shared_ptr<const Settings> TestMaker::settings_for(const std::vector<const 
 }
 
 void TestMaker::add(const std::string& path, const Format& format, std::vector<Test>& tests,
-                    std::optional<std::size_t> stage) {
-  std::vector<const Section*> sections;
-  if (suite_ != nullptr) {
-    sections.push_back(&suite_->section);
-    for (const Section& section : suite_->overrides) {
-      if (section.covers(path)) sections.push_back(&section);
-    }
-  }
+                    const Standing& standing) {
+  const std::optional<std::size_t> stage = standing.stage;
+  std::vector<const Section*> sections = standing.overrides;
+  if (suite_ != nullptr) sections.insert(sections.begin(), &suite_->section);
   const auto add_variant = [&](const std::string& variant,
                                std::shared_ptr<const Settings> settings) {
     const Format& own = settings->format.empty() ? format : format_named(settings->format);
@@ -165,15 +182,12 @@ std::vector<Test> suite_tests(const Project& project, const Selection& selection
   std::vector<Test> tests;
   std::map<std::string, std::set<std::string_view>> claims;
   for (const Suite& suite : project.suites) {
-    const FoundFiles files = files_of(suite, project, selection);
-    check_overrides(suite, files);
-    const std::map<std::string, std::size_t> stages = stages_of(suite, files);
+    FoundFiles files = files_of(suite, project, selection);
+    assign_overrides(suite, files);
+    assign_stages(suite, files);
     TestMaker maker(project, &suite, selection);
     const std::size_t first = tests.size();
-    for (const auto& [path, format] : files) {
-      maker.add(path, *format, tests,
-                stages.empty() ? std::nullopt : std::optional(stages.at(path)));
-    }
+    for (const auto& [path, file] : files) maker.add(path, *file.format, tests, file.standing);
     settle_listed_tests(tests, first);
     for (std::size_t i = first; i < tests.size(); ++i) claims[tests[i].path].insert(suite.name);
   }

@@ -5,6 +5,12 @@
 
 namespace assay {
 
+// What a suite says of one of its files.
+struct Standing {
+  std::vector<const Section*> overrides;
+  std::optional<std::size_t> stage;
+};
+
 // One for each variant: those selected, else those of the settings, else none.
 class TestMaker {
  public:
@@ -14,7 +20,7 @@ class TestMaker {
 
   // `format` is used if the settings name none.
   void add(const std::string& path, const Format& format, std::vector<Test>& tests,
-           std::optional<std::size_t> stage = {});
+           const Standing& standing = {});
 
  private:
   std::shared_ptr<const Settings> settings_for(const std::vector<const Section*>& sections,

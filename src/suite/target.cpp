@@ -73,9 +73,7 @@ Target target_of(const std::string& argument, const std::string& root) {
   // The root has its links resolved, so a path that reaches it through one must too.
   if (!is_within(target.path, root)) {
     const std::string real =
-        is_folder(target.path)
-            ? real_path(target.path)
-            : join(real_path(std::string(folder_of(target.path))), file_name(target.path));
+        is_folder(target.path) ? real_path(target.path) : real_place(target.path);
     if (is_within(real, root) || is_within(root, real)) target.path = real;
   }
   return target;

@@ -1,6 +1,7 @@
 // Replaces a file all at once: whatever happens, a reader finds the old one or the new one.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "sys/fd.hpp"
@@ -11,12 +12,16 @@ namespace assay {
 // be replaced, is written directly.
 class AtomicFile {
  public:
-  explicit AtomicFile(const std::string& path);
+  enum class Link { follow, replace };
+
+  explicit AtomicFile(const std::string& path, Link link = Link::follow);
   AtomicFile(const AtomicFile&) = delete;
   AtomicFile& operator=(const AtomicFile&) = delete;
   ~AtomicFile();  // without commit(), the old file stays
 
   void write(std::string_view bytes);
+  // After this, little is left that could make commit() fail.
+  void prepare();
   void commit();
 
  private:
@@ -27,5 +32,11 @@ class AtomicFile {
   Fd file_;
   std::string pending_;
 };
+
+// Puts a copy of a file, with its permissions, or of a link in the place of `to`, all at once.
+void copy_over(const std::string& from, const std::string& to);
+
+// No signal that can be held back ends this thread's work halfway.
+void without_interruption(const std::function<void()>& work);
 
 }  // namespace assay

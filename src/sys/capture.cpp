@@ -39,32 +39,39 @@ bool PipeCapture::pump(int pidfd, int ms, int alarm) {
 void PipeCapture::drain(Fd& pipe, short events, const Sink& sink) {
   if (events == 0) return;
   std::array<char, 64 * kibibyte> block;
-  const ssize_t got = (events & POLLIN) != 0 ? read(pipe.get(), block.data(), block.size()) : 0;
+  ssize_t got = (events & POLLIN) != 0 ? read(pipe.get(), block.data(), block.size()) : 0;
+  if (got < 0 && errno == EAGAIN) return;
+  if (got < 0 && errno == EIO && terminal_) got = 0;  // that is how a terminal ends
   if (got < 0) throw_errno("read", "the test's output");
   // A test that prints much then waits less often for room. It does no harm if this is refused.
   if (got == std::ssize(block) && !std::exchange(widened_, true))
     fcntl(pipe.get(), F_SETPIPE_SZ, mebibyte);
   size_ += got;
   if (got > 0) sink({block.data(), static_cast<std::size_t>(got)});
-  // With no writer left, a short read has taken everything.
-  if (got < std::ssize(block) && (events & POLLHUP) != 0) pipe.close();
+  // With no writer left, a short read has taken everything from a pipe.
+  if (got < (terminal_ ? 1 : std::ssize(block)) && (events & POLLHUP) != 0) pipe.close();
 }
 
 bool FileCapture::pump(int pidfd, int ms, int /*alarm*/) {
   const bool ended = becomes_readable(pidfd, std::min(ms, pidfd < 0 || echo_ ? 10 : watch_tick_ms));
   while (echo_) {
     std::array<char, 4096> block{};
-    const ssize_t got = read(file_.get(), block.data(), block.size());
+    const ssize_t got = read(out_.reader().get(), block.data(), block.size());
     if (got <= 0) break;
     echo_({block.data(), static_cast<std::size_t>(got)});
   }
   return ended;
 }
 
-std::uint64_t FileCapture::size() const { return size_of(file_) + (err_ ? size_of(err_) : 0); }
+std::uint64_t FileCapture::size() const {
+  return size_of(out_.reader()) + (err_ != nullptr ? size_of(err_->reader()) : 0);
+}
 
 bool FileCapture::held(const Child& child) {
-  return child.group_lives() && (has_writer(file_) || (err_ && has_writer(err_)));
+  out_.close_writer();
+  if (err_ != nullptr) err_->close_writer();
+  return child.group_lives() &&
+         (has_writer(out_.reader()) || (err_ != nullptr && has_writer(err_->reader())));
 }
 
 }  // namespace assay

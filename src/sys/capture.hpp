@@ -4,6 +4,7 @@
 #include <array>
 
 #include "sys/child.hpp"
+#include "sys/output_file.hpp"
 #include "sys/process.hpp"
 
 namespace assay {
@@ -26,8 +27,8 @@ class Capture {
 
 class PipeCapture final : public Capture {
  public:
-  PipeCapture(Fd out, Fd err, const Streams& streams)
-      : pipes_{std::move(out), std::move(err)}, streams_(streams) {}
+  PipeCapture(Fd out, Fd err, const Streams& streams, bool terminal)
+      : pipes_{std::move(out), std::move(err)}, streams_(streams), terminal_(terminal) {}
 
   bool pump(int pidfd, int ms, int alarm) override;
   std::uint64_t size() const override { return size_; }
@@ -41,6 +42,7 @@ class PipeCapture final : public Capture {
 
   std::array<Fd, 2> pipes_;
   const Streams& streams_;
+  bool terminal_;  // the first is a pseudo-terminal
   std::uint64_t size_ = 0;
   bool fresh_ = true;
   bool widened_ = false;
@@ -48,17 +50,21 @@ class PipeCapture final : public Capture {
 
 class FileCapture final : public Capture {
  public:
-  FileCapture(const Fd& file, const Fd& err, const Sink& echo)
-      : file_(file), err_(err), echo_(echo) {}
+  // `err` may be null.
+  FileCapture(OutputFile& out, OutputFile* err, const Sink& echo)
+      : out_(out), err_(err), echo_(echo) {}
 
   bool pump(int pidfd, int ms, int alarm) override;
   std::uint64_t size() const override;
   bool held(const Child& child) override;
 
  private:
-  const Fd& file_;
-  const Fd& err_;
+  OutputFile& out_;
+  OutputFile* err_;
   const Sink& echo_;
 };
+
+// Takes in the child's output until it has ended, or has been ended for passing a limit.
+Ending see_to_end(Child& child, Capture& capture, const Limits& limits);
 
 }  // namespace assay

@@ -47,7 +47,7 @@ void require_pidfds() {
 Child::Child(const Command& command, int out, int err, int in) {
   Fd input;
   if (in < 0 && command.input == "/dev/null") {
-    in = null_device();
+    in = command.terminal ? out : null_device();
   } else if (in < 0 && !command.input.empty()) {
     input = open_to_read(command.input);
     in = input.get();

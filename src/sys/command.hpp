@@ -14,6 +14,8 @@ struct Command {
   std::string input = "/dev/null";  // empty: assay's own standard input
   // Stay in assay's process group, as a program must to read from the terminal.
   bool foreground = false;
+  // Its standard output is a pseudo-terminal that it controls. So is its input, if it has no other.
+  bool terminal = false;
 };
 
 // Call it once, with the words after the program's name, before any thread starts.

@@ -97,12 +97,15 @@ std::string Fingerprint::text() const {
   return fmt::format("{}:{:x}", size_, mixed(hash_, pending_));
 }
 
+std::string fingerprint_of(const Content& content) {
+  Fingerprint fingerprint;
+  content.copy_to([&](std::string_view bytes) { fingerprint.add(bytes); });
+  return fingerprint.text();
+}
+
 std::string fingerprint_of_file(const std::string& path) {
   const auto content = Content::if_present(path);
-  if (!content) return {};
-  Fingerprint fingerprint;
-  content->copy_to([&](std::string_view bytes) { fingerprint.add(bytes); });
-  return fingerprint.text();
+  return content ? fingerprint_of(*content) : "";
 }
 
 }  // namespace assay

@@ -48,6 +48,8 @@ class Fingerprint {
   std::size_t hash_ = 0;
 };
 
+std::string fingerprint_of(const Content& content);
+
 // Empty if there is no such file.
 std::string fingerprint_of_file(const std::string& path);
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -20,6 +21,14 @@ Pipe make_pipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("make", "a pipe");
   return {Fd(ends[0]), Fd(ends[1])};
+}
+
+Pipe make_named_pipe(const std::string& path) {
+  if (mkfifo(path.c_str(), 0600) != 0) throw_errno("make the pipe", path);
+  Pipe pipe{Fd(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC))};
+  if (pipe.read) pipe.write = Fd(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  if (!pipe.write) throw_errno("open", path);
+  return pipe;
 }
 
 void throw_errno(std::string_view action, std::string_view what, int error) {

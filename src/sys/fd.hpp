@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cerrno>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -31,6 +32,7 @@ struct Pipe {
   Fd write;
 };
 Pipe make_pipe();
+Pipe make_named_pipe(const std::string& path);
 
 // Throws "cannot ACTION WHAT: reason": a Shortage if waiting could help, else an Error.
 [[noreturn]] void throw_errno(std::string_view action, std::string_view what, int error = errno);

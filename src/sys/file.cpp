@@ -23,7 +23,24 @@ mode_t mode_of(const std::string& path) {
   return stat(path.c_str(), &status) == 0 ? status.st_mode : 0;
 }
 
+// Nothing can be removed from a folder that is read-only.
+void open_up_folders(const std::string& path) try {
+  struct stat status{};
+  if (lstat(path.c_str(), &status) != 0 || !S_ISDIR(status.st_mode)) return;
+  chmod(path.c_str(), status.st_mode | S_IRWXU);
+  for (const FolderEntry& entry : list_folder(path)) {
+    if (entry.folder) open_up_folders(join(path, entry.name));
+  }
+} catch (const Error&) {
+  // It is another user's.
+}
+
 }  // namespace
+
+bool is_link(const std::string& path) {
+  struct stat status{};
+  return lstat(path.c_str(), &status) == 0 && S_ISLNK(status.st_mode);
+}
 
 bool exists(const std::string& path) {
   struct stat status{};
@@ -112,10 +129,29 @@ std::string make_temporary_folder() {
 
 TemporaryFolder::~TemporaryFolder() { remove_tree(path_); }
 
+void remove_if_empty(const std::string& folder) { rmdir(folder.c_str()); }
+
 void remove_tree(const std::string& path) {
   if (unlink(path.c_str()) == 0 || errno == ENOENT) return;
-  std::error_code ignored;
-  std::filesystem::remove_all(path, ignored);
+  std::error_code error;
+  std::filesystem::remove_all(path, error);
+  if (!error) return;
+  open_up_folders(path);
+  std::filesystem::remove_all(path, error);
+}
+
+std::string stamp_of(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return {};
+  return fmt::format("{} {} {}.{}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                     status.st_mtim.tv_nsec);
+}
+
+bool is_fresh(const std::string& path) {
+  std::error_code error;
+  const auto written = std::filesystem::last_write_time(path, error);
+  return !error &&
+         std::chrono::abs(std::chrono::file_clock::now() - written) < std::chrono::milliseconds(20);
 }
 
 std::vector<FolderEntry> list_folder(const std::string& path) {
@@ -131,6 +167,29 @@ std::vector<FolderEntry> list_folder(const std::string& path) {
   }
   std::ranges::sort(entries, {}, &FolderEntry::name);
   return entries;
+}
+
+std::vector<std::uint64_t> numbered_entries(const std::string& folder) {
+  std::vector<std::uint64_t> numbers;
+  if (!is_folder(folder)) return numbers;
+  for (const FolderEntry& entry : list_folder(folder)) {
+    std::string_view name = entry.name;
+    const auto number = consume_number(name);
+    if (number && name.empty()) numbers.push_back(*number);
+  }
+  std::ranges::sort(numbers, std::greater{});
+  return numbers;
+}
+
+std::pair<std::uint64_t, std::string> make_numbered_folder(const std::string& parent,
+                                                           std::uint64_t least) {
+  make_folders(parent);
+  const std::vector<std::uint64_t> taken = numbered_entries(parent);
+  for (std::uint64_t number = std::max(least, taken.empty() ? 0 : taken.front()) + 1;; ++number) {
+    std::string path = join(parent, std::to_string(number));
+    if (mkdir(path.c_str(), 0777) == 0) return {number, std::move(path)};
+    if (errno != EEXIST) throw_errno("make the folder", shown_path(path));
+  }
 }
 
 bool disk_is_full(const Fd& file) {

@@ -11,6 +11,7 @@
 namespace assay {
 
 bool exists(const std::string& path);  // also true for a link that leads nowhere
+bool is_link(const std::string& path);
 bool is_folder(const std::string& path);
 bool is_file(const std::string& path);
 bool is_executable(const std::string& path);
@@ -49,8 +50,15 @@ class TemporaryFolder {
   std::string path_ = make_temporary_folder();
 };
 
+void remove_if_empty(const std::string& folder);
+
 // Best effort: what cannot be removed stays.
 void remove_tree(const std::string& path);
+
+// Changes when the file is written or replaced, at most once in 10 ms. Empty if there is none.
+std::string stamp_of(const std::string& path);
+// It was written so lately that another write could leave its stamp as it is.
+bool is_fresh(const std::string& path);
 
 struct FolderEntry {
   std::string name;
@@ -59,6 +67,14 @@ struct FolderEntry {
 };
 // Sorted by name, byte for byte.
 std::vector<FolderEntry> list_folder(const std::string& path);
+
+// The names in a folder that are numbers, highest first. The folder need not exist.
+std::vector<std::uint64_t> numbered_entries(const std::string& folder);
+
+// Makes a new folder in this one, with a number above `least` and above all others, and returns
+// its number and its path.
+std::pair<std::uint64_t, std::string> make_numbered_folder(const std::string& parent,
+                                                           std::uint64_t least);
 
 // The disk that holds the file has no room left for this user.
 bool disk_is_full(const Fd& file);

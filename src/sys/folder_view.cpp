@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "model/diagnostic.hpp"
 #include "sys/file.hpp"
@@ -24,6 +25,7 @@ constexpr std::uint32_t changing_events =
 void copy_with_times(const std::string& from, const std::string& to, const struct stat& status) {
   std::error_code error;
   std::filesystem::copy_file(from, to, error);
+  if (error && !exists(from)) return;  // another test has just removed it
   if (error) throw_errno("copy", shown_path(from), error.value());
   const std::array times{status.st_atim, status.st_mtim};
   utimensat(AT_FDCWD, to.c_str(), times.data(), 0);
@@ -68,6 +70,8 @@ void FolderView::place(const std::string& original) {
   } else if (stat(original.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
              access(original.c_str(), R_OK) == 0) {
     count(status.st_size);
+    // A change under another of its names shows in no folder that is watched.
+    if (target != original || status.st_nlink > 1) watch(original, original, changing_events);
     copy_with_times(original, root_ + original, status);
   } else {
     place_link(original, target);
@@ -76,15 +80,24 @@ void FolderView::place(const std::string& original) {
 
 void FolderView::place_folder(const std::string& original) {
   const std::string copy = root_ + original;
+  const bool is_copied = is_within(original, source_.folder);
   make_folders(copy);
   if (access(original.c_str(), R_OK) == 0) {
+    watch(original, original, is_copied ? changing_events : IN_CREATE | IN_DELETE | IN_MOVE);
     for (const FolderEntry& entry : list_folder(original)) place(join(original, entry.name));
-  } else if (!is_within(original, source_.folder)) {
+  } else if (!is_copied) {
     place(source_.folder.substr(0, source_.folder.find('/', original.size() + 1)));
   }
-  const int watch = inotify_add_watch(events_.get(), copy.c_str(), changing_events);
+  watch(copy, original, changing_events);
+  // Outputs go to the top folder, even if the original is in a tree that is read-only.
+  if (struct stat status{}; is_copied && stat(original.c_str(), &status) == 0)
+    chmod(copy.c_str(), status.st_mode | (original == source_.folder ? S_IRWXU : 0));
+}
+
+void FolderView::watch(const std::string& path, const std::string& original, std::uint32_t events) {
+  const int watch = inotify_add_watch(events_.get(), path.c_str(), events);
   if (watch < 0) events_.close();
-  watched_[watch] = original;
+  watched_[watch].insert({original, path != original});
 }
 
 void FolderView::place_link(const std::string& original, const std::string& target) const {
@@ -99,24 +112,27 @@ void FolderView::count(std::uint64_t bytes) {
                           shown_path(source_.folder), size_text(largest_view), most_view_files));
 }
 
-bool FolderView::take_changes(std::vector<std::string>& changed) {
+// Changes to the originals are always kept.
+bool FolderView::take_changes(bool in_copy) {
   for (const FileEvent& event : take_file_events(events_)) {
     if ((event.mask & IN_Q_OVERFLOW) != 0) return false;
-    if (!event.name.empty()) changed.push_back(join(watched_[event.watch], event.name));
+    for (const auto& [original, is_copy] : watched_[event.watch]) {
+      if (event.name.empty() && !is_copy && (event.mask & (IN_ISDIR | IN_IGNORED)) == 0)
+        stale_.insert(original);
+      if (!event.name.empty() && (in_copy || !is_copy)) stale_.insert(join(original, event.name));
+    }
+    if ((event.mask & IN_IGNORED) != 0) watched_.erase(event.watch);
   }
   return true;
 }
 
 bool FolderView::restore() try {
-  std::vector<std::string> changed;
-  if (!take_changes(changed)) return false;
-  std::ranges::sort(changed);
+  if (!take_changes(true)) return false;
   std::vector<std::string> folders;  // restored whole
   bytes_ = files_ = 0;
-  for (std::size_t i = 0; i < changed.size(); ++i) {
-    const std::string& original = changed[i];
+  for (const std::string& original : std::exchange(stale_, {})) {
     const auto holds_it = [&](const std::string& folder) { return is_within(original, folder); };
-    if ((i > 0 && original == changed[i - 1]) || std::ranges::any_of(folders, holds_it)) continue;
+    if (std::ranges::any_of(folders, holds_it)) continue;
     const std::string copy = root_ + original;
     // A change to a file with two names shows under one only.
     struct stat status{};
@@ -127,7 +143,7 @@ bool FolderView::restore() try {
     place(original);
     if (S_ISDIR(status.st_mode) || is_folder(original)) folders.push_back(original);
   }
-  return take_changes(changed);
+  return take_changes(false) && is_folder(path());
 } catch (const Error&) {
   return false;
 }

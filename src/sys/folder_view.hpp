@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <vector>
 
 #include "model/text.hpp"
@@ -29,7 +30,8 @@ class FolderView {
 
   std::string path() const { return root_ + source_.folder; }
 
-  // Undoes every change. False if it cannot tell what changed, or cannot undo it.
+  // Undoes every change to the copy, and takes over those to the original. False if it cannot tell
+  // what changed, or cannot do so.
   bool restore();
 
  private:
@@ -37,12 +39,20 @@ class FolderView {
   void place_folder(const std::string& original);
   void place_link(const std::string& original, const std::string& target) const;
   void count(std::uint64_t bytes);
-  bool take_changes(std::vector<std::string>& changed);
+  void watch(const std::string& path, const std::string& original, std::uint32_t events);
+  bool take_changes(bool in_copy);
+
+  struct Watched {
+    std::string original;
+    bool is_copy = false;
+    auto operator<=>(const Watched&) const = default;
+  };
 
   Source source_;
   std::string root_;
-  Fd events_;  // closed if some folder could not be watched
-  std::map<int, std::string> watched_;
+  Fd events_;                                 // closed if some folder could not be watched
+  std::map<int, std::set<Watched>> watched_;  // several links may lead to one file
+  std::set<std::string> stale_;               // originals
   std::uint64_t bytes_ = 0;
   std::uint64_t files_ = 0;
 };

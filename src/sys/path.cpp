@@ -71,6 +71,10 @@ std::string real_path(const std::string& path) {
   return error ? path : resolved;
 }
 
+std::string real_place(const std::string& path) {
+  return join(real_path(std::string(folder_of(path))), file_name(path));
+}
+
 bool is_within(std::string_view path, std::string_view folder) {
   return consume(path, folder) && (path.empty() || path.front() == '/' || folder == "/");
 }

@@ -26,6 +26,9 @@ std::string absolute_path(std::string_view path, std::string_view base = start_f
 // With every link resolved, as far as the path exists.
 std::string real_path(const std::string& path);
 
+// The same, but a link at its end is not followed.
+std::string real_place(const std::string& path);
+
 // These take absolute paths. A folder is within itself.
 bool is_within(std::string_view path, std::string_view folder);
 std::string relative_path(std::string_view path, std::string_view base);

@@ -1,6 +1,5 @@
 #include "sys/process.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/eventfd.h>
 #include <sys/wait.h>
@@ -14,8 +13,8 @@
 #include "model/diagnostic.hpp"
 #include "sys/capture.hpp"
 #include "sys/clock.hpp"
-#include "sys/file.hpp"
 #include "sys/path.hpp"
+#include "sys/terminal.hpp"
 
 namespace assay {
 namespace {
@@ -23,6 +22,7 @@ namespace {
 constexpr double linger_seconds = 1.0;
 // With no timeout, the longest wait for output that a left-over child might still print.
 constexpr double longest_linger = 300.0;
+constexpr double longest_clean_up = 10.0;
 
 // A descriptor that becomes readable when a stop is requested, so that nothing need poll for that.
 class StopAlarm {
@@ -36,14 +36,19 @@ class StopAlarm {
   std::stop_callback<std::function<void()>> on_stop_;
 };
 
-// SIGTERM, a short grace, SIGKILL. Output is still taken in, so that last words are kept.
-void end_process(Child& child, Capture& capture) {
-  child.signal(SIGTERM);
-  child.signal(SIGCONT);
-  const double deadline = run_time() + kill_grace;
+// Output is still taken in, so that last words are kept.
+void allow_to_end(Child& child, Capture& capture, double seconds) {
+  const double deadline = run_time() + seconds;
   while (run_time() < deadline && (!child.reaped() || child.group_lives())) {
     if (capture.pump(child.reaped() ? -1 : child.fd(), 10)) child.reap();
   }
+}
+
+// SIGTERM, a short grace, SIGKILL.
+void end_process(Child& child, Capture& capture) {
+  child.signal(SIGTERM);
+  child.signal(SIGCONT);
+  allow_to_end(child, capture, kill_grace);
   child.signal(SIGKILL);
   if (!child.reaped()) child.reap();
   capture.pump(-1, 0);
@@ -59,10 +64,14 @@ void catch_up(Capture& capture) {
   } while (capture.size() != before && capture.size() < most);
 }
 
-Ending watch(Child& child, Capture& capture, const Limits& limits) {
+}  // namespace
+
+Ending see_to_end(Child& child, Capture& capture, const Limits& limits) {
   const double deadline = limits.timeout > 0 ? run_time() + limits.timeout : HUGE_VAL;
   const auto cut_short = [&](Ending::Kind kind) {
     const bool lingered = child.reaped();
+    if (limits.was_interrupted && limits.was_interrupted())
+      allow_to_end(child, capture, longest_clean_up);
     end_process(child, capture);
     return Ending{.kind = kind, .code = SIGTERM, .wait_status = SIGTERM, .lingered = lingered};
   };
@@ -107,8 +116,6 @@ Ending watch(Child& child, Capture& capture, const Limits& limits) {
   return ending;
 }
 
-}  // namespace
-
 Ending ending_of(int wait_status) {
   if (WIFEXITED(wait_status)) return {Ending::Kind::exited, WEXITSTATUS(wait_status), wait_status};
   return {Ending::Kind::signalled, WTERMSIG(wait_status), wait_status};
@@ -120,13 +127,15 @@ std::string signal_name(int signal) {
 }
 
 Ending run_piped(const Command& command, const Streams& streams, const Limits& limits) {
-  Pipe out = make_pipe();
+  Pipe out = command.terminal           ? make_terminal(streams.out_path)
+             : streams.out_path.empty() ? make_pipe()
+                                        : make_named_pipe(streams.out_path);
   Pipe err = streams.err ? make_pipe() : Pipe{};
   Child child(command, out.write.get(), streams.err ? err.write.get() : out.write.get());
   out.write.close();
   err.write.close();
-  PipeCapture capture(std::move(out.read), std::move(err.read), streams);
-  return watch(child, capture, limits);
+  PipeCapture capture(std::move(out.read), std::move(err.read), streams, command.terminal);
+  return see_to_end(child, capture, limits);
 }
 
 std::string ending_text(const Ending& ending) {
@@ -147,28 +156,6 @@ std::string output_of(const Command& command, const Limits& limits) {
   if (ending.succeeded()) return out;
   throw Error(fmt::format("{} {}{}{}", file_name(command.argv.front()), ending_text(ending),
                           err.empty() ? "" : ": ", clip(replace_all(trim(err), "\n", " "), 1000)));
-}
-
-FileEnding run_to_files(const Command& command, const OutputFiles& files, const Limits& limits) {
-  const bool apart = !files.err.empty();
-  Fd writer = create_file(files.out);
-  if (!files.append) fcntl(writer.get(), F_SETFL, 0);
-  Fd reader = open_to_read(files.out);
-  Fd err_writer = apart ? create_file(files.err) : Fd();
-  Fd err_reader = apart ? open_to_read(files.err) : Fd();
-  Child child(command, writer.get(), apart ? err_writer.get() : writer.get());
-  writer.close();
-  err_writer.close();
-  FileCapture capture(reader, err_reader, files.echo);
-  const Ending ending = watch(child, capture, limits);
-  // The test wrote to the file itself, so only this can tell that its writes may have failed.
-  if (disk_is_full(reader)) {
-    remove_tree(files.out);
-    throw Error(fmt::format("the disk is full, so {} may be cut short", shown_path(files.out)));
-  }
-  FileEnding result{ending, Content(std::move(reader), files.out)};
-  if (apart) result.err.emplace(std::move(err_reader), files.err);
-  return result;
 }
 
 }  // namespace assay

@@ -12,6 +12,8 @@ struct Limits {
   double timeout = 0;  // seconds; 0 is none
   std::uint64_t max_output = UINT64_MAX;
   std::stop_token stop;
+  // If it says so at a stop, the process has had a signal already, and gets time to clean up.
+  std::function<bool()> was_interrupted;
 };
 
 struct Ending {
@@ -36,6 +38,7 @@ struct Streams {
   // A child may still hold the pipes when the process has exited. Reading goes on for one second,
   // or for as long as this says that standard output is incomplete.
   std::function<bool()> expects_more;
+  std::string out_path;  // if given, other processes can write to standard output there
 };
 
 Ending run_piped(const Command& command, const Streams& streams, const Limits& limits);
@@ -45,22 +48,5 @@ std::string output_of(const Command& command, const Limits& limits = {});
 
 // "exited with 2", "timed out".
 std::string ending_text(const Ending& ending);
-
-struct OutputFiles {
-  std::string out;
-  std::string err;  // if empty, standard error goes to `out`
-  // Appending keeps the output in order with what other processes append to the file. But a program
-  // that goes back to finish a header, as those that write audio do, needs this off.
-  bool append = true;
-  Sink echo;  // if given, gets the content of `out` as it grows
-};
-
-struct FileEnding {
-  Ending ending;
-  Content out;
-  std::optional<Content> err;
-};
-
-FileEnding run_to_files(const Command& command, const OutputFiles& files, const Limits& limits);
 
 }  // namespace assay

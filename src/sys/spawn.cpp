@@ -7,6 +7,8 @@
 #include <array>
 #include <csignal>
 
+#include <fcntl.h>
+#include <sys/ioctl.h>
 #include "model/diagnostic.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -53,11 +55,25 @@ sigset_t& ignored_signals() {
   return ignored;
 }
 
+// assay's controlling terminal; -1 if it has none.
+int own_terminal() {
+  static const Fd terminal(open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  return terminal.get();
+}
+
+// The kernel stops a background process that uses its terminal, so such a process gets none.
+bool take_place(const Command& command, int out, int terminal) {
+  if (command.foreground) return true;
+  if (command.terminal) return setsid() >= 0 && ioctl(out, TIOCSCTTY, 0) == 0;
+  if (terminal >= 0) ioctl(terminal, TIOCNOTTY);
+  return setpgid(0, 0) == 0;
+}
+
 // Runs in the child while that shares assay's memory, so it makes system calls only. Returns only
 // if one fails.
 void become(const Image& image, const Command& command, const std::array<int, 3>& streams,
-            const sigset_t& ignored) {
-  if (!command.foreground && setpgid(0, 0) != 0) return;
+            const sigset_t& ignored, int terminal) {
+  if (!take_place(command, streams[1], terminal)) return;
   for (int number = 0; number < std::ssize(streams); ++number) {
     if (streams[number] >= 0 && dup2(streams[number], number) < 0) return;
   }
@@ -106,13 +122,14 @@ pid_t spawn(const Command& command, const std::array<int, 3>& streams) {
   }
   const Image image(program, command);
   const sigset_t& ignored = ignored_signals();
+  const int terminal = own_terminal();
   Roster& roster = Roster::instance();
   const std::shared_lock lock(roster.mutex());
   volatile int error = 0;
   const pid_t pid = vfork();  // NOLINT(bugprone-unsafe-functions)
   if (pid == 0) {
     roster.add(getpid());  // here, since assay may be killed before it runs again
-    become(image, command, streams, ignored);
+    become(image, command, streams, ignored, terminal);
     error = errno;
     _exit(127);
   }

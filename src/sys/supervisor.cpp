@@ -46,7 +46,11 @@ void suspend_with_tests() {
 Supervisor::Supervisor(Leftovers leftovers)
     : leftovers_(leftovers), strangers_(children_of_first_thread()) {
   require_pidfds();
-  if (leftovers_ == Leftovers::end) prctl(PR_SET_CHILD_SUBREAPER, 1);
+  if (leftovers_ == Leftovers::end) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+  } else {
+    bystander_.emplace();
+  }
   std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, exit codes would be lost
   ignore_signal(SIGPIPE);         // a reader that goes away must not cost the verdict
   ignore_signal(SIGIO);           // sent when a lease on an output file is broken
@@ -78,13 +82,14 @@ void Supervisor::serve(const std::stop_token& done) {
 }
 
 void Supervisor::interrupt(int signal) {
-  if (++interruptions_ == 1) {
+  const bool first = ++interruptions_ == 1;
+  if (first) {
     interruption_ = signal;
     stop_.request_stop();
-    return;
+    if (signal != SIGINT || !bystander_ || bystander_->was_hit()) return;
   }
   const std::unique_lock lock(roster_.mutex());
-  signal_everything(SIGKILL);
+  signal_everything(first ? SIGINT : SIGKILL);
   if (interruptions_ > 2) _exit(exit_code_after(signal));
 }
 

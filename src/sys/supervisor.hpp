@@ -2,10 +2,12 @@
 #pragma once
 
 #include <atomic>
+#include <optional>
 #include <stop_token>
 #include <thread>
 #include <vector>
 
+#include "sys/bystander.hpp"
 #include "sys/roster.hpp"
 #include "sys/warden.hpp"
 
@@ -18,6 +20,7 @@ constexpr int exit_code_after(int signal) { return 128 + signal; }
 // stop, the second kills the tests, and the third ends assay. SIGTSTP suspends the tests with it.
 class Supervisor {
  public:
+  // Tests that may leave processes share assay's group, and each gets one SIGINT if assay does.
   enum class Leftovers { end, leave };
 
   explicit Supervisor(Leftovers leftovers);
@@ -37,6 +40,7 @@ class Supervisor {
   Leftovers leftovers_;
   Roster& roster_ = Roster::instance();
   Warden warden_;
+  std::optional<Bystander> bystander_;
   std::vector<pid_t> strangers_;  // children that are no tests: a shell's, from before its exec
   std::stop_source stop_;
   std::atomic<int> interruption_ = 0;

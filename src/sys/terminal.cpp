@@ -1,10 +1,13 @@
 #include "sys/terminal.hpp"
 
+#include <fcntl.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
 
+#include <array>
+#include <cstdlib>
 #include "sys/command.hpp"
 #include "sys/fd.hpp"
 
@@ -27,6 +30,23 @@ Screen screen_of(int fd) {
   }
   screen.width = std::clamp<std::size_t>(screen.width, 20, 1000);
   return screen;
+}
+
+Pipe make_terminal(const std::string& link) {
+  Pipe ends{Fd(posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC))};
+  std::array<char, 64> name{};
+  if (ends.read && unlockpt(ends.read.get()) == 0 &&
+      ptsname_r(ends.read.get(), name.data(), name.size()) == 0) {
+    ends.write = Fd(open(name.data(), O_RDWR | O_NOCTTY | O_CLOEXEC));
+  }
+  termios mode{};
+  if (!ends.write || tcgetattr(ends.write.get(), &mode) != 0) throw_errno("make", "a terminal");
+  mode.c_oflag &= ~OPOST;
+  tcsetattr(ends.write.get(), TCSANOW, &mode);
+  const winsize size{.ws_row = 24, .ws_col = 80};
+  ioctl(ends.write.get(), TIOCSWINSZ, &size);
+  if (!link.empty() && symlink(name.data(), link.c_str()) != 0) throw_errno("make the link", link);
+  return ends;
 }
 
 Keyboard::Keyboard() {

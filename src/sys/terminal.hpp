@@ -1,10 +1,11 @@
-// What kind of screen a descriptor leads to, and single key presses.
+// What kind of screen a descriptor leads to, single key presses, and terminals for tests.
 #pragma once
 
 #include <termios.h>
 
 #include <cstddef>
 #include <optional>
+#include "sys/fd.hpp"
 
 namespace assay {
 
@@ -17,6 +18,10 @@ struct Screen {
 
 // Heeds NO_COLOR, CLICOLOR_FORCE and TERM=dumb, and COLUMNS where there is no terminal to ask.
 Screen screen_of(int fd);
+
+// A pseudo-terminal of 80 by 24 that passes output on unchanged. If `link` is given, that path
+// leads to its writing end.
+Pipe make_terminal(const std::string& link);
 
 // Reads standard input a key at a time, without echo. Ctrl-C is a key like any other, so that the
 // terminal is always put back.

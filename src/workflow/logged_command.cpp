@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "sys/run_to_files.hpp"
 #include "sys/spool.hpp"
 
 namespace assay {

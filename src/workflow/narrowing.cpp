@@ -20,9 +20,11 @@ std::vector<Test> those_chosen(std::span<const Test> tests, const std::vector<bo
 }  // namespace
 
 std::vector<Test> failed_last(std::span<const Test> tests, const std::string& state_folder) {
-  std::vector<bool> failed;
-  for (const Past& past : History(state_folder).pasts_of(tests))
-    failed.push_back(past.status == Status::fail);
+  History history(state_folder);
+  const std::vector<Past> pasts = history.pasts_of(tests);
+  std::vector<bool> failed = history.left_undone(tests);
+  for (std::size_t i = 0; i < tests.size(); ++i)
+    failed[i] = failed[i] || pasts[i].status == Status::fail;
   return those_chosen(tests, failed);
 }
 

@@ -7,7 +7,8 @@ namespace assay {
 
 // All of these keep the earlier stages that the chosen tests need.
 
-// Those whose latest verdict is a failure. Throws Error if there is no history to ask.
+// Those whose latest verdict is a failure, or that their last run did not get to.
+// Throws Error if there is no history to ask.
 std::vector<Test> failed_last(std::span<const Test> tests, const std::string& state_folder);
 
 // Those that the changes since a revision concern; if it is empty, since the one checked out.

@@ -6,6 +6,7 @@
 
 #include <set>
 
+#include "accept/offer.hpp"
 #include "report/annotations.hpp"
 #include "report/html/html_report.hpp"
 #include "report/job_summary.hpp"
@@ -65,11 +66,14 @@ bool ReportPaths::need_details() const {
   return !junit.empty() || !tap.empty() || !html.empty() || screen_of(terminal_fd()).github;
 }
 
-NextSteps next_steps(std::string rerun_flags, std::optional<std::string> accept_flags) {
+NextSteps next_steps(const Run& run, const std::string& state_folder, std::string rerun_flags,
+                     std::optional<std::string> accept_flags) {
   return {
       [flags = std::move(rerun_flags)](const Test& test) { return command_on(test, "run", flags); },
-      [flags = std::move(accept_flags)](const Test& test) {
-        return flags ? command_on(test, "accept", *flags) : "";
+      [flags = std::move(accept_flags), offers = std::make_shared<AcceptOffers>(run, state_folder)](
+          const Test& test, const Verdict& verdict) {
+        return flags && offers->would_accept(test, verdict) ? command_on(test, "accept", *flags)
+                                                            : "";
       }};
 }
 

@@ -21,7 +21,8 @@ struct ReportPaths {
 };
 
 // Each of the flags has a space before it. Without `accept_flags`, nothing can be accepted.
-NextSteps next_steps(std::string rerun_flags, std::optional<std::string> accept_flags);
+NextSteps next_steps(const Run& run, const std::string& state_folder, std::string rerun_flags,
+                     std::optional<std::string> accept_flags);
 
 // Throws Error now if one could not be written later.
 void check_reports(const ReportPaths& paths);

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "accept/acceptor.hpp"
+#include "accept/stability.hpp"
 #include "cluster/remote_executor.hpp"
 #include "report/event_log.hpp"
 #include "report/terminal_report.hpp"
@@ -15,7 +17,6 @@
 #include "sys/clock.hpp"
 #include "sys/supervisor.hpp"
 #include "vcs/checkout.hpp"
-#include "workflow/stability.hpp"
 
 namespace assay {
 namespace {
@@ -43,24 +44,38 @@ class Session {
     const std::size_t last_attempt = run_tests();
     terminal_->end_of_tests();
     const bool interrupted = supervisor_.interruption() != 0;
-    run_.info = recorder_.finish(interrupted ? RunState::interrupted : RunState::complete,
-                                 run_time() - start_);
+    const double seconds = run_time() - start_;
     if (options_.accept && !interrupted) accept_failures(*options_.accept, last_attempt + 1);
+    run_.info = recorder_.finish(interrupted ? RunState::interrupted : RunState::complete, seconds);
 
     workers_.reset();
     const Tally tally = tally_of(run_.outcomes);
     if (tally[Status::fail] != 0) recorder_.folder().keep();
     if (options_.shuffle)
       page_.line(fmt::format("shuffled: --shuffle={}", *options_.shuffle), Ink::dim);
+    const std::size_t unwanted_skips = judge_skips(tally);
     terminal_->summarise(run_.outcomes);
     write_reports(options_.reports, run_, options_.state_folder, terminal_options().next);
     if (events_) events_->finish();
     if (supervisor_.interruption() != 0) return exit_code_after(supervisor_.interruption());
     return static_cast<int>(
-        std::min<std::size_t>(tally.unwell(), options_.exit_with_count ? 255 : 1));
+        std::min<std::size_t>(tally.unwell() + unwanted_skips, options_.exit_with_count ? 255 : 1));
   }
 
  private:
+  // Returns how many of them fail the run.
+  std::size_t judge_skips(const Tally& tally) {
+    const std::size_t skips = tally[Status::skip];
+    if (skips != 0 && options_.fail_on_skip) {
+      page_.put("the run fails: ", Ink::red)
+          .line(fmt::format("{} skipped, with --fail-on-skip", count_of(skips, "test")));
+      return skips;
+    }
+    if (skips == tally.total())
+      warn("every test was skipped, so nothing was tested; --fail-on-skip makes that a failure");
+    return 0;
+  }
+
   void start_workers() {
     workers_.emplace(
         options_.workers,
@@ -93,7 +108,7 @@ class Session {
   TerminalOptions terminal_options() const {
     const bool can_accept_later = !options_.accept && recorder_.stores();
     return {options_.verbose, options_.interactive,
-            next_steps(options_.rerun_flags,
+            next_steps(run_, options_.state_folder, options_.rerun_flags,
                        can_accept_later ? std::optional(options_.accept_flags) : std::nullopt)};
   }
 
@@ -134,7 +149,8 @@ class Session {
     results_[index] = {run_.tests[index],
                        {.outcome = verdict.outcome,
                         .recordings = verdict.recordings,
-                        .unacceptable = verdict.unacceptable}};
+                        .unacceptable = verdict.unacceptable,
+                        .doubt = verdict.doubt}};
   }
 
   // A test whose output is accepted is reported as it will be from now on.
@@ -144,25 +160,35 @@ class Session {
       if (result.verdict.outcome.status == Status::fail) failures.push_back(&result);
     }
     if (failures.empty()) return;
-    std::vector<Decision> decisions = decide(failures, results_, as);
     const auto executor = [&](std::span<const Test> tests) { return executor_for(tests, attempt); };
-    refuse_unstable(decisions, run_.tests, executor, dispatch_options(), page_);
-    if (supervisor_.interruption() != 0) return;
-    carry_out(decisions, false, page_);
-    page_.line();
-    for (const Decision& decision : decisions) {
-      if (!decision.refusal.empty()) continue;
-      const std::size_t index = decision.result - results_.data();
-      Outcome& outcome = run_.outcomes[index];
-      outcome = {.status = decision.plan.status,
-                 .message = "accepted",
-                 .seconds = outcome.seconds,
-                 .checks = outcome.checks,
-                 .started = outcome.started,
-                 .node = outcome.node};
-      run_.details.erase(index);
-      if (events_) events_->accepted(index);
+    const auto unstable = find_unstable(results_, as, executor, dispatch_options(), page_);
+    sort_for_accepting(failures);
+    Acceptor acceptor(results_, {options_.state_folder, options_.force}, page_);
+    for (const Result* result : failures) {
+      if (supervisor_.interruption() != 0) return;
+      if (const auto found = unstable.find(result); found != unstable.end()) {
+        acceptor.refuse(*result, found->second);
+      } else if (const std::optional<Status> status = acceptor.accept(*result, as)) {
+        record_accepted(result - results_.data(), *status);
+      }
     }
+    page_.line();
+  }
+
+  void record_accepted(std::size_t index, Status status) {
+    Outcome& outcome = run_.outcomes[index];
+    outcome = {.status = status,
+               .message = std::string(accepted_message),
+               .seconds = outcome.seconds,
+               .checks = outcome.checks,
+               .started = outcome.started,
+               .node = outcome.node};
+    run_.details.erase(index);
+    Verdict stored{outcome};
+    for (const Recording& recording : results_[index].verdict.recordings)
+      stored.recordings.push_back({recording.name, recording.reference});
+    recorder_.on(TestFinished{index, std::move(stored)});
+    if (events_) events_->accepted(index);
   }
 
   Run run_;

@@ -17,7 +17,9 @@ struct SessionOptions {
   bool fail_fast = false;
   bool interactive = false;
   bool show_windows = false;
+  bool fail_on_skip = false;
   std::optional<AcceptAs> accept;
+  bool force = false;  // when accepting
   std::string state_folder;
   Retention retention;
   ReportPaths reports;

@@ -44,3 +44,9 @@ def test_the_history_opens_once_there_is_room_again(project):
         project, "assay run; fill; assay run; rm filler; assay run && assay history"
     )
     assert run.code == 0 and run.out.count("1 passed") >= 3 and "damaged" not in run.err
+
+
+def test_output_is_not_lost_while_the_disk_is_full_for_a_moment(project):
+    project.script("a.test", "cat /dev/zero >big 2>/dev/null; echo ERROR 2>&-; rm big", "")
+    run = on_a_small_disk(project, "assay run")
+    assert run.code == 1 and "ERROR" in run.out, run.out

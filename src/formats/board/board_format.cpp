@@ -101,6 +101,23 @@ class BoardFormat final : public Format {
     return fmt::to_string(fmt::join(parts, " & "));
   }
 
+  std::vector<std::string> inputs(const Test& test) const override {
+    std::vector<std::string> paths{test.path, join(test.path, job_file)};
+    for (const Member& member : load_case(test).members) {
+      if (member.protocol->takes_scripts)
+        paths.insert(paths.end(), member.steps.begin(), member.steps.end());
+    }
+    return paths;
+  }
+
+  std::vector<Expectation> expectations(const Test& test) const override {
+    std::vector<Expectation> all;
+    for (const Member& member : load_case(test).members) {
+      if (member.expects == Member::Expects::file) all.push_back(member.expectation());
+    }
+    return all;
+  }
+
   Expectation expectation(const Test& test, const std::string& output) const override {
     const Case loaded = load_case(test);
     const std::size_t number = std::stoul(output);

@@ -110,7 +110,8 @@ class CaseRun {
           expected(member, attempt) {}
 
     Attempt own_attempt(Attempt shared, bool in_job) const {
-      if (in_job) shared.stem += fmt::format("/{}", number + 1);
+      if (!in_job) return shared;
+      for (std::string* path : {&shared.stem, &shared.tmp}) *path += fmt::format("/{}", number + 1);
       return shared;
     }
 

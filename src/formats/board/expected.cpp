@@ -16,6 +16,8 @@
 namespace assay::board {
 namespace {
 
+constexpr std::uint64_t largest_expected_file = 64 * mebibyte;
+
 std::string host_output(const Member& member, const Attempt& attempt) {
   std::string script = member.steps.front();
   if (member.steps.size() > 1) Content(script_of(member)).save_as(script = attempt.stem + ".py");
@@ -23,6 +25,7 @@ std::string host_output(const Member& member, const Attempt& attempt) {
   Settings& settings = own_settings(test);
   settings.command = {};
   settings.exits = {};
+  settings.terminal = false;
   settings.max_output = largest_board_output;
   Command command = command_of(test, attempt, start_folder(), {{"PYTHONIOENCODING", "utf-8"}});
   command.argv = {"python3", "-BS", script};
@@ -38,9 +41,14 @@ std::string host_output(const Member& member, const Attempt& attempt) {
                           clip(last_line(errors), 300)));
 }
 
-std::string stored_value(const Member& member, const std::string& path) {
+std::string stored_value(const Member& member, const Content* file) {
   if (member.expects == Member::Expects::value) return member.expected_value;
-  return member.expects == Member::Expects::file && exists(path) ? read_file(path) : "";
+  if (file == nullptr) return {};
+  if (file->size() > largest_expected_file) {
+    throw Error(fmt::format("cannot read {}: it is over the limit of {}",
+                            shown_path(member.expected_file), size_text(largest_expected_file)));
+  }
+  return file->read(0, file->size());
 }
 
 }  // namespace
@@ -51,8 +59,10 @@ Expected::Expected(const Member& member, const Attempt& attempt)
     text_ = std::async(std::launch::async, [&] { return host_output(member, attempt); });
     return;
   }
-  const std::string path = candidates_of(expectation_).front().reference;
-  text_ = std::async(std::launch::deferred, [&member, path] { return stored_value(member, path); });
+  if (member.expects == Member::Expects::file) file_.emplace(expectation_);
+  const std::string path = file_ ? file_->candidates().front().reference : member.expected_file;
+  const Content* file = file_ ? file_->content_of(path) : nullptr;
+  text_ = std::async(std::launch::deferred, [&member, file] { return stored_value(member, file); });
   if (expectation_.rules.regex)
     patterns_.emplace(Content(text()), project_path(member.test, path), expectation_.rules);
 }
@@ -90,8 +100,7 @@ bool Expected::matches(std::string output) const {
 Verdict Expected::judge(const std::string& output) const {
   const Content actual(tidy_console(output));
   const std::string copy = attempt_.stem + ".out";
-  if (member_.expects == Member::Expects::file)
-    return judge_file(member_.test, expectation_, actual, copy);
+  if (file_) return judge_file(member_.test, *file_, actual, copy);
   if (is_absent()) {
     Verdict verdict = verdict_of(Status::pass);
     verdict.notes.push_back(

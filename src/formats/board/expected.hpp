@@ -5,6 +5,7 @@
 
 #include "formats/board/test_case.hpp"
 #include "formats/format.hpp"
+#include "formats/pinned.hpp"
 #include "match/regex_lines.hpp"
 
 namespace assay::board {
@@ -33,6 +34,7 @@ class Expected {
   const Member& member_;
   const Attempt& attempt_;
   Expectation expectation_;
+  std::optional<Pinned> file_;  // if the value is in one
   std::shared_future<std::string> text_;
   std::optional<RegexLines> patterns_;
 };

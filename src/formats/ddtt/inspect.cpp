@@ -38,6 +38,7 @@ std::set<std::string> files_of(const Test& test) {
 std::vector<Diagnostic> problems_of(const Test& test, std::stop_token stop) {
   const TemporaryFolder folder;  // a suite's settings may ask for {tmp}
   const Attempt attempt{.stem = join(folder.path(), "test"),
+                        .tmp = join(folder.path(), "tmp"),
                         .suite_tmp = join(folder.path(), "suite"),
                         .stop = std::move(stop)};
   Ledger ledger;

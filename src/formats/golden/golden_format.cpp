@@ -18,7 +18,7 @@ class GoldenFormat final : public Format {
   std::string_view name() const override { return "golden"; }
 
   std::vector<std::string_view> own_keys() const override {
-    return with_matching_keys({"command", "exit", "exit-line", "outputs", "reference"});
+    return with_matching_keys({"capture", "command", "exit", "exit-line", "outputs", "reference"});
   }
 
   Claim claim(const Sighting& file) const override {
@@ -52,6 +52,17 @@ class GoldenFormat final : public Format {
 
   std::string describe(const Test& test) const override {
     return command_text(golden_command(test, {}));
+  }
+
+  std::vector<std::string> shared_outputs(const Test& test) const override {
+    return shared_outputs_of(test);
+  }
+
+  std::vector<Expectation> expectations(const Test& test) const override {
+    std::vector<Expectation> all{expectation_of(test, plain_output)};
+    for (const auto& [name, references] : test.settings->outputs)
+      all.push_back(expectation_of(test, name));
+    return all;
   }
 
   Expectation expectation(const Test& test, const std::string& output) const override {

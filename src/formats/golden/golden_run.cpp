@@ -9,7 +9,6 @@
 #include "formats/judge.hpp"
 #include "formats/script.hpp"
 #include "formats/views.hpp"
-#include "match/sound.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
@@ -23,12 +22,6 @@ std::vector<std::string> own_command(const Test& test, const std::string& path) 
   // It may be mere data beside a .ref, and prose must never run as commands.
   throw Error(fmt::format("cannot start {}: it has no #! line and is not executable",
                           project_path(test, test.path)));
-}
-
-bool expects_audio(const Expectation& expectation) {
-  const std::string& own = expectation.variant_reference;
-  const std::string& path = !own.empty() && exists(own) ? own : expectation.references.front();
-  return has_audio_extension(path) || (is_file(path) && starts_as_audio(Content::of_file(path)));
 }
 
 class GoldenRun {
@@ -46,22 +39,30 @@ class GoldenRun {
   }
 
   Verdict run() {
-    const Stream& first = streams_.front();
-    CapturedRun run = run_and_capture(test_, attempt_, command_,
-                                      {first.path, streams_.size() > 1 ? streams_.back().path : "",
-                                       !first.expectation || !expects_audio(*first.expectation)});
+    Stream& first = streams_.front();
+    Stream& last = streams_.back();
+    CapturedRun run =
+        run_and_capture(test_, attempt_, command_,
+                        {.out = first.path,
+                         .err = streams_.size() > 1 ? last.path : "",
+                         .append = !first.references || !first.references->expects_audio(),
+                         .expected_size = std::max(first.expected_size(), last.expected_size())});
     const Ending& ending = run.files.ending;
     if (view_) view_->ended(ending);
-    streams_.front().content = &run.files.out;
-    if (run.files.err) streams_.back().content = &*run.files.err;
-    if (!run.verdict && !first.expectation) run.verdict = run.unless_compared;
+    first.content = &run.files.out;
+    first.loss = run.files.out_loss;
+    if (run.files.err) {
+      last.content = &*run.files.err;
+      last.loss = run.files.err_loss;
+    }
+    if (!run.verdict && !first.references) run.verdict = run.unless_compared;
     Verdict verdict = run.verdict ? std::move(*run.verdict) : judge_all();
     add_process_notes(verdict, test_, ending);
 
     const bool explained = !verdict.differences.empty();
     for (const Stream& each : streams_)
       settle_stream(verdict, attempt_, ending,
-                    {each.name, *each.content, each.path, explained && each.expectation});
+                    {each.name, *each.content, each.path, explained && each.references});
     return verdict;
   }
 
@@ -69,16 +70,23 @@ class GoldenRun {
   struct Stream {
     std::string name;
     std::string path;
-    std::optional<Expectation> expectation;
+    std::optional<Pinned> references;  // if it is compared
     const Content* content = nullptr;
+    std::string loss;
+
+    std::uint64_t expected_size() const { return references ? references->largest_size() : 0; }
+  };
+
+  struct File {
+    AwaitedFile awaited;
+    Pinned references;
   };
 
   Stream stream(const std::string& name, std::string_view extension) const {
-    Stream result{name, attempt_.stem + std::string(extension), expectation_of(test_, name)};
-    if (name == plain_output && !settings_.outputs.empty() &&
-        !has_own_reference(*result.expectation)) {
-      result.expectation.reset();
-    }
+    Stream result{name, attempt_.stem + std::string(extension)};
+    Expectation expectation = expectation_of(test_, name);
+    if (name != plain_output || settings_.outputs.empty() || has_own_reference(expectation))
+      result.references.emplace(std::move(expectation));
     return result;
   }
 
@@ -93,12 +101,9 @@ class GoldenRun {
 
   void prepare_files() {
     const std::string folder = command_.cwd.empty() ? start_folder() : command_.cwd;
-    std::map<std::string, std::string> paths;
-    for (const auto& [name, references] : settings_.outputs) {
-      if (!is_stream(name)) paths[name] = absolute_path(expand_text(name, test_, attempt_), folder);
-    }
+    const std::map<std::string, std::string> paths = output_paths(test_, attempt_, folder);
     const auto is_shared = [&](const auto& file) {
-      return is_within(file.second, folder) && !is_within(file.second, attempt_.stem + ".tmp") &&
+      return is_within(file.second, folder) && !is_within(file.second, attempt_.tmp) &&
              !is_within(file.second, attempt_.suite_tmp);
     };
     if (settings_.isolate.value_or(std::ranges::any_of(paths, is_shared)))
@@ -109,7 +114,7 @@ class GoldenRun {
                                    : file.second;
       const bool in_view =
           view_ && is_within(real_path(std::string(folder_of(path))), real_path(command_.cwd));
-      files_.emplace(file.first, OutputFile(path, in_view));
+      files_.emplace(file.first, File{{path, in_view}, Pinned(expectation_of(test_, file.first))});
     }
   }
 
@@ -121,17 +126,17 @@ class GoldenRun {
       add_verdict(whole, std::move(verdict));
     };
     for (const Stream& each : streams_) {
-      if (!each.expectation) continue;
+      if (!each.references) continue;
       const std::string diff_file =
           (&each == streams_.data() ? attempt_.stem : each.path) + ".diff";
       add(each.name,
-          judge(test_, *each.expectation, {*each.content, each.path, diff_file}).verdict);
+          judge(test_, *each.references, {*each.content, each.path, diff_file, each.loss}).verdict);
     }
     std::size_t number = 0;
     for (const auto& [name, file] : files_) {
-      const std::optional<Content> content = file.written();
+      const std::optional<Content> content = file.awaited.written();
       const std::string copy = fmt::format("{}.{}{}", attempt_.stem, ++number, extension_of(name));
-      add(name, content ? judge_file(test_, expectation_of(test_, name), *content, copy)
+      add(name, content ? judge_file(test_, file.references, *content, copy)
                         : failure(Cause::mismatch, "the test did not write " + name));
     }
     return whole;
@@ -143,7 +148,7 @@ class GoldenRun {
   Command command_;
   std::vector<Stream> streams_;
   std::optional<Views::Lease> view_;
-  std::map<std::string, OutputFile> files_;
+  std::map<std::string, File> files_;
 };
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "formats/golden/outputs.hpp"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,17 +8,9 @@
 #include "formats/launch.hpp"
 #include "sys/clock.hpp"
 #include "sys/file.hpp"
+#include "sys/path.hpp"
 
 namespace assay::golden {
-namespace {
-
-std::string stamp_of(const std::string& path) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) return {};
-  return fmt::format("{} {}.{}", status.st_ino, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
-}
-
-}  // namespace
 
 Expectation expectation_of(const Test& test, const std::string& name) {
   const Settings& settings = *test.settings;
@@ -45,14 +36,38 @@ Expectation expectation_of(const Test& test, const std::string& name) {
   return expectation;
 }
 
-OutputFile::OutputFile(std::string path, bool in_view) : path_(std::move(path)) {
+std::map<std::string, std::string> output_paths(const Test& test, const Attempt& attempt,
+                                                const std::string& folder) {
+  std::map<std::string, std::string> paths;
+  for (const auto& [name, references] : test.settings->outputs) {
+    if (!is_stream(name)) paths[name] = absolute_path(expand_text(name, test, attempt), folder);
+  }
+  return paths;
+}
+
+std::vector<std::string> shared_outputs_of(const Test& test) {
+  const Settings& settings = *test.settings;
+  if (settings.outputs.empty()) return {};
+  const std::string folder =
+      settings.cwd.empty() ? std::string(folder_of(test.path))
+                           : absolute_path(expand_text(settings.cwd, test, {}), settings.root);
+  std::vector<std::string> shared;
+  for (const auto& [name, path] : output_paths(test, {}, folder)) {
+    const bool in_view = settings.isolate != false && !contains(path, "/{suite_tmp}") &&
+                         is_within(path, folder) && is_within(real_place(path), real_path(folder));
+    if (!in_view && !contains(path, "/{tmp}")) shared.push_back(real_path(path));
+  }
+  return shared;
+}
+
+AwaitedFile::AwaitedFile(std::string path, bool in_view) : path_(std::move(path)) {
   if (in_view) unlink(path_.c_str());
   old_stamp_ = stamp_of(path_);
   // Files get their times from a clock that moves in steps of up to 10 ms.
   if (!old_stamp_.empty()) sleep_seconds(0.011);
 }
 
-std::optional<Content> OutputFile::written() const {
+std::optional<Content> AwaitedFile::written() const {
   if (!is_file(path_) || stamp_of(path_) == old_stamp_) return std::nullopt;
   return Content::of_file(path_);
 }

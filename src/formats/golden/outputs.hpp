@@ -13,11 +13,18 @@ Expectation expectation_of(const Test& test, const std::string& name);
 
 inline bool is_stream(std::string_view name) { return name == "stdout" || name == "stderr"; }
 
+// By their names, the absolute paths of the files that it is to write when it runs in `folder`.
+std::map<std::string, std::string> output_paths(const Test& test, const Attempt& attempt,
+                                                const std::string& folder);
+
+// Those that are neither in {tmp} nor in a private view.
+std::vector<std::string> shared_outputs_of(const Test& test);
+
 // A file that a test is to write, as it was before the test ran.
-class OutputFile {
+class AwaitedFile {
  public:
   // In a private view the old file can simply go. Elsewhere it is the user's, and stays.
-  OutputFile(std::string path, bool in_view);
+  AwaitedFile(std::string path, bool in_view);
 
   // Nothing if the test did not write it.
   std::optional<Content> written() const;

@@ -75,16 +75,17 @@ void refuse_spaces_for_tab(std::string_view command, const std::string& folder) 
   }
 }
 
-Verdict judge_line(const Test& test, const Attempt& attempt, const Line& line,
-                   const std::string& view, const Content& printed) {
-  if (line.answer.empty()) return verdict_of(Status::pass);
+Verdict judge_line(const Test& test, const Attempt& attempt, const Line& line, Pinned& answer,
+                   const std::string& view, const FileEnding& streams) {
+  const Content& printed = streams.out;
   const std::string_view extension = extension_of(line.answer);
   std::string name = fmt::format("out{}", extension);
   if (!names_file(line.command, name) && names_file(line.command, lower(name))) name = lower(name);
   const std::string path = join(view, name);
   if (is_file(path) && (names_file(line.command, name) || printed.size() == 0)) {
+    answer.expectation.output = name;
     return judge_file(
-        test, line_expectation(test, name), Content::of_file(path),
+        test, answer, Content::of_file(path),
         fmt::format("{}.{}", attempt.stem, name + (extension.empty() ? ".file" : "")));
   }
   if (names_file(line.command, name))
@@ -95,8 +96,8 @@ Verdict judge_line(const Test& test, const Attempt& attempt, const Line& line,
         Cause::mismatch,
         fmt::format("the command wrote no output: neither {} nor standard output", name));
   }
-  return judge(test, line_expectation(test, "output"),
-               {printed, attempt.stem + ".out", attempt.stem + ".diff"})
+  return judge(test, answer,
+               {printed, attempt.stem + ".out", attempt.stem + ".diff", streams.out_loss})
       .verdict;
 }
 
@@ -108,12 +109,19 @@ Verdict run_command(const Test& test, const Attempt& attempt) {
   }
   Command command = line_command(test, attempt);
   Views::Lease view(*attempt.views, test, command, "out.");
-  const OutputFiles paths{attempt.stem + ".out", attempt.stem + ".err", false};
+  OutputFiles paths{attempt.stem + ".out", attempt.stem + ".err"};
+  std::optional<Pinned> answer;
+  if (!line.answer.empty()) {
+    answer.emplace(line_expectation(test, "output"));
+    paths.append = !answer->expects_audio();
+    paths.expected_size = names_file(line.command, "out.", true) ? 0 : answer->largest_size();
+  }
   CapturedRun run = run_and_capture(test, attempt, command, paths);
   const FileEnding& files = run.files;
   view.ended(files.ending);
   Verdict verdict = run.verdict ? std::move(*run.verdict)
-                                : judge_line(test, attempt, line, command.cwd, files.out);
+                    : answer    ? judge_line(test, attempt, line, *answer, command.cwd, files)
+                                : verdict_of(Status::pass);
   if (run.unless_compared &&
       std::ranges::count(verdict.recordings, "output", &Recording::name) == 0) {
     verdict = std::move(*run.unless_compared);
@@ -159,6 +167,18 @@ Expectation line_expectation(const Test& test, const std::string& output) {
   std::optional<double>& bound = expectation.rules.tolerance.abs;
   if (line.approximate && !bound) bound = approximate_bound;
   return expectation;
+}
+
+std::vector<std::string> line_inputs(const Test& test) {
+  const Line line = parse_line(test.entry->text);
+  std::vector<std::string> paths{test.path};
+  for (const ShellWord& word : shell_words(line.command)) {
+    if (!line.approximate || word.text != line.answer)
+      paths.push_back(absolute_path(word.text, input_folder(test)));
+  }
+  // In the view, those are not the files of the input folder.
+  std::erase_if(paths, [](const std::string& path) { return stem_of(path) == "out"; });
+  return paths;
 }
 
 bool line_reads(const Test& test, const std::string& path) {

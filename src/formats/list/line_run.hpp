@@ -10,6 +10,7 @@ std::string default_input_folder(std::string_view list_folder);
 
 Command line_command(const Test& test, const Attempt& attempt);
 Expectation line_expectation(const Test& test, const std::string& output);
+std::vector<std::string> line_inputs(const Test& test);
 bool line_reads(const Test& test, const std::string& path);
 Verdict run_line(const Test& test, const Attempt& attempt);
 

@@ -32,7 +32,7 @@ class ListFormat final : public Format {
   std::string_view name() const override { return "list"; }
 
   std::vector<std::string_view> own_keys() const override {
-    return with_matching_keys({"bin", "coffee-dir", "exit", "exit-line"});
+    return with_matching_keys({"bin", "capture", "coffee-dir", "exit", "exit-line"});
   }
 
   Claim claim(const Sighting& file) const override {
@@ -76,6 +76,15 @@ class ListFormat final : public Format {
     return test.entry && std::ranges::any_of(paths, [&](const std::string& path) {
              return line_reads(test, path);
            });
+  }
+
+  std::vector<std::string> inputs(const Test& test) const override {
+    return test.entry ? line_inputs(test) : std::vector{test.path};
+  }
+
+  std::vector<Expectation> expectations(const Test& test) const override {
+    if (!test.entry || parse_line(test.entry->text).answer.empty()) return {};
+    return {line_expectation(test, {})};
   }
 
   Expectation expectation(const Test& test, const std::string& output) const override {

@@ -80,7 +80,7 @@ class DetailFiles {
         if (is_unwell(run.outcomes[index].status) != unwell) continue;
         add(index, {{"blocks", blocks_of(verdict, attachments)},
                     {"notes", verdict.notes},
-                    {"accept", can_accept(verdict) ? next.accept(run.tests[index]) : ""}});
+                    {"accept", next.accept(run.tests[index], verdict)}});
       }
     }
     close();

@@ -152,8 +152,7 @@ void Report::summarise(std::span<const Outcome> outcomes) {
   draw_section(page_, "Failed test cases");
   for (const auto& [index, verdict] : failures_) {
     draw_result(page_, tests_[index], verdict, false);
-    if (const std::string accept = can_accept(verdict) ? options_.next.accept(tests_[index]) : "";
-        !accept.empty()) {
+    if (const std::string accept = options_.next.accept(tests_[index], verdict); !accept.empty()) {
       page_.put(detail_indent).put("accept: ", Ink::dim).line(accept);
     }
     page_.line();

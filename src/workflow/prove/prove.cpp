@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <mutex>
 
 #include "formats/launch.hpp"
@@ -62,12 +63,11 @@ class Harness final : public Executor {
         report_(options, longest_name(jobs_), page_) {}
 
   int run() {
-    const Supervisor supervisor(Supervisor::Leftovers::leave);
     const Stopwatch stopwatch;
     dispatch(jobs_.size(), *this, [this](const Event& event) { on(event); },
-             {.jobs = options_.jobs, .fail_fast = true, .stop = supervisor.stop_token()});
+             {.jobs = options_.jobs, .fail_fast = true, .stop = supervisor_.stop_token()});
 
-    const int signal = supervisor.interruption();
+    const int signal = supervisor_.interruption();
     if (signal != 0) page_.put_raw("\nTest run interrupted!\n");
     const auto bail = std::ranges::find_if(
         results_, [](const FileResult& result) { return result.bail_out.has_value(); });
@@ -144,7 +144,9 @@ class Harness final : public Executor {
         errors_.flush();
       };
     }
-    return run_piped(command_for(name, options_), streams, {.stop = stop});
+    return run_piped(
+        command_for(name, options_), streams,
+        {.stop = stop, .was_interrupted = [this] { return supervisor_.interruption() == SIGINT; }});
   }
 
   void observe(Reading& reading, std::string_view raw, const tap::Line& line,
@@ -195,6 +197,7 @@ class Harness final : public Executor {
 
   const Options& options_;
   const std::vector<Job> jobs_;
+  const Supervisor supervisor_{Supervisor::Leftovers::leave};
   std::mutex mutex_;  // guards all below
   State& state_;
   Page page_;

@@ -106,7 +106,8 @@ def test_it_refuses_tests_that_share_a_reference_and_disagree(project, other, ar
     project.write("shared", "old\n")
     project.suite('tests = ["*.test"]\nreference = "shared"')
     project.run()
-    refused(project, "shares shared with b.test", *arguments)
+    file = "shared.diff" if "--known-bug" in arguments else "shared"
+    refused(project, f"shares {file} with b.test", *arguments)
 
 
 def test_tests_that_share_a_reference_and_agree_write_it_once(project):

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from support.project import PASSING_TAP, REPOSITORY, wait_until
@@ -13,6 +14,12 @@ FAILING_TAP = "echo 1..1; echo not ok 1 - the sum"
 
 def store(project):
     return closing(sqlite3.connect(project / ".assay/history.db", isolation_level=None))
+
+
+def make_schema(database, schema):
+    for number in range(1, schema + 1):
+        database.executescript((REPOSITORY / f"src/store/schema/{number}.sql").read_text())
+    database.executescript(f"PRAGMA user_version = {schema}; PRAGMA application_id = 0x41535359")
 
 
 def changes(run):
@@ -171,7 +178,7 @@ def test_a_killed_run_keeps_what_it_finished_and_is_incomplete(project):
     assert [test["status"] for test in project.asked("show")["tests"]] == ["pass", "not-run"]
 
 
-@pytest.mark.parametrize("schema", [1, 2])
+@pytest.mark.parametrize("schema", [1, 2, 3])
 def test_a_store_of_an_earlier_schema_is_migrated_whole(project, schema):
     project.printer("a.test", "new\n", "old\n")
     project.script("b.t", PASSING_TAP)
@@ -179,19 +186,37 @@ def test_a_store_of_an_earlier_schema_is_migrated_whole(project, schema):
     before = project.asked("show")
     (project / ".assay/history.db").rename(project / "rows.db")
     with store(project) as database:
-        for number in range(1, schema + 1):
-            database.executescript((REPOSITORY / f"src/store/schema/{number}.sql").read_text())
+        make_schema(database, schema)
         database.execute("ATTACH ? AS rows", [str(project / "rows.db")])
         for table in ("runs", "plans", "tests", "results"):
             columns = ", ".join(c[1] for c in database.execute(f"PRAGMA main.table_info({table})"))
             database.execute(f"INSERT INTO {table} SELECT {columns} FROM rows.{table}")
-        database.executescript(
-            f"PRAGMA user_version = {schema}; PRAGMA application_id = 0x41535359"
-        )
     assert project.asked("show") == before
     assert project.assay("accept").code == 0 and project.run().code == 0
     with store(project) as database:
         assert database.execute("SELECT count(*) FROM dailies").fetchone() == (0,)
+
+
+def test_records_with_absolute_paths_follow_the_project(project):
+    """The rows are those that a released assay wrote for these files in /old/p."""
+    project.script("a.test", "echo new", "old\n")
+    project.script("b.t", "echo '1..0 # SKIP no disk'")
+    project.script("c.t", PASSING_TAP)
+    project.write(".assay/runs/1/lock", "")
+    project.write(".assay/runs/1/1/a.test.out", "new\n")
+    with store(project) as database:
+        make_schema(database, 3)
+        database.executescript(Path(__file__).with_name("schema3_rows.sql").read_text())
+    stored = [
+        (test["id"], test["status"], test["message"]) for test in project.asked("report")["tests"]
+    ]
+    assert stored == [
+        ("a.test", "fail", "output differs from a.test.ref"),
+        ("b.t", "skip", "no disk"),
+        ("c.t", "pass", ""),
+    ]
+    assert project.assay("accept").out == "updated a.test.ref\n"
+    assert project.run().code == 0
 
 
 @pytest.mark.parametrize(

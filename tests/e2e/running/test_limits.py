@@ -1,5 +1,7 @@
 """Input past a limit fails with a message that names it, in bounded memory and time."""
 
+import os
+
 import pytest
 from support.project import ASSAY, PASSING_TAP
 
@@ -80,3 +82,15 @@ def test_a_line_too_long_to_be_text_is_still_compared(project, last, code):
     line = "x" * (20 << 20)
     project.printer("a.test", f"{line}{last}\n", f"{line}x\n")
     assert capped_run(project).code == code
+
+
+def test_read_only_folders_of_a_test_are_removed(project):
+    under = (
+        ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    )
+    locks = "for d in . {tmp}; do mkdir $d/ro; touch $d/ro/file; chmod 0 $d/ro; done"
+    project.suite(f'tests = "*.test"\nisolate = true\ncommand = "{locks}"')
+    for name in "ab":
+        project.script(f"{name}.test", "", "")
+    assert project.run("-j1", under=under).code == 0
+    assert list((project / ".assay").rglob("ro")) == []

@@ -1,10 +1,11 @@
-#include "workflow/last_run.hpp"
+#include "accept/last_run.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
+#include "accept/acceptor.hpp"
 #include "formats/registry.hpp"
 #include "report/page.hpp"
 #include "store/history.hpp"
@@ -39,11 +40,11 @@ LastRun load_last_run(const LastRunQuery& query) {
   for (const std::string& path : query.paths) waiting.push_back(target_of(path, root));
   if (waiting.empty()) waiting.push_back({.path = "/"});
 
-  LastRun last;
+  LastRun last{query.state_folder};
   std::set<std::string> seen;
   std::vector<std::size_t> chosen;
   bool adopted = false;
-  History history(query.state_folder);
+  History history(query.state_folder, root);
   for (const std::uint64_t run : runs_with_outputs(query.state_folder)) {
     // To go on to an earlier run would accept output that the user no longer has in mind.
     if (!history.run(run))
@@ -88,6 +89,7 @@ LastRun load_last_run(const LastRunQuery& query) {
     warn(fmt::format("the run had no variant; its output counts as {}'s", query.variant));
   for (const std::size_t index : chosen) last.failures.push_back(&last.results[index]);
   std::ranges::sort(last.failures, {}, [](const Result* result) { return label(result->test); });
+  sort_for_accepting(last.failures);
   return last;
 }
 

@@ -1,9 +1,11 @@
-#include "workflow/review.hpp"
+#include "accept/review.hpp"
+
+#include <algorithm>
 
 #include <unistd.h>
 
+#include "accept/acceptor.hpp"
 #include "report/result_view.hpp"
-#include "workflow/accept.hpp"
 
 namespace assay {
 namespace {
@@ -37,20 +39,18 @@ Choice ask(const Keyboard& keyboard, Page& page) {
   }
 }
 
-// The failures that are still differences: not crashes, and not accepted since the run.
-std::vector<const Result*> open_differences(const LastRun& run) {
-  std::vector<const Result*> open;
-  for (const Decision& decision : decide(run.failures, {}, AcceptAs::reference)) {
-    const bool settled = decision.refusal.empty() && decision.plan.changes.empty();
-    if (can_accept(decision.result->verdict) && !settled) open.push_back(decision.result);
-  }
-  return open;
+// It is still a difference: no crash, and not accepted since the run.
+bool is_open(const Result* result) try {
+  return can_accept(result->verdict) && !plan_edits(*result, AcceptAs::reference).edits.empty();
+} catch (const Error&) {
+  return true;
 }
 
 }  // namespace
 
-bool review(const LastRun& run, Page& page) {
-  const std::vector<const Result*> open = open_differences(run);
+bool review(const LastRun& run, bool force, Page& page) {
+  std::vector<const Result*> open;
+  std::ranges::copy_if(run.failures, std::back_inserter(open), is_open);
   if (open.empty()) {
     page.line("nothing to review: the last run left no differences");
     return true;
@@ -59,7 +59,8 @@ bool review(const LastRun& run, Page& page) {
     throw Error("review needs a terminal to ask on; without one, use `assay accept`");
   }
   const Keyboard keyboard;
-  std::map<Choice, std::size_t> done;
+  Acceptor acceptor(run.results, {run.state_folder, force}, page);
+  Tally done;
   bool all_done = true;
   Choice choice = Choice::leave;
   for (std::size_t i = 0; i < open.size() && choice != Choice::quit; ++i) {
@@ -70,16 +71,15 @@ bool review(const LastRun& run, Page& page) {
     } while (choice == Choice::more);
     if (choice == Choice::accept || choice == Choice::known_bug) {
       const AcceptAs as = choice == Choice::accept ? AcceptAs::reference : AcceptAs::known_bug;
-      std::vector<Decision> decisions = decide({&open[i], 1}, run.results, as);
-      const bool made = carry_out(decisions, false, page);
-      done[choice] += made ? 1 : 0;
-      all_done = all_done && made;
+      const std::optional<Status> status = acceptor.accept(*open[i], as);
+      if (status) done.add(*status);
+      all_done = all_done && status;
     }
     page.line();
   }
-  page.line(fmt::format("{} accepted, {}, {} left", done[Choice::accept],
-                        count_of(done[Choice::known_bug], "known bug"),
-                        open.size() - done[Choice::accept] - done[Choice::known_bug]));
+  page.line(fmt::format("{} accepted, {}, {} left", done[Status::pass],
+                        count_of(done[Status::known_bug], "known bug"),
+                        open.size() - done.total()));
   return all_done;
 }
 

@@ -12,8 +12,9 @@ struct LastRunQuery {
 };
 
 struct LastRun {
+  std::string state_folder;
   std::vector<Result> results;          // also those that the query did not ask for
-  std::vector<const Result*> failures;  // those that it did, by id
+  std::vector<const Result*> failures;  // those that it did, by stage and id
 };
 
 // With no paths, the last run; for a path, the last run that had a test there. With a variant, only

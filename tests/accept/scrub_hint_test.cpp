@@ -1,4 +1,4 @@
-#include "workflow/scrub_hint.hpp"
+#include "accept/scrub_hint.hpp"
 
 #include "support.hpp"
 

@@ -1,15 +1,16 @@
-#include "workflow/stability.hpp"
+#include "accept/stability.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "accept/edit.hpp"
+#include "accept/scrub_hint.hpp"
 #include "formats/registry.hpp"
 #include "match/matcher.hpp"
 #include "match/record.hpp"
 #include "model/stages.hpp"
 #include "report/result_view.hpp"
-#include "workflow/scrub_hint.hpp"
 
 namespace assay {
 namespace {
@@ -71,14 +72,21 @@ std::string instability(const Result& first, const Verdict& second, Page& page) 
 
 }  // namespace
 
-void refuse_unstable(
-    std::span<Decision> decisions, std::span<const Test> all,
+std::map<const Result*, std::string> find_unstable(
+    std::span<const Result> results, AcceptAs as,
     const std::function<std::unique_ptr<Executor>(std::span<const Test>)>& executor_for,
     DispatchOptions dispatching, Page& page) {
-  std::map<std::string, Decision*> pending;
-  for (Decision& decision : decisions) {
-    if (decision.refusal.empty() && !decision.plan.changes.empty())
-      pending[label(decision.result->test)] = &decision;
+  std::map<const Result*, std::string> reasons;
+  std::map<std::string, const Result*> pending;
+  std::vector<Test> all;
+  for (const Result& result : results) {
+    all.push_back(result.test);
+    if (result.verdict.outcome.status != Status::fail) continue;
+    try {
+      if (!plan_edits(result, as).edits.empty()) pending[label(result.test)] = &result;
+    } catch (const Error& error) {
+      reasons[&result] = error.what();
+    }
   }
   const std::vector<Test> tests =
       with_earlier_stages(all, [&](const Test& test) { return pending.contains(label(test)); });
@@ -88,14 +96,15 @@ void refuse_unstable(
     if (finished == nullptr) return;
     const auto found = pending.find(label(tests[finished->index]));
     if (found == pending.end()) return;
-    Decision& decision = *found->second;
     try {
-      decision.refusal = instability(*decision.result, finished->verdict, page);
+      std::string reason = instability(*found->second, finished->verdict, page);
+      if (!reason.empty()) reasons[found->second] = std::move(reason);
     } catch (const Error& error) {
-      decision.refusal = error.what();
+      reasons[found->second] = error.what();
     }
   };
   dispatch(tests.size(), *executor_for(tests), check, dispatching);
+  return reasons;
 }
 
 }  // namespace assay

@@ -1,0 +1,110 @@
+#include "accept/file_users.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "accept/refusal.hpp"
+#include "formats/registry.hpp"
+#include "suite/discover.hpp"
+#include "sys/file.hpp"
+#include "sys/path.hpp"
+
+namespace assay {
+namespace {
+
+// If not, the file only names the test, and may as well be its reference.
+bool is_made_of_its_file(const Test& test) {
+  return std::ranges::count(format_named(test.format).inputs(test), test.path) != 0;
+}
+
+}  // namespace
+
+void FileUsers::add_reader(const std::string& path, Reader reader) {
+  const std::string target = real_path(path);
+  if (is_link(path)) readers_[real_place(path)].push_back(reader);
+  readers_[target].push_back(std::move(reader));
+}
+
+void FileUsers::add(const Test& test) try {
+  const std::string name = label(test);
+  if (!labels_.insert(name).second) return;
+  if (test.entry) owners_.try_emplace(real_path(test.entry->file), name);
+  if (is_made_of_its_file(test)) owners_.try_emplace(real_path(test.path), name);
+  for (const Expectation& expectation : format_named(test.format).expectations(test)) {
+    std::map<std::string, bool> files;  // true for its own
+    for (const References& each : candidates_of(expectation)) {
+      files.insert({{each.reference, false}, {each.known_bug, false}});
+      files[each.own_reference] = files[each.own_known_bug] = true;
+    }
+    for (const auto& [path, own] : files)
+      add_reader(path, {test.id, name, expectation.output, own});
+  }
+} catch (const Error&) {
+  // A test that is broken fails whatever its references hold.
+}
+
+void FileUsers::add(const Result& result) {
+  const std::string name = label(result.test);
+  if (labels_.contains(name) || !exists(result.test.path)) return;
+  if (result.verdict.outcome.status == Status::fail && !result.test.settings->origins.empty()) {
+    add(result.test);
+    return;
+  }
+  labels_.insert(name);
+  bool names_only = false;
+  for (const Recording& recording : result.verdict.recordings) {
+    if (recording.reference.empty()) continue;
+    names_only = names_only || recording.reference == result.test.path;
+    for (const std::string& path :
+         {recording.reference, with_extension(recording.reference, "diff")})
+      add_reader(path, {result.test.id, name, recording.name, true});
+  }
+  if (!names_only) owners_.try_emplace(real_path(result.test.path), name);
+}
+
+std::span<const Reader> FileUsers::readers_of(const std::string& file) const {
+  const auto found = readers_.find(file);
+  return found != readers_.end() ? found->second : std::span<const Reader>();
+}
+
+std::string FileUsers::owner_of(const std::string& file) const {
+  const auto found = owners_.find(file);
+  return found != owners_.end() ? found->second : "";
+}
+
+std::vector<Test> project_tests(const std::string& root, const std::set<std::string>& variants,
+                                const std::string& state_folder, bool search) {
+  const Project project = load_project(root);
+  Selection selection{.state_folder = state_folder};
+  if (project.suites.empty()) {
+    if (!search) return {};
+    selection.paths = {root};
+  }
+  try {
+    std::vector<Test> tests = discover(project, selection);
+    std::ranges::remove_copy(variants, std::back_inserter(selection.variants), "");
+    if (!selection.variants.empty())
+      std::ranges::move(discover(project, selection), std::back_inserter(tests));
+    return tests;
+  } catch (const Error&) {
+    if (project.suites.empty()) return {};  // its tests run only if they are named
+    throw;
+  }
+}
+
+void require_no_source(const Test& test, const std::string& file, const FileUsers& users) {
+  if (file == real_path(test.path) && is_made_of_its_file(test))
+    throw Error("its reference is the test itself");
+  if (file == real_path(join(test.settings->root, project_file)))
+    throw Error(fmt::format("its reference is {}", project_file));
+  if (const std::string owner = users.owner_of(file); !owner.empty())
+    throw Error(
+        fmt::format("its reference {} is the source of the test {}", shown_path(file), owner));
+  for (const std::string& input : format_named(test.format).inputs(test)) {
+    if (real_path(input) == file)
+      throw Doubt(fmt::format("its reference {} is also an input of the test", shown_path(file)));
+  }
+}
+
+}  // namespace assay

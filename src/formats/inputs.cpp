@@ -1,0 +1,45 @@
+#include "formats/inputs.hpp"
+
+#include <algorithm>
+
+#include "formats/launch.hpp"
+#include "sys/path.hpp"
+
+namespace assay {
+
+std::vector<std::string> named_inputs(const Test& test) {
+  const Settings& settings = *test.settings;
+  const auto expanded = [&](std::string_view text) { return expand_text(text, test, {}); };
+  const std::string cwd = settings.cwd.empty()
+                              ? std::string(folder_of(test.path))
+                              : absolute_path(expanded(settings.cwd), settings.root);
+  std::vector<std::string> texts = settings.command.words;
+  for (const auto& [name, text] : settings.env) texts.push_back(text.value_or(""));
+
+  std::vector<std::string> paths;
+  if (settings.command.empty()) paths.push_back(test.path);
+  if (!settings.input.empty())
+    paths.push_back(absolute_path(expanded(settings.input), settings.root));
+  for (const std::string& text : texts) {
+    // Split before the placeholders are filled in, since their values may hold spaces.
+    for (const std::string_view word : split_words(text, " \t\n;&|<>()'\"`=")) {
+      const std::string path = absolute_path(expanded(word), cwd);
+      // A script may change its folder first.
+      paths.push_back(file_name(path) == file_name(test.path) ? test.path : path);
+    }
+  }
+  return paths;
+}
+
+bool mentions(const Test& test, std::span<const std::string> arguments,
+              std::initializer_list<std::string_view> words, Reach reach) {
+  const auto holds_one = [&](std::string_view text) {
+    return std::ranges::any_of(words, [&](std::string_view word) { return contains(text, word); });
+  };
+  if (std::ranges::any_of(arguments, holds_one)) return true;
+  const auto file = test.entry ? std::nullopt : Content::if_present(test.path);
+  if (!file || (reach == Reach::scripts && contains(file->read(0, 512), '\0'))) return false;
+  return holds_one(file->read(0, reach == Reach::scripts ? mebibyte : 64 * mebibyte));
+}
+
+}  // namespace assay

@@ -1,0 +1,3 @@
+-- No table changes, but an earlier assay must not read what this one writes: paths are relative to
+-- the project's root, and the `detail` of a test that did not run may be just ":MESSAGE".
+-- The absolute paths of earlier records are made relative as they are read.

@@ -1,0 +1,141 @@
+// Truncating a file also frees the blocks that were reserved past its end. So one such block, the
+// mark, shows afterwards whether that happened.
+#include "sys/output_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/inotify.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <map>
+#include <mutex>
+
+#include "model/diagnostic.hpp"
+#include "sys/file.hpp"
+#include "sys/inotify.hpp"
+#include "sys/path.hpp"
+
+namespace assay {
+namespace {
+
+constexpr std::uint64_t spare_room = 64 * kibibyte;
+constexpr std::uint64_t mark_distance = 256 * mebibyte;
+
+// One descriptor serves all files, since a user may have few.
+class OpenCounter {
+ public:
+  static OpenCounter& instance() {
+    static OpenCounter counter;
+    return counter;
+  }
+
+  // Closes are watched only because the kernel merges equal events that follow each other.
+  int start(const std::string& path) {
+    const std::scoped_lock lock(mutex_);
+    const int watch = inotify_add_watch(events_.get(), path.c_str(), IN_OPEN | IN_CLOSE);
+    if (watch >= 0) opens_[watch] = 0;
+    return watch;
+  }
+
+  // Nothing if events were lost.
+  std::optional<std::size_t> stop(int watch) {
+    if (watch < 0) return std::nullopt;
+    inotify_rm_watch(events_.get(), watch);
+    const std::scoped_lock lock(mutex_);
+    for (const FileEvent& event : take_file_events(events_)) {
+      if ((event.mask & IN_Q_OVERFLOW) != 0) opens_.clear();
+      if ((event.mask & IN_OPEN) != 0 && opens_.contains(event.watch)) ++opens_[event.watch];
+    }
+    const auto found = opens_.extract(watch);
+    return found ? std::optional(found.mapped()) : std::nullopt;
+  }
+
+ private:
+  Fd events_{inotify_init1(IN_NONBLOCK | IN_CLOEXEC)};
+  std::mutex mutex_;
+  std::map<int, std::size_t> opens_;  // by watch
+};
+
+struct stat status_of(const Fd& file) {
+  struct stat status{};
+  if (fstat(file.get(), &status) != 0) throw_errno("measure", "a file");
+  return status;
+}
+
+bool reserve(const Fd& file, std::uint64_t offset, std::uint64_t length) {
+  return fallocate(file.get(), FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset),
+                   static_cast<off_t>(length)) == 0;
+}
+
+// False if the block was there already, or the file system only pretends.
+bool takes_new_block(const Fd& file, std::uint64_t offset) {
+  const blkcnt_t before = status_of(file).st_blocks;
+  return reserve(file, offset, 1) && status_of(file).st_blocks > before;
+}
+
+[[noreturn]] void throw_disk_full(const std::string& path) {
+  remove_tree(path);
+  throw Error(fmt::format("the disk is full, so {} may be cut short", shown_path(path)));
+}
+
+}  // namespace
+
+OutputFile::OutputFile(std::string path, bool append)
+    : path_(std::move(path)),
+      append_(append),
+      writer_(create_file(path_)),
+      reader_(open_to_read(path_)) {
+  if (!append) fcntl(writer_.get(), F_SETFL, 0);
+}
+
+OutputFile::~OutputFile() {  // NOLINT(bugprone-exception-escape): only for want of memory
+  if (watch_ >= 0) OpenCounter::instance().stop(watch_);
+}
+
+void OutputFile::guard(std::uint64_t expected_size) {
+  const std::uint64_t room = expected_size + spare_room;
+  if (!reserve(writer_, 0, room) && (errno == ENOSPC || errno == EDQUOT)) throw_disk_full(path_);
+  if (takes_new_block(writer_, room + mark_distance)) mark_ = room + mark_distance;
+  watch_ = OpenCounter::instance().start(path_);
+}
+
+void OutputFile::close_writer() {
+  if (writer_) written_to_ = lseek(writer_.get(), 0, SEEK_CUR);
+  writer_.close();
+}
+
+std::optional<bool> OutputFile::was_emptied() const {
+  const Fd file(open(path_.c_str(), O_WRONLY | O_CLOEXEC));
+  const std::uint64_t size = size_of(reader_);
+  if (mark_ == 0 || !file) return std::nullopt;
+  const bool emptied = size < mark_ && takes_new_block(file, mark_);
+  // This gives back the room that was not used.
+  if (ftruncate(file.get(), static_cast<off_t>(size_of(file))) != 0 || size >= mark_)
+    return std::nullopt;
+  return emptied;
+}
+
+std::string OutputFile::loss(const std::function<bool()>& is_appended_to) {
+  close_writer();
+  const std::optional<std::size_t> opens = OpenCounter::instance().stop(std::exchange(watch_, -1));
+  struct stat named{};
+  if (lstat(path_.c_str(), &named) != 0 || named.st_ino != status_of(reader_).st_ino)
+    return replaced_output;
+
+  const bool reopened = opens > 0U && !(is_appended_to && is_appended_to());
+  const bool emptied = was_emptied().value_or(reopened) || size_of(reader_) < written_to_;
+  // Without appending, the process writes over what came in by another way.
+  const bool overwritten = !append_ && reopened;
+  const bool had_one_writer = written_to_ == 0 && opens == 1U;
+  if ((!emptied && !overwritten) || had_one_writer) return {};
+  return R"(the test opened its output again, as > /dev/stderr does, which may have erased some; )"
+         R"(set capture = "pipe" to keep all of it)";
+}
+
+Content OutputFile::content() && {
+  if (disk_is_full(reader_)) throw_disk_full(path_);
+  return {std::move(reader_), path_};
+}
+
+}  // namespace assay

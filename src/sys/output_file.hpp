@@ -1,0 +1,48 @@
+// A file that a process gets as a standard stream. The process can lose what it wrote there, by
+// opening the file again or by filling the disk, and this tells whether it may have.
+#pragma once
+
+#include <optional>
+
+#include "sys/content.hpp"
+
+namespace assay {
+
+class OutputFile {
+ public:
+  OutputFile(std::string path, bool append);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  // Call it before the process starts. No write fails until the output is well past this size.
+  void guard(std::uint64_t expected_size);
+
+  const Fd& writer() const { return writer_; }
+  const Fd& reader() const { return reader_; }
+
+  // Call it once the process has exited. Until then the file always has a writer.
+  void close_writer();
+
+  // Why a guarded file may not hold all that was written; empty if it does. `is_appended_to`, if
+  // given, says whether the process is known to open it by its name.
+  std::string loss(const std::function<bool()>& is_appended_to);
+
+  // Throws Error if the disk is full.
+  Content content() &&;
+
+ private:
+  std::optional<bool> was_emptied() const;
+
+  std::string path_;
+  bool append_;
+  Fd writer_;
+  Fd reader_;
+  std::uint64_t written_to_ = 0;  // where the last write through `writer_` ended
+  std::uint64_t mark_ = 0;        // 0 if the file system keeps none
+  int watch_ = -1;
+};
+
+inline constexpr const char* replaced_output = "the test replaced or removed its output file";
+
+}  // namespace assay
