@@ -8,6 +8,7 @@
 #include "formats/views.hpp"
 #include "match/sound.hpp"
 #include "sys/file.hpp"
+#include "sys/output_file.hpp"
 #include "sys/spool.hpp"
 
 namespace assay {
@@ -110,6 +111,7 @@ void settle_stream(Verdict& verdict, const Attempt& attempt, const Ending& endin
                    CapturedStream stream) {
   const bool shown = attempt.shows_output_after(verdict);
   if (!shown || ending.kind == Ending::Kind::flooded) remove_tree(std::exchange(stream.path, {}));
+  if (!stream.path.empty()) release_reserved_room(stream.path);
   if (!shown || stream.explained || stream.content.size() == 0 || starts_as_audio(stream.content))
     return;
   verdict.differences.emplace_back(

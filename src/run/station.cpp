@@ -28,6 +28,7 @@ Station::Station(std::span<const Test> tests, ExecutionOptions options, const st
     : options_(std::move(options)),
       own_folder_(options_.run_folder +
                   (options_.host.node.empty() ? "" : "/nodes/" + contained(options_.host.node))),
+      folders_(fmt::format("{}/{}", own_folder_, options_.attempt)),
       views_(fmt::format("{}/{}/views", own_folder_, options_.attempt),
              {real_path(options_.state_folder), real_path(options_.run_folder)},
              !options_.host.node.empty()),
@@ -84,8 +85,7 @@ EnvChanges Station::display_for(const Test& test) {
 Attempt Station::attempt_for(const Test& test, const std::stop_token& stop) {
   const std::string own =
       fmt::format("{}{}{}", options_.attempt, test.variant.empty() ? "" : "-", test.variant);
-  // A number keeps the path short, as that of a Unix socket in {tmp} must be.
-  const std::string folder = fmt::format("{}/{}/{}", own_folder_, options_.attempt, ++attempts_);
+  const std::string folder = folders_.take();
   return {.stem = join(folder, contained(clip(file_name(test.id), 200))),
           .tmp = join(folder, "tmp"),
           // Each setup starts with an empty folder.
@@ -116,7 +116,7 @@ Verdict Station::run_test(const Test& test, SuiteFixture* fixture,
   // Only settings can ask for {tmp}.
   if (verdict.outcome.status != Status::fail && !test.settings->origins.empty())
     remove_tree(attempt.tmp);
-  remove_if_empty(std::string(folder_of(attempt.stem)));
+  folders_.give_back(std::string(folder_of(attempt.stem)));
   if (attempt.interactive && can_accept(verdict))
     verdict.doubt = "its output is that of an interactive run";
   return verdict;

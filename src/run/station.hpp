@@ -6,6 +6,7 @@
 #include <span>
 
 #include "formats/views.hpp"
+#include "run/attempt_folders.hpp"
 #include "run/display.hpp"
 #include "run/side_commands.hpp"
 
@@ -46,7 +47,7 @@ class Station {
   ExecutionOptions options_;
   // A worker that was given up may still write, so no two share a folder.
   std::string own_folder_;
-  std::atomic<std::size_t> attempts_ = 0;
+  AttemptFolders folders_;
   std::set<std::string> gui_suites_;
   std::mutex display_mutex_;
   std::optional<Display> display_;  // started when first needed

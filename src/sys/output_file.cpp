@@ -1,5 +1,5 @@
-// Truncating a file also frees the blocks that were reserved past its end. So one such block, the
-// mark, shows afterwards whether that happened.
+// Truncating a file also frees the blocks that were reserved past its end. So the number of its
+// blocks shows afterwards whether that happened.
 #include "sys/output_file.hpp"
 
 #include <fcntl.h>
@@ -10,6 +10,7 @@
 
 #include <map>
 #include <mutex>
+#include <tuple>
 
 #include "model/diagnostic.hpp"
 #include "sys/file.hpp"
@@ -20,7 +21,6 @@ namespace assay {
 namespace {
 
 constexpr std::uint64_t spare_room = 64 * kibibyte;
-constexpr std::uint64_t mark_distance = 256 * mebibyte;
 
 // One descriptor serves all files, since a user may have few.
 class OpenCounter {
@@ -63,15 +63,9 @@ struct stat status_of(const Fd& file) {
   return status;
 }
 
-bool reserve(const Fd& file, std::uint64_t offset, std::uint64_t length) {
-  return fallocate(file.get(), FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset),
-                   static_cast<off_t>(length)) == 0;
-}
-
-// False if the block was there already, or the file system only pretends.
-bool takes_new_block(const Fd& file, std::uint64_t offset) {
-  const blkcnt_t before = status_of(file).st_blocks;
-  return reserve(file, offset, 1) && status_of(file).st_blocks > before;
+std::uint64_t bytes_taken(const Fd& file) {
+  constexpr std::uint64_t block = 512;
+  return status_of(file).st_blocks * block;
 }
 
 [[noreturn]] void throw_disk_full(const std::string& path) {
@@ -95,8 +89,11 @@ OutputFile::~OutputFile() {  // NOLINT(bugprone-exception-escape): only for want
 
 void OutputFile::guard(std::uint64_t expected_size) {
   const std::uint64_t room = expected_size + spare_room;
-  if (!reserve(writer_, 0, room) && (errno == ENOSPC || errno == EDQUOT)) throw_disk_full(path_);
-  if (takes_new_block(writer_, room + mark_distance)) mark_ = room + mark_distance;
+  if (fallocate(writer_.get(), FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(room)) != 0 &&
+      (errno == ENOSPC || errno == EDQUOT))
+    throw_disk_full(path_);
+  // Some file systems only pretend.
+  if (const std::uint64_t taken = bytes_taken(writer_); taken >= room) reserved_ = taken;
   watch_ = OpenCounter::instance().start(path_);
 }
 
@@ -106,14 +103,12 @@ void OutputFile::close_writer() {
 }
 
 std::optional<bool> OutputFile::was_emptied() const {
-  const Fd file(open(path_.c_str(), O_WRONLY | O_CLOEXEC));
-  const std::uint64_t size = size_of(reader_);
-  if (mark_ == 0 || !file) return std::nullopt;
-  const bool emptied = size < mark_ && takes_new_block(file, mark_);
-  // This gives back the room that was not used.
-  if (ftruncate(file.get(), static_cast<off_t>(size_of(file))) != 0 || size >= mark_)
-    return std::nullopt;
-  return emptied;
+  constexpr std::uint64_t margin = spare_room / 2;  // for the file system's own blocks
+  if (reserved_ == 0) return std::nullopt;
+  const std::uint64_t taken = bytes_taken(reader_);
+  if (taken + margin / 2 < reserved_) return true;
+  if (taken < reserved_ + margin && size_of(reader_) + margin < reserved_) return false;
+  return std::nullopt;
 }
 
 std::string OutputFile::loss(const std::function<bool()>& is_appended_to) {
@@ -136,6 +131,12 @@ std::string OutputFile::loss(const std::function<bool()>& is_appended_to) {
 Content OutputFile::content() && {
   if (disk_is_full(reader_)) throw_disk_full(path_);
   return {std::move(reader_), path_};
+}
+
+void release_reserved_room(const std::string& path) {
+  struct stat status{};
+  if (lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode))
+    std::ignore = truncate(path.c_str(), status.st_size);
 }
 
 }  // namespace assay

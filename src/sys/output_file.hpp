@@ -39,9 +39,12 @@ class OutputFile {
   Fd writer_;
   Fd reader_;
   std::uint64_t written_to_ = 0;  // where the last write through `writer_` ended
-  std::uint64_t mark_ = 0;        // 0 if the file system keeps none
+  std::uint64_t reserved_ = 0;    // 0 if the file system cannot
   int watch_ = -1;
 };
+
+// For a guarded file that is to be kept.
+void release_reserved_room(const std::string& path);
 
 inline constexpr const char* replaced_output = "the test replaced or removed its output file";
 
