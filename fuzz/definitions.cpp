@@ -88,7 +88,7 @@ void settings(std::string_view input) {
   Settings laid;
   for (const Setting& setting : parse_comment_settings(test, "test.t")) lay(setting, laid);
   for (const Suite& suite : parse_project(project, "assay.toml", "/").suites) {
-    suite.section.covers("tests/a/b.t");
+    for (const PlacedPattern& glob : suite.section.tests) glob.pattern.covers("/tests/a/b.t");
     for (const Setting& setting : suite.section.layer) lay(setting, laid);
   }
 }

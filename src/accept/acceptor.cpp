@@ -28,6 +28,7 @@ std::optional<Status> Acceptor::accept(const Result& result, AcceptAs as) {
   try {
     const Plan plan = plan_edits(result, as);
     std::vector<bool> existed;
+    existed.reserve(plan.edits.size());
     for (const Edit& edit : plan.edits) existed.push_back(exists(edit.place));
     if (!plan.edits.empty()) {
       checks_.require_harmless(result, plan);

@@ -128,7 +128,8 @@ std::string ProjectChecks::objection_of(const Reader& reader, const Edit& edit,
     const auto recording = std::ranges::find(verdict.recordings, reader.output, &Recording::name);
     if (recording == verdict.recordings.end()) return {};  // it was not compared
     if (recording->output.empty()) return reader.label + ", whose output matches it as it is";
-    if (verdict.outcome.status != Status::fail) return {};
+    if (verdict.outcome.status == Status::flaky) return reader.label + ", which passed on a retry";
+    if (verdict.outcome.status == Status::ignored) return {};
     const bool agrees = outcome_under(plan.preview, test, *recording).status != Status::fail;
     return agrees ? "" : reader.label + ", and their outputs disagree";
   }

@@ -30,7 +30,13 @@ void FileUsers::add(const Test& test) try {
   const std::string name = label(test);
   if (!labels_.insert(name).second) return;
   if (test.entry) owners_.try_emplace(real_path(test.entry->file), name);
-  if (is_made_of_its_file(test)) owners_.try_emplace(real_path(test.path), name);
+  for (const std::string& input : format_named(test.format).inputs(test)) {
+    if (input == test.path) {
+      owners_.try_emplace(real_path(input), name);
+    } else if (is_file(input)) {
+      consumers_[real_path(input)].push_back(name);
+    }
+  }
   for (const Expectation& expectation : format_named(test.format).expectations(test)) {
     std::map<std::string, bool> files;  // true for its own
     for (const References& each : candidates_of(expectation)) {
@@ -68,6 +74,11 @@ std::span<const Reader> FileUsers::readers_of(const std::string& file) const {
   return found != readers_.end() ? found->second : std::span<const Reader>();
 }
 
+std::span<const std::string> FileUsers::consumers_of(const std::string& file) const {
+  const auto found = consumers_.find(file);
+  return found != consumers_.end() ? found->second : std::span<const std::string>();
+}
+
 std::string FileUsers::owner_of(const std::string& file) const {
   const auto found = owners_.find(file);
   return found != owners_.end() ? found->second : "";
@@ -93,6 +104,24 @@ std::vector<Test> project_tests(const std::string& root, const std::set<std::str
   }
 }
 
+std::string role_of(const std::string& file) {
+  const std::string_view folder = folder_of(file);
+  const auto beside = [&](std::string_view name) { return exists(join(folder, name)); };
+  const Sighting seen{.folder = folder, .name = file_name(file), .beside = beside};
+  if (seen.name == project_file) return "the project's settings";
+  if (format_claiming(seen) != nullptr) return "a test";
+  if (!owner_of(seen, {}).empty()) return "a reference";
+  FileUsers users;
+  try {
+    for (const Test& test : project_tests(project_root(), {}, {}, false)) users.add(test);
+  } catch (const Error&) {
+    // A command that needs assay.toml says what is wrong with it.
+  }
+  if (!users.owner_of(file).empty()) return "a test";
+  if (!users.readers_of(file).empty()) return "a reference";
+  return users.consumers_of(file).empty() ? "" : "an input of a test";
+}
+
 void require_no_source(const Test& test, const std::string& file, const FileUsers& users) {
   if (file == real_path(test.path) && is_made_of_its_file(test))
     throw Error("its reference is the test itself");
@@ -105,6 +134,9 @@ void require_no_source(const Test& test, const std::string& file, const FileUser
     if (real_path(input) == file)
       throw Doubt(fmt::format("its reference {} is also an input of the test", shown_path(file)));
   }
+  if (const auto others = users.consumers_of(file); !others.empty())
+    throw Doubt(
+        fmt::format("its reference {} is an input of {}", shown_path(file), others.front()));
 }
 
 }  // namespace assay

@@ -24,6 +24,8 @@ class FileUsers {
   void add(const Result& result);
 
   std::span<const Reader> readers_of(const std::string& file) const;
+  // The labels of the tests that name it as an input.
+  std::span<const std::string> consumers_of(const std::string& file) const;
   // The label of a test that is made of this file; empty if there is none.
   std::string owner_of(const std::string& file) const;
 
@@ -32,6 +34,7 @@ class FileUsers {
 
   std::set<std::string> labels_;
   std::map<std::string, std::vector<Reader>> readers_;
+  std::map<std::string, std::vector<std::string>> consumers_;
   std::map<std::string, std::string> owners_;
 };
 
@@ -40,8 +43,11 @@ class FileUsers {
 std::vector<Test> project_tests(const std::string& root, const std::set<std::string>& variants,
                                 const std::string& state_folder, bool search);
 
+// What the file is to the tests around it, such as "a test"; empty if it is nothing to them.
+std::string role_of(const std::string& file);
+
 // Throws unless the test may replace this file: an Error if a test is made of it, and a Doubt if
-// the test reads it.
+// a test reads it.
 void require_no_source(const Test& test, const std::string& file, const FileUsers& users);
 
 }  // namespace assay

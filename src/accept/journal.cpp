@@ -5,6 +5,7 @@
 
 #include <deque>
 
+#include "store/history.hpp"
 #include "store/state_folder.hpp"
 #include "sys/atomic_file.hpp"
 #include "sys/path.hpp"
@@ -69,6 +70,12 @@ void undo_entry(const std::string& entry, const std::string& state_folder, std::
     page.put(dry_run ? planned : done, Ink::green).put(" ").line(shown_path(file.path));
   }
   if (!dry_run) remove_file(entry);
+}
+
+void mark_failing(const std::set<std::string>& labels, const std::string& state_folder) try {
+  History(state_folder).mark_failing(labels);
+} catch (const Error& error) {
+  warn(fmt::format("{}; --failed may leave these tests out", error.what()));
 }
 
 }  // namespace
@@ -148,15 +155,18 @@ bool undo_last_accept(const std::string& state_folder, bool dry_run, Page& page)
     const std::vector<std::uint64_t> entries = numbered_entries(folder);
     if (entries.empty()) continue;
     bool whole = true;
+    std::set<std::string> undone;
     for (const std::uint64_t entry : entries) {
       std::string name = "a test";
       try {
         undo_entry(join(folder, std::to_string(entry)), state_folder, name, dry_run, page);
+        undone.insert(name);
       } catch (const Error& error) {
         page.put("refused ", Ink::red).line(fmt::format("{}: {}", name, error.what()));
         whole = false;
       }
     }
+    if (!dry_run) mark_failing(undone, state_folder);
     return whole;
   }
   page.line("nothing to undo");

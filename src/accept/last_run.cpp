@@ -12,6 +12,7 @@
 #include "store/state_folder.hpp"
 #include "suite/project.hpp"
 #include "suite/target.hpp"
+#include "sys/file.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -31,6 +32,16 @@ void adopt_for_variant(Result& result, const std::string& variant) {
   }
 }
 
+// Two projects may share a state folder, and have tests of the same name.
+void require_own_project(const Test& test, const std::string& root, std::uint64_t run) {
+  const std::string& then = test.settings->root;
+  if (is_within(root, then) || is_within(then, root) || !is_within(test.path, then)) return;
+  if (exists(join(root, relative_path(test.path, then)))) {
+    throw Error(fmt::format("run {} was made in {}, and not in this project; run the tests here",
+                            run, shown_path(then)));
+  }
+}
+
 }  // namespace
 
 LastRun load_last_run(const LastRunQuery& query) {
@@ -42,6 +53,8 @@ LastRun load_last_run(const LastRunQuery& query) {
 
   LastRun last{query.state_folder};
   std::set<std::string> seen;
+  // What tests printed in later runs, which had none of those that are asked for.
+  std::map<std::string, std::vector<Recording>> newer;
   std::vector<std::size_t> chosen;
   bool adopted = false;
   History history(query.state_folder, root);
@@ -63,7 +76,13 @@ LastRun load_last_run(const LastRunQuery& query) {
       found.push_back(target);
       return true;
     });
-    if (found.empty()) continue;
+    if (found.empty()) {
+      for (Result& result : results) {
+        if (is_judged(result.verdict.outcome.status))
+          newer.try_emplace(label(result.test), std::move(result.verdict.recordings));
+      }
+      continue;
+    }
     for (Result& result : results) {
       const bool asked =
           std::ranges::any_of(found, [&](const Target& target) { return wanted(target, result); });
@@ -73,7 +92,11 @@ LastRun load_last_run(const LastRunQuery& query) {
       }
       if (!seen.insert(label(result.test)).second) continue;  // a later run had it
       if (asked && result.verdict.outcome.status == Status::fail) {
+        require_own_project(result.test, root, run);
         chosen.push_back(last.results.size());
+      } else if (const auto later = newer.find(label(result.test)); later != newer.end()) {
+        result.verdict.recordings = later->second;
+        result.verdict.unacceptable = "it has run again since";
       }
       last.results.push_back(std::move(result));
     }

@@ -42,8 +42,9 @@ int dispatch_command(std::vector<std::string> arguments) {
   supply_default_command(app, arguments);
   if (arguments.front() == "prove") return prove_command({arguments.begin() + 1, arguments.end()});
   const Action action = declare_command(app, arguments.front());
+  const ReportFiles reports = report_files(arguments);
   if (action && app.get_subcommand(arguments.front())->get_option_no_throw("--junit") != nullptr)
-    discard_old_reports(arguments);
+    discard_old_reports(reports);
   try {
     std::ranges::reverse(arguments);  // CLI11 takes them last first
     app.parse(arguments);
@@ -52,6 +53,7 @@ int dispatch_command(std::vector<std::string> arguments) {
   } catch (const CLI::ParseError& error) {
     throw Error(fmt::format("{}; see --help", error.what()));
   }
+  refuse_reports_over_tests(reports);
   return action();
 }
 

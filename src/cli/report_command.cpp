@@ -24,9 +24,10 @@ void report_on(const Run& run, Detail detail, const ReportFlags& flags) {
   Page page(flags.reports.terminal_fd());
   draw_run(page, run, detail);
   page.flush();
-  const std::string state = state_dir_flag(flags.state_dir);
-  const std::string folder = state_folder_of(flags.state_dir);
-  write_reports(flags.reports, run, folder, next_steps(run, folder, state, state));
+  const std::string own_flags = state_dir_flag(flags.state_dir);
+  const std::string state_folder = state_folder_of(flags.state_dir);
+  write_reports(flags.reports, run, state_folder,
+                next_steps(run, state_folder, own_flags, own_flags));
 }
 
 int run_report(const ReportFlags& flags) {

@@ -1,12 +1,12 @@
 #include "cli/report_flags.hpp"
 
-#include <set>
-
 #include <unistd.h>
 
+#include "accept/file_users.hpp"
 #include "cli/shared_flags.hpp"
 #include "report/html/html_report.hpp"
 #include "report/report_file.hpp"
+#include "sys/content.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
@@ -24,29 +24,42 @@ void add_report_flags(CLI::App& app, ReportPaths& paths) {
       ->needs(html);
 }
 
-void discard_old_reports(std::span<const std::string> arguments) {
-  std::vector<std::string> reports;
-  std::set<std::string> others;  // --timings and --merge read reports
+ReportFiles report_files(std::span<const std::string> arguments) {
+  ReportFiles files;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const std::string& word = arguments[i];
-    if (word == "-h" || word == "--help") return;
+    if (word == "-h" || word == "--help") return {};
     const std::size_t equals = word.starts_with("--") ? word.find('=') : std::string::npos;
     const std::string flag = word.substr(0, equals);
     std::string value = equals != std::string::npos ? word.substr(equals + 1) : word;
     if (flag != "--json" && flag != "--junit" && flag != "--tap" && flag != "--events" &&
         flag != "--html") {
-      others.insert(std::move(value));
+      files.other_words.push_back(std::move(value));
     } else if (equals != std::string::npos || ++i < arguments.size()) {
       if (equals == std::string::npos) value = arguments[i];
-      reports.push_back(flag == "--html" ? join(value, html::page_file) : value);
+      files.written.push_back(flag == "--html" ? join(value, html::page_file) : value);
     }
   }
-  for (const std::string& report : reports) {
+  return files;
+}
+
+void refuse_reports_over_tests(const ReportFiles& files) {
+  for (const std::string& report : files.written) {
+    if (!names_plain_file(report) || Content::of_file(report).size() == 0 || holds_report(report))
+      continue;
+    const std::string role = role_of(real_path(absolute_path(report)));
+    if (!role.empty())
+      throw Error(fmt::format("{} is {}; a report needs a file name of its own", report, role));
+  }
+}
+
+void discard_old_reports(const ReportFiles& files) {
+  for (const std::string& report : files.written) {
     const std::string file = real_path(absolute_path(report));
     const auto is_it = [&](const std::string& other) {
       return is_file(other) && real_path(absolute_path(other)) == file;
     };
-    if (std::ranges::none_of(others, is_it)) discard_report(report);
+    if (std::ranges::none_of(files.other_words, is_it)) discard_report(report);
   }
 }
 

@@ -17,7 +17,16 @@ void add_matching_files(const std::string& pattern, const Test& test,
   std::vector<std::string> own = named_inputs(test);
   for (const auto& [output, references] : test.settings->outputs)
     own.push_back(absolute_path(expand_text(output, test, {}), folder_of(test.path)));
+  const auto is_another_variants = [&](const std::string& path) {
+    const std::string marks = lower(file_name(path)) + ".";
+    return std::ranges::any_of(test.settings->variants, [&](const std::string& variant) {
+      const std::string mark = "." + lower(variant) + ".";
+      return !equal_nocase(variant, test.variant) && contains(marks, mark) &&
+             !contains(lower(file_name(pattern)) + ".", mark);
+    });
+  };
   for (std::string& path : files_matching(pattern, test)) {
+    if (is_another_variants(path)) continue;
     // Beside a reference lies its known bug, which the same glob may well match.
     const bool known_bug = ends_with_nocase(path, ".diff") && !pattern.ends_with(".diff");
     if (!known_bug && std::ranges::count(own, path) == 0) paths.push_back(std::move(path));

@@ -171,25 +171,27 @@ Judgement best_judgement(const Test& test, const Pinned& references, const Outpu
   }
 }
 
-Verdict changed_reference(const Test& test, const Pinned& references, const std::string& path,
-                          const Output& output) {
+}  // namespace
+
+std::optional<Verdict> changed_reference(const Test& test, const Pinned& references,
+                                         const std::string& copy) {
+  const std::string path = references.changed_file();
+  if (path.empty()) return std::nullopt;
   Verdict verdict = failure(Cause::setup, fmt::format("the reference {} changed while the test ran",
                                                       short_name(test, path)));
-  if (const Content* old = references.copy_of(path); old != nullptr && !output.diff_file.empty()) {
-    const std::string copy = output.path + ".reference";
+  verdict.spoils_retries = true;
+  if (const Content* old = references.copy_of(path); old != nullptr && !copy.empty()) {
     old->save_as(copy);
     verdict.notes.push_back("what it held before is in " + shown_path(copy));
   }
   return verdict;
 }
 
-}  // namespace
-
 Judgement judge(const Test& test, const Pinned& references, const Output& output) {
   const Expectation& expectation = references.expectation;
   const std::span<const References> candidates = references.candidates();
-  if (const std::string path = references.changed_file(); !path.empty())
-    return {changed_reference(test, references, path, output)};
+  const std::string copy = output.diff_file.empty() ? "" : output.path + ".reference";
+  if (auto changed = changed_reference(test, references, copy)) return {std::move(*changed)};
   if (!output.loss.empty()) return {failure(Cause::setup, output.loss)};
 
   Judgement judgement = best_judgement(test, references, output);

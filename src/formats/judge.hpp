@@ -27,6 +27,11 @@ struct Judgement {
 
 Judgement judge(const Test& test, const Pinned& references, const Output& output);
 
+// The failure of a test during which a reference changed; what that held is saved as `copy`, if
+// given. judge() looks for this itself. Call it for a test that ended too badly to be judged.
+std::optional<Verdict> changed_reference(const Test& test, const Pinned& references,
+                                         const std::string& copy);
+
 // For an output that will not stay where it is. If it fails, it is saved as `copy`.
 Verdict judge_file(const Test& test, const Pinned& references, const Content& content,
                    const std::string& copy);

@@ -22,7 +22,7 @@ std::size_t character_length(std::string_view text) {
     return 0;
   }
   // Overlong forms, surrogates and what lies above U+10FFFF are not UTF-8.
-  const auto second = static_cast<std::uint8_t>(text[1]);
+  const int second = static_cast<std::uint8_t>(text[1]);
   const int least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
   const int most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
   return second >= least && second <= most ? length : 0;

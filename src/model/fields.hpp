@@ -88,7 +88,7 @@ ASSAY_FIELDS(Outcome, status, cause, message, seconds, checks, parts, started, a
              failed_attempts, trend, node)
 ASSAY_FIELDS(Recording, name, reference, output, output_size, output_fingerprint, fingerprints)
 ASSAY_FIELDS(Verdict, outcome, notes, differences, recordings, unacceptable, doubt, stops_run,
-             stranded)
+             spoils_retries, stranded)
 ASSAY_FIELDS(Shard, number, count, total, plan, places)
 
 inline void to_json(nlohmann::json& out, const Test& test) {

@@ -78,6 +78,7 @@ void add_verdict(Verdict& whole, Verdict part) {
   } else if (part.outcome.status == outcome.status && !part.outcome.message.empty()) {
     outcome.message += (outcome.message.empty() ? "" : "; ") + part.outcome.message;
   }
+  whole.spoils_retries = whole.spoils_retries || part.spoils_retries;
   std::ranges::move(part.notes, std::back_inserter(whole.notes));
   std::ranges::move(part.differences, std::back_inserter(whole.differences));
   std::ranges::move(part.recordings, std::back_inserter(whole.recordings));

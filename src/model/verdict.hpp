@@ -103,10 +103,11 @@ struct Verdict {
   std::vector<std::string> notes;
   std::vector<Difference> differences;
   std::vector<Recording> recordings;
-  std::string unacceptable;  // why `accept` must refuse, although the test ended normally
-  std::string doubt;         // why it refuses unless it is forced
-  bool stops_run = false;    // a bail-out
-  bool stranded = false;     // it never began, since its machine had lost what it needs
+  std::string unacceptable;     // why `accept` must refuse, although the test ended normally
+  std::string doubt;            // why it refuses unless it is forced
+  bool stops_run = false;       // a bail-out
+  bool spoils_retries = false;  // it changed what another attempt would be judged by
+  bool stranded = false;        // it never began, since its machine had lost what it needs
 };
 
 // The message of a result that `run --accept` has put right.

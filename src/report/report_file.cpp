@@ -14,16 +14,21 @@ void check_report_path(const std::string& path) {
   if (path != "-" && !special) const AtomicFile trial(path);
 }
 
-void discard_report(const std::string& path) try {
-  if (path == "-" || path.starts_with("/dev/") || path.starts_with("/proc/") || !is_file(path))
-    return;
-  const std::string head = Content::of_file(path).read(0, 4 * kibibyte);
+bool names_plain_file(const std::string& path) {
+  return path != "-" && !path.starts_with("/dev/") && !path.starts_with("/proc/") && is_file(path);
+}
+
+bool holds_report(const std::string& file) {
+  const std::string head = Content::of_file(file).read(0, 4 * kibibyte);
   const auto has = [&](std::string_view start, std::string_view mark) {
     return head.starts_with(start) && contains(head, mark);
   };
-  if (!has("<?xml", "<testsuites") && !has("{", "\"schema\"") && !has("TAP version ", "\n1..") &&
-      !has("<!doctype html>", " known bug"))
-    return;
+  return has("<?xml", "<testsuites") || has("{", "\"schema\"") || has("TAP version ", "\n1..") ||
+         has("<!doctype html>", " known bug");
+}
+
+void discard_report(const std::string& path) try {
+  if (!names_plain_file(path) || !holds_report(path)) return;
   if (is_link(path) || unlink(path.c_str()) != 0) create_file(path);
 } catch (const Error&) {
   // check_report_path() says what is wrong with the place.

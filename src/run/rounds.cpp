@@ -163,13 +163,14 @@ class Rounds {
     const bool failed = status == Status::fail;
     const bool recovers = repeat_ == 1 && (status == Status::pass || status == Status::known_bug);
     const bool last = ++series.attempts == most || recovers || verdict.stops_run ||
-                      !is_judged(status) || (failed && repeat_ > 1 && options_.fail_fast);
+                      verdict.spoils_retries || !is_judged(status) ||
+                      (failed && repeat_ > 1 && options_.fail_fast);
     series.failed_alone = series.failed_alone || (failed && alone);
     if (!last) listener_(AttemptEnded{index, verdict});
     if (series.failures == 0) {
       series.verdict = std::move(verdict);
     } else if (failed) {
-      add_other_failure(series, std::move(verdict));
+      add_other_failure(series, std::move(verdict), tests_[index].settings->rules);
     }
     if (failed || status == Status::ignored) ++series.failures;
     if (recovers) mark_flaky(series, alone);
@@ -177,11 +178,17 @@ class Rounds {
   }
 
   // The first failure of each cause is shown.
-  static void add_other_failure(Series& series, Verdict later) {
+  static void add_other_failure(Series& series, Verdict later, const MatchRules& rules) {
     Verdict& first = series.verdict;
     const std::string attempt = fmt::format("attempt {}", series.attempts);
     if (can_accept(first) && !can_accept(later))
       first.unacceptable = fmt::format("{} failed otherwise: {}", attempt, later.outcome.message);
+    const bool bytes_count =
+        rules.scrub.empty() && !rules.tolerance.given() && !rules.regex && !rules.loose_spaces;
+    if (bytes_count && first.doubt.empty() &&
+        !std::ranges::equal(first.recordings, later.recordings, {}, &Recording::output_fingerprint,
+                            &Recording::output_fingerprint))
+      first.doubt = attempt + " printed something else";
     const Cause cause = later.outcome.cause;
     if (cause == first.outcome.cause || !series.other_causes.insert(cause).second) return;
     first.outcome.message += fmt::format("; {}: {}", attempt, later.outcome.message);

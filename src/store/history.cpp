@@ -52,7 +52,8 @@ Result History::result_in(std::string_view bytes) const {
     if (root_.empty()) return then;
     const bool holds_state = is_within(state_folder_, root_);
     if (is_within(root_, then)) return holds_state && has_test(root_) ? root_ : then;
-    return (holds_state && !is_within(then, root_)) || has_test(root_) ? root_ : then;
+    const bool moved = has_test(root_) && (holds_state || !exists(then));
+    return moved || (holds_state && !is_within(then, root_)) ? root_ : then;
   });
 }
 
@@ -178,6 +179,24 @@ void History::for_each_test(const std::function<void(Result)>& visit) {
     result.verdict.outcome.status = query.number<Status>(1);
     visit(std::move(result));
   }
+}
+
+std::vector<Test> History::failing_tests() {
+  Statement query =
+      database_.prepare("SELECT identity FROM tests WHERE status = ? ORDER BY name, variant");
+  return tests_in(query.with(Status::fail));
+}
+
+void History::mark_failing(const std::set<std::string>& labels) {
+  Statement mark = database_.prepare(
+      "UPDATE tests SET status = ?1, failing_since = last_run "
+      "WHERE name = ?2 AND variant = ?3 AND status != ?1");
+  const std::vector<Test> tests = tests_from("");
+  database_.transact([&] {
+    for (const Test& test : tests) {
+      if (labels.contains(label(test))) mark.with(Status::fail, test.id, test.variant).step();
+    }
+  });
 }
 
 std::vector<Showing> History::results_of(const Test& test, std::size_t most) {

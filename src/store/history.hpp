@@ -1,6 +1,7 @@
 // Reads the stored runs.
 #pragma once
 
+#include <set>
 #include "model/history.hpp"
 #include "store/database.hpp"
 
@@ -35,6 +36,11 @@ class History {
 
   // Each test that is known, with the status and the references that it last had.
   void for_each_test(const std::function<void(Result)>& visit);
+
+  // Those whose latest verdict is a failure.
+  std::vector<Test> failing_tests();
+  // For tests whose accepted output was taken back.
+  void mark_failing(const std::set<std::string>& labels);
 
   // The latest results of a test.
   std::vector<Showing> results_of(const Test& test, std::size_t most);

@@ -182,9 +182,14 @@ void Recorder::prune() {
   for (old.with(retention_.runs); old.step();) numbers.push_back(old.number(0));
   for (const std::uint64_t number : numbers) {
     if (is_running(state_folder_, number)) return;
-    for (const char* sql : {"DELETE FROM tests WHERE last_run = ?1 AND id IN (SELECT value FROM "
-                            "plans, json_each(plans.tests) WHERE run = ?1)",
-                            "DELETE FROM results WHERE run = ?", "DELETE FROM plans WHERE run = ?",
+    // A failure is remembered for --failed, however long ago it was.
+    database
+        .prepare(
+            "DELETE FROM tests WHERE last_run = ?1 AND status != ?2 AND id IN (SELECT value "
+            "FROM plans, json_each(plans.tests) WHERE run = ?1)")
+        .with(number, Status::fail)
+        .step();
+    for (const char* sql : {"DELETE FROM results WHERE run = ?", "DELETE FROM plans WHERE run = ?",
                             "DELETE FROM runs WHERE id = ?"}) {
       database.prepare(sql).with(number).step();
     }

@@ -84,6 +84,8 @@ void become(const Image& image, const Command& command, const std::array<int, 3>
     if (sigismember(&ignored, signal) == 1 && !shares_nohup)
       sigaction(signal, &by_default, nullptr);
   }
+  // When the leader of a session exits, its children get SIGHUP, and their output would be lost.
+  if (command.terminal && !command.foreground) std::signal(SIGHUP, SIG_IGN);
   sigprocmask(SIG_SETMASK, &by_default.sa_mask, nullptr);
   image.execute();
 }

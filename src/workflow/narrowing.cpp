@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include "model/stages.hpp"
+#include "report/page.hpp"
 #include "store/history.hpp"
 #include "suite/affected.hpp"
 #include "vcs/checkout.hpp"
@@ -17,6 +19,18 @@ std::vector<Test> those_chosen(std::span<const Test> tests, const std::vector<bo
   return with_earlier_stages(tests, [&](const Test& test) { return chosen[&test - tests.data()]; });
 }
 
+// A selected file may have failed under another variant, or before its line was edited.
+void warn_of_other_failures(History& history, std::span<const Test> tests) {
+  std::set<std::string_view> files;
+  for (const Test& test : tests) files.insert(test.path);
+  std::vector<Test> others = history.failing_tests();
+  std::erase_if(others, [&](const Test& test) { return !files.contains(test.path); });
+  if (others.empty()) return;
+  warn(fmt::format("{} failed when it last ran, but is not in this selection{}",
+                   label(others.front()),
+                   others.size() > 1 ? fmt::format("; so did {} more", others.size() - 1) : ""));
+}
+
 }  // namespace
 
 std::vector<Test> failed_last(std::span<const Test> tests, const std::string& state_folder) {
@@ -25,6 +39,7 @@ std::vector<Test> failed_last(std::span<const Test> tests, const std::string& st
   std::vector<bool> failed = history.left_undone(tests);
   for (std::size_t i = 0; i < tests.size(); ++i)
     failed[i] = failed[i] || pasts[i].status == Status::fail;
+  if (std::ranges::count(failed, true) == 0) warn_of_other_failures(history, tests);
   return those_chosen(tests, failed);
 }
 

@@ -44,8 +44,9 @@ RC_GTEST_PROP(Regex, ChangesOnlyTheBytesThatItReplaces, ()) {
   const std::string after = odd_text();
   const std::string with = odd_text();
   const std::string line = before + "<" + odd_text() + ">" + after;
+  const std::string replaced = before + with + after;
   for (const char* pattern : {"<.*>", R"(<\S*>)", R"(<\D*>)", "<[^>]*>"}) {
-    RC_ASSERT(Regex(pattern).replace_all(line, with) == before + with + after);
+    RC_ASSERT(Regex(pattern).replace_all(line, with) == replaced);
   }
 }
 

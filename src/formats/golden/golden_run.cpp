@@ -57,6 +57,7 @@ class GoldenRun {
     }
     if (!run.verdict && !first.references) run.verdict = run.unless_compared;
     Verdict verdict = run.verdict ? std::move(*run.verdict) : judge_all();
+    if (run.verdict) add_changed_references(verdict);
     add_process_notes(verdict, test_, ending);
 
     const bool explained = !verdict.differences.empty();
@@ -116,6 +117,19 @@ class GoldenRun {
           view_ && is_within(real_path(std::string(folder_of(path))), real_path(command_.cwd));
       files_.emplace(file.first, File{{path, in_view}, Pinned(expectation_of(test_, file.first))});
     }
+  }
+
+  void add_changed_references(Verdict& verdict) const {
+    std::size_t number = 0;
+    const auto check = [&](const Pinned& references) {
+      const std::string copy = fmt::format("{}.{}.reference", attempt_.stem, ++number);
+      if (auto changed = changed_reference(test_, references, copy))
+        add_verdict(verdict, std::move(*changed));
+    };
+    for (const Stream& each : streams_) {
+      if (each.references) check(*each.references);
+    }
+    for (const auto& [name, file] : files_) check(file.references);
   }
 
   Verdict judge_all() const {

@@ -126,6 +126,10 @@ Verdict run_command(const Test& test, const Attempt& attempt) {
       std::ranges::count(verdict.recordings, "output", &Recording::name) == 0) {
     verdict = std::move(*run.unless_compared);
   }
+  if (answer && verdict.recordings.empty() && !verdict.spoils_retries) {
+    if (auto changed = changed_reference(test, *answer, attempt.stem + ".reference"))
+      add_verdict(verdict, std::move(*changed));
+  }
   add_process_notes(verdict, test, files.ending);
 
   const bool compared = std::ranges::count(verdict.recordings, paths.out, &Recording::output) != 0;
@@ -175,6 +179,8 @@ std::vector<std::string> line_inputs(const Test& test) {
   for (const ShellWord& word : shell_words(line.command)) {
     if (!line.approximate || word.text != line.answer)
       paths.push_back(absolute_path(word.text, input_folder(test)));
+    if (const std::size_t equals = word.text.find('='); equals != std::string::npos)
+      paths.push_back(absolute_path(word.text.substr(equals + 1), input_folder(test)));
   }
   // In the view, those are not the files of the input folder.
   std::erase_if(paths, [](const std::string& path) { return stem_of(path) == "out"; });

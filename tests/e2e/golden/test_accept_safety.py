@@ -290,3 +290,47 @@ def test_what_was_accepted_passes(project, flags, seed):
         assert len(failing) < len(names) / 2
         for name in names:
             project.write(f"{name}.data", some_text(chance))
+
+
+def test_a_shared_reference_is_judged_by_the_latest_run_of_each_test(project):
+    project.suite('tests = "*.test"\nreference = "both.out"')
+    project.write("both.out", "old\n")
+    project.script("a.test", "echo new")
+    project.script("b.test", "echo new")
+    project.run()
+    project.script("b.test", "echo old")
+    assert project.run("b.test").code == 0
+    refused(project, "accept", "a.test", saying="b.test, whose output matches", forceable=True)
+
+
+def test_another_projects_run_in_the_same_state_folder_is_not_accepted(project):
+    state = ["--state-dir", project.root / "state"]
+    for name in "xy":
+        project.script(f"{name}/a.test", f"echo from {name}", "old\n")
+    project.run(*state, cwd="x")
+    run = project.assay("accept", *state, cwd="y")
+    assert run.code == 2 and "not in this project" in run.err
+    assert project.read("x/a.test.ref") == project.read("y/a.test.ref") == "old\n"
+
+
+def test_the_input_of_another_test_is_not_replaced(project):
+    project.suite('tests = "a.test"\nreference = "data"')
+    project.suite('tests = "b.test"\nstdin = "data"', name="t")
+    project.write("data", "old\n")
+    project.script("a.test", "echo new")
+    project.script("b.test", "cat", "old\n")
+    project.run()
+    refused(project, "accept", saying="is an input of b.test", forceable=True)
+
+
+def test_an_input_after_an_equals_sign_is_not_replaced(project):
+    project.write("v.txt", "old\n")
+    project.write("a-text.txt", "dd if=v.txt conv=ucase status=none\tv.txt\n")
+    project.run()
+    refused(project, "accept", saying="also an input", forceable=True)
+
+
+def test_output_that_differs_between_attempts_is_not_accepted(project):
+    project.script("a.test", "echo $$", "old\n")
+    project.run("--repeat", "2")
+    refused(project, "accept", saying="attempt 2 printed something else", forceable=True)

@@ -148,3 +148,23 @@ def test_a_glob_never_takes_an_input_for_a_reference(project, reads):
     project.write("a.in", "input\n")
     project.write("a.out", "expected\n")
     assert project.run().verdict == ("fail", "mismatch")
+
+
+@pytest.mark.parametrize("ending", ["", "exit 1"])
+@pytest.mark.parametrize("format", ["golden", "list"])
+def test_a_test_that_changed_its_reference_is_not_retried(project, format, ending):
+    reference = project.write("a.test.ref", "right\n")
+    body = f"echo WRONG; grep -q WRONG {reference} || {{ echo WRONG >{reference}; {ending}\n}}"
+    project.script("a.test", body)
+    project.write("a-text.txt", "./a.test\ta.test.ref\n")
+    run = project.run("--retries", "2", "--format", format)
+    assert says(run, "a.test.ref changed while the test ran")
+    assert "what it held before" in run.out
+
+
+def test_a_glob_leaves_out_the_references_of_other_variants(project):
+    project.suite('tests = "a.test"\nreference = "{stem}.*"\nvariants = ["old", "new"]')
+    project.script("a.test", "echo then")
+    project.write("a.out", "now\n")
+    project.write("a.old.out", "then\n")
+    assert project.run().statuses == {("a.test", "old"): "pass", ("a.test", "new"): "fail"}

@@ -77,3 +77,41 @@ def test_only_old_reports_are_removed(project):
     project.assay("--json", "r.json")
     assert project.assay("--junit", "a.t", "missing.t").code == 2
     assert project.assay("--shard", "1/1", "--timings", "r.json", "--json", "./r.json").code == 0
+
+
+@pytest.mark.parametrize("command", [["run", "--tap"], ["list", "--json"], ["run", "--events"]])
+@pytest.mark.parametrize("file", ["a.t", "b.test.ref", "c.sh", "c.ok", "c.in", "assay.toml"])
+def test_a_report_does_not_replace_a_file_of_the_project(project, command, file):
+    project.suite('tests = "c.sh"\nreference = "c.ok"\nstdin = "c.in"')
+    project.script("a.t", PASSING_TAP)
+    project.script("b.test", "echo 1", "1\n")
+    project.script("c.sh", "cat")
+    project.write("c.ok", "1\n")
+    project.write("c.in", "1\n")
+    before = project.files()
+    run = project.assay(*command, file)
+    assert run.code == 2 and "a report needs a file name of its own" in run.err
+    assert project.files() == before
+
+
+def test_failed_runs_a_test_whose_accept_was_undone(project):
+    project.script("a.test", "echo new", "old\n")
+    assert project.run("--accept").code == 0
+    assert project.assay("accept", "--undo").code == 0
+    assert project.run("--failed").statuses == {"a.test": "fail"}
+
+
+def test_failed_remembers_a_failure_whose_run_is_pruned(project):
+    project.write("assay.toml", "[history]\nkeep-runs = 2\n")
+    project.script("a.t", "exit 1")
+    project.script("b.t", PASSING_TAP)
+    project.run("a.t")
+    for _ in range(4):
+        project.run("b.t")
+    assert project.run("--failed", ".").statuses == {"a.t": "fail"}
+
+
+def test_failed_names_a_failure_under_a_variant_that_it_does_not_run(project):
+    project.script("a.t", "exit 1")
+    project.run("--variant", "port")
+    assert "a.t [port] failed when it last ran" in project.run("--failed").err

@@ -38,3 +38,10 @@ def test_ctrl_c_under_prove_lets_a_test_clean_up(project):
     terminal.type("\x03")
     assert terminal.finish() != 0
     assert project.read("cleaned") == "done\n"
+
+
+def test_a_terminal_keeps_what_a_child_prints_after_the_test_exits(project):
+    project.script("a.test", "# assay: terminal = true\n(sleep 0.2; echo late) &", "")
+    assert project.run().verdict == ("fail", "mismatch")
+    project.write("a.test.ref", "late\n")
+    assert project.run().code == 0
