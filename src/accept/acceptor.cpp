@@ -10,7 +10,7 @@
 namespace assay {
 namespace {
 
-std::string_view verb_for(const Edit& edit, bool existed, bool dry_run) {
+std::string_view verb_for(const FileEdit& edit, bool existed, bool dry_run) {
   if (!edit.content) return dry_run ? "would remove" : "removed";
   if (existed) return dry_run ? "would update" : "updated";
   return dry_run ? "would create" : "created";
@@ -29,7 +29,7 @@ std::optional<Status> Acceptor::accept(const Result& result, AcceptAs as) {
     const Plan plan = plan_edits(result, as);
     std::vector<bool> existed;
     existed.reserve(plan.edits.size());
-    for (const Edit& edit : plan.edits) existed.push_back(exists(edit.place));
+    for (const FileEdit& edit : plan.edits) existed.push_back(exists(edit.place));
     if (!plan.edits.empty()) {
       checks_.require_harmless(result, plan);
       if (!dry_run_)
@@ -55,7 +55,7 @@ void Acceptor::list(const Result& result, const Plan& plan, const std::vector<bo
   if (plan.edits.empty() && std::ranges::none_of(result.verdict.recordings, just_changed))
     page_.line(label(result.test) + " is already accepted", Ink::dim);
   for (std::size_t i = 0; i < plan.edits.size(); ++i) {
-    const Edit& edit = plan.edits[i];
+    const FileEdit& edit = plan.edits[i];
     if (!changed_.insert(edit.place).second && dry_run_) continue;
     page_.put(verb_for(edit, existed[i], dry_run_), Ink::green)
         .put(" ")

@@ -70,13 +70,13 @@ void ProjectChecks::require_harmless(const Result& result, const Plan& plan) {
       if (doubt.empty()) doubt = found.what();
     }
   };
-  for (const Edit& edit : plan.edits)
+  for (const FileEdit& edit : plan.edits)
     attempt([&] { require_no_source(test, edit.place, *users_); });
   if (force_) return;
   if (doubt.empty() && !unknown_project_.empty())
     doubt = "the tests that may share its files cannot be listed: " + unknown_project_;
   attempt([&] { require_sound_stages(test); });
-  for (const Edit& edit : plan.edits) attempt([&] { require_agreement(result, edit, plan); });
+  for (const FileEdit& edit : plan.edits) attempt([&] { require_agreement(result, edit, plan); });
   if (!doubt.empty()) throw Doubt(doubt);
 }
 
@@ -106,7 +106,8 @@ void ProjectChecks::require_sound_stages(const Test& test) {
   }
 }
 
-void ProjectChecks::require_agreement(const Result& result, const Edit& edit, const Plan& plan) {
+void ProjectChecks::require_agreement(const Result& result, const FileEdit& edit,
+                                      const Plan& plan) {
   const std::string own_label = label(result.test);
   const auto [objection, fresh] =
       objections_.try_emplace({edit.place, edit.content ? fingerprint_of(*edit.content) : ""});
@@ -120,7 +121,7 @@ void ProjectChecks::require_agreement(const Result& result, const Edit& edit, co
     throw Doubt(fmt::format("it shares {} with {}", shown_path(edit.place), objection->second));
 }
 
-std::string ProjectChecks::objection_of(const Reader& reader, const Edit& edit,
+std::string ProjectChecks::objection_of(const Reader& reader, const FileEdit& edit,
                                         const Plan& plan) const {
   const auto ran = in_run_.find(reader.label);
   if (ran != in_run_.end() && is_judged(ran->second->verdict.outcome.status)) {

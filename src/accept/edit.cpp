@@ -31,7 +31,7 @@ std::shared_ptr<const Content> staged(const FileChange& change) {
   return std::make_shared<Content>(Content::of_file(file()));
 }
 
-void add_edit(Plan& plan, Edit edit) {
+void add_edit(Plan& plan, FileEdit edit) {
   const auto [known, fresh] = plan.preview.edited.try_emplace(edit.place, edit.content);
   // If two outputs want different things of one file, the proof finds that out.
   if (fresh) plan.edits.push_back(std::move(edit));

@@ -5,14 +5,14 @@
 
 namespace assay {
 
-struct Edit {
+struct FileEdit {
   std::string path;   // as the test knows it
   std::string place;  // the name that is replaced or removed, once links are followed
   std::shared_ptr<const Content> content;  // null if it is removed
 };
 
 struct Plan {
-  std::vector<Edit> edits;       // none if the test is already accepted
+  std::vector<FileEdit> edits;   // none if the test is already accepted
   Status status = Status::pass;  // of the test afterwards
   bool empty_output = false;
   Preview preview;  // the files with these edits

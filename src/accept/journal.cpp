@@ -91,10 +91,10 @@ void Journal::open() {
   }
 }
 
-void Journal::commit(const Test& test, std::span<const Edit> edits,
+void Journal::commit(const Test& test, std::span<const FileEdit> edits,
                      const std::function<void()>& last_check) {
   std::deque<AtomicFile> prepared;
-  for (const Edit& edit : edits) {
+  for (const FileEdit& edit : edits) {
     if (!edit.content) continue;
     AtomicFile& file = prepared.emplace_back(edit.place, AtomicFile::Link::replace);
     edit.content->copy_to([&](std::string_view bytes) { file.write(bytes); });
@@ -108,7 +108,7 @@ void Journal::commit(const Test& test, std::span<const Edit> edits,
   const std::string root = real_path(test.settings->root);
   std::string text = label(test) + '\0';
   std::vector<Replaced> files;
-  for (const Edit& edit : edits) {
+  for (const FileEdit& edit : edits) {
     const Replaced& file =
         files.emplace_back(Replaced{edit.place, edit.content ? fingerprint_of(*edit.content) : "",
                                     fmt::format("{}.{}", entry, files.size())});

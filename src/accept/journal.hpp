@@ -14,7 +14,7 @@ class Journal {
 
   // `last_check` is called when nothing is left to do but to rename. If this throws, the files are
   // as they were.
-  void commit(const Test& test, std::span<const Edit> edits,
+  void commit(const Test& test, std::span<const FileEdit> edits,
               const std::function<void()>& last_check);
 
  private:

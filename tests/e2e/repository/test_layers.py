@@ -44,3 +44,14 @@ def test_includes_point_down():
         if (SOURCES / header).exists() and layer_of(SOURCES / header) not in below(layer_of(path))
     ]
     assert len(layers) > 20 and upward == []
+
+
+def test_no_two_headers_define_the_same_type():
+    """The linker would take one's inline functions for the other's, without a word."""
+    headers = {}
+    for header in (REPOSITORY / "src").rglob("*.hpp"):
+        text = header.read_text()
+        space = re.search(r"^namespace ([\w:]+)", text, re.M)
+        for name in re.findall(r"^(?:struct|class|enum class) (\w+)\b(?!::)[^;\n]*\{", text, re.M):
+            assert headers.setdefault((space and space[1], name), header) == header, name
+    assert len(headers) > 100
