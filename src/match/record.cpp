@@ -4,6 +4,7 @@
 
 #include "match/likeness.hpp"
 #include "match/line_reader.hpp"
+#include "match/matcher.hpp"
 #include "match/normaliser.hpp"
 #include "match/numbers.hpp"
 #include "match/regex_rewrite.hpp"
@@ -123,9 +124,14 @@ void write_reference(const Content& output, const Content* old_reference, const 
       std::max(old_reference->size(), output.size()) <= largest_patched_text) {
     const std::string text = without_drift(*old_reference, output, rules);
     const Normaliser plain({.exact_line_ends = rules.exact_line_ends});
+    std::string steady;
     for (const std::string_view line : split_lines(text))
-      sink(plain.with_end(std::string(line), line_end.empty() ? "\n" : line_end));
-    return;
+      steady += plain.with_end(std::string(line), line_end.empty() ? "\n" : line_end);
+    // An old line that is alike by itself may fall into other lines on a console.
+    if (!rules.console || compare({Content(steady), output}, rules).matches) {
+      sink(steady);
+      return;
+    }
   }
   // With no line ends to keep, the output keeps its own.
   const Normaliser normaliser({rules.exact_line_ends || line_end.empty(), rules.scrub});

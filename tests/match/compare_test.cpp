@@ -81,5 +81,14 @@ RC_GTEST_PROP(Record, WritesAReferenceThatMatches, ()) {
   RC_ASSERT(compare({Content(written), output}, rules).matches);
 }
 
+TEST(Record, KeepsNoOldLineThatAConsoleWouldSplit) {
+  const MatchRules rules{.tolerance = {.rel = 0.01}, .loose_spaces = true, .console = true};
+  const Content old(std::string("here\r\v\nold\n"));
+  const Content output(std::string("here\nnew\n"));
+  std::string written;
+  write_reference(output, &old, rules, appending_to(written));
+  EXPECT_TRUE(compare({Content(written), output}, rules).matches);
+}
+
 }  // namespace
 }  // namespace assay
