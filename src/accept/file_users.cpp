@@ -7,15 +7,16 @@
 #include "accept/refusal.hpp"
 #include "formats/registry.hpp"
 #include "suite/discover.hpp"
+#include "suite/walk.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
 namespace {
 
-// If not, the file only names the test, and may as well be its reference.
-bool is_made_of_its_file(const Test& test) {
-  return std::ranges::count(format_named(test.format).inputs(test), test.path) != 0;
+std::string label_for(const std::map<std::string, std::string>& labels, const std::string& file) {
+  const auto found = labels.find(file);
+  return found != labels.end() ? found->second : "";
 }
 
 }  // namespace
@@ -34,7 +35,7 @@ void FileUsers::add(const Test& test) try {
     if (input == test.path) {
       owners_.try_emplace(real_path(input), name);
     } else if (is_file(input)) {
-      consumers_[real_path(input)].push_back(name);
+      consumers_.try_emplace(real_path(input), name);
     }
   }
   for (const Expectation& expectation : format_named(test.format).expectations(test)) {
@@ -74,14 +75,10 @@ std::span<const Reader> FileUsers::readers_of(const std::string& file) const {
   return found != readers_.end() ? found->second : std::span<const Reader>();
 }
 
-std::span<const std::string> FileUsers::consumers_of(const std::string& file) const {
-  const auto found = consumers_.find(file);
-  return found != consumers_.end() ? found->second : std::span<const std::string>();
-}
+std::string FileUsers::owner_of(const std::string& file) const { return label_for(owners_, file); }
 
-std::string FileUsers::owner_of(const std::string& file) const {
-  const auto found = owners_.find(file);
-  return found != owners_.end() ? found->second : "";
+std::string FileUsers::consumer_of(const std::string& file) const {
+  return label_for(consumers_, file);
 }
 
 std::vector<Test> project_tests(const std::string& root, const std::set<std::string>& variants,
@@ -105,9 +102,7 @@ std::vector<Test> project_tests(const std::string& root, const std::set<std::str
 }
 
 std::string role_of(const std::string& file) {
-  const std::string_view folder = folder_of(file);
-  const auto beside = [&](std::string_view name) { return exists(join(folder, name)); };
-  const Sighting seen{.folder = folder, .name = file_name(file), .beside = beside};
+  const Sighting seen = sighting_of(file, false);
   if (seen.name == project_file) return "the project's settings";
   if (format_claiming(seen) != nullptr) return "a test";
   if (!owner_of(seen, {}).empty()) return "a reference";
@@ -119,24 +114,25 @@ std::string role_of(const std::string& file) {
   }
   if (!users.owner_of(file).empty()) return "a test";
   if (!users.readers_of(file).empty()) return "a reference";
-  return users.consumers_of(file).empty() ? "" : "an input of a test";
+  return users.consumer_of(file).empty() ? "" : "an input of a test";
 }
 
 void require_no_source(const Test& test, const std::string& file, const FileUsers& users) {
-  if (file == real_path(test.path) && is_made_of_its_file(test))
+  const std::vector<std::string> inputs = format_named(test.format).inputs(test);
+  // A file that is no input only names the test, and may as well be its reference.
+  if (file == real_path(test.path) && std::ranges::count(inputs, test.path) != 0)
     throw Error("its reference is the test itself");
   if (file == real_path(join(test.settings->root, project_file)))
     throw Error(fmt::format("its reference is {}", project_file));
   if (const std::string owner = users.owner_of(file); !owner.empty())
     throw Error(
         fmt::format("its reference {} is the source of the test {}", shown_path(file), owner));
-  for (const std::string& input : format_named(test.format).inputs(test)) {
+  for (const std::string& input : inputs) {
     if (real_path(input) == file)
       throw Doubt(fmt::format("its reference {} is also an input of the test", shown_path(file)));
   }
-  if (const auto others = users.consumers_of(file); !others.empty())
-    throw Doubt(
-        fmt::format("its reference {} is an input of {}", shown_path(file), others.front()));
+  if (const std::string other = users.consumer_of(file); !other.empty())
+    throw Doubt(fmt::format("its reference {} is an input of {}", shown_path(file), other));
 }
 
 }  // namespace assay

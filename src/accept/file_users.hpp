@@ -24,8 +24,8 @@ class FileUsers {
   void add(const Result& result);
 
   std::span<const Reader> readers_of(const std::string& file) const;
-  // The labels of the tests that name it as an input.
-  std::span<const std::string> consumers_of(const std::string& file) const;
+  // The label of a test that names it as an input; empty if there is none.
+  std::string consumer_of(const std::string& file) const;
   // The label of a test that is made of this file; empty if there is none.
   std::string owner_of(const std::string& file) const;
 
@@ -34,7 +34,7 @@ class FileUsers {
 
   std::set<std::string> labels_;
   std::map<std::string, std::vector<Reader>> readers_;
-  std::map<std::string, std::vector<std::string>> consumers_;
+  std::map<std::string, std::string> consumers_;
   std::map<std::string, std::string> owners_;
 };
 
