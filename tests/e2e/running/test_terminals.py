@@ -30,8 +30,12 @@ def test_a_test_with_a_terminal_still_times_out(project):
 
 
 def test_ctrl_c_under_prove_lets_a_test_clean_up(project):
+    # A shell runs its trap only when the present command ends. A signal that comes as it starts
+    # one misses that command, so each must be short.
     project.script(
-        "a.t", "trap 'sleep 0.3; echo done >cleaned; exit 1' INT; echo $$ >pid; sleep 60"
+        "a.t",
+        "trap 'sleep 0.3; echo done >cleaned; exit 1' INT; echo $$ >pid\n"
+        "while :; do sleep 0.05; done",
     )
     terminal = project.terminal("prove", "a.t")
     project.pid_in("pid")
