@@ -48,7 +48,7 @@ void repl(std::string_view input) {
   const board::Expected expected(member, attempt);
   board.assign(*settings, {});
   board.reset();
-  board::Run run;
+  board::MemberOutput run;
   board::protocol_named(friendly ? board::friendly_protocol : board::raw_protocol)
       .run({member, expected, attempt, &board, [] { return run_time() + 1; }}, run);
   require(run.output.size() <= board.input.size(), "the output is what the board said");

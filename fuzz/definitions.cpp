@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include "coverage/claims.hpp"
+#include "coverage/exports.hpp"
 #include "formats/board/case_lists.hpp"
 #include "formats/board/suite_file.hpp"
 #include "formats/board/test_case.hpp"
@@ -8,20 +10,18 @@
 #include "formats/script.hpp"
 #include "match/glob.hpp"
 #include "model/placeholders.hpp"
+#include "standin/prove/options.hpp"
 #include "suite/comment_settings.hpp"
 #include "suite/project.hpp"
 #include "sys/file.hpp"
 #include "targets.hpp"
-#include "workflow/coverage/claims.hpp"
-#include "workflow/coverage/exports.hpp"
-#include "workflow/prove/options.hpp"
 
 namespace assay::fuzz {
 namespace {
 
 ddtt::SourceFile source(std::string_view name, std::string_view text) {
-  return std::make_shared<ddtt::Source>(
-      ddtt::Source{fmt::format("/{}", name), std::string(name), std::string(text)});
+  return std::make_shared<ddtt::SourceText>(
+      ddtt::SourceText{fmt::format("/{}", name), std::string(name), std::string(text)});
 }
 
 // Every file that is asked for holds `text`.
@@ -38,9 +38,9 @@ ddtt::Reader reader_of(std::string_view text) {
 
 void list(std::string_view input) {
   std::set<std::string> names;
-  for (const Entry& entry : list::parse_list(input, "/list.txt", "list.txt")) {
+  for (const ContainerEntry& entry : list::parse_list(input, "/list.txt", "list.txt")) {
     require(names.insert(entry.name).second, "each line has a name of its own");
-    const list::Line line = list::parse_line(entry.text);
+    const list::ListLine line = list::parse_line(entry.text);
     for (const list::ShellWord& word : list::shell_words(line.command))
       require(word.begin <= word.end && word.end <= line.command.size(), "a word is in its line");
     list::names_file(line.command, list::program_of(line.command).text, line.approximate);

@@ -51,17 +51,19 @@ assay_layer(report/html USES report match LIBRARIES nlohmann_json::nlohmann_json
 assay_embed(assay_report_html report/html/page/*)
 
 assay_layer(accept USES suite run store report)
-assay_layer(workflow USES accept cluster vcs report_html workflow_coverage)
-assay_layer(workflow/init USES suite)
-assay_embed(assay_workflow_init workflow/init/parts.toml)
-assay_layer(workflow/daily USES workflow)
-target_include_directories(assay_workflow_daily SYSTEM PRIVATE ${curl_INCLUDE_DIRS})
-assay_layer(workflow/coverage USES formats_ddtt report
+assay_layer(coverage USES formats_ddtt report
             LIBRARIES nlohmann_json::nlohmann_json PkgConfig::elf)
-assay_layer(workflow/prove USES suite run report LIBRARIES PkgConfig::yaml)
+assay_layer(lookup USES suite store vcs report)
+assay_layer(session USES accept cluster vcs report_html coverage)
+assay_layer(init USES suite)
+assay_embed(assay_init init/parts.toml)
+assay_layer(revisions USES suite store vcs report)
+assay_layer(revisions/daily USES revisions)
+target_include_directories(assay_revisions_daily SYSTEM PRIVATE ${curl_INCLUDE_DIRS})
+assay_layer(standin/prove USES suite run report LIBRARIES PkgConfig::yaml)
+assay_layer(standin/engine USES session LIBRARIES nlohmann_json::nlohmann_json)
 
-assay_layer(workflow/engine USES workflow LIBRARIES nlohmann_json::nlohmann_json)
-assay_layer(cli USES workflow_daily workflow_engine workflow_init workflow_prove
+assay_layer(cli USES lookup init revisions_daily standin_engine standin_prove
             LIBRARIES CLI11::CLI11 HEADERS <CLI/CLI.hpp>)
 assay_embed(assay_cli cli/assay.1.in)
 

@@ -111,7 +111,8 @@ void ProjectChecks::require_agreement(const Result& result, const FileEdit& edit
   const std::string own_label = label(result.test);
   const auto [objection, fresh] =
       objections_.try_emplace({edit.place, edit.content ? fingerprint_of(*edit.content) : ""});
-  for (const Reader& reader : fresh ? users_->readers_of(edit.place) : std::span<const Reader>()) {
+  for (const JudgedTest& reader :
+       fresh ? users_->readers_of(edit.place) : std::span<const JudgedTest>()) {
     // A variant that has no file of its own is meant to follow the plain one.
     if (reader.label == own_label || (reader.id == result.test.id && !reader.own)) continue;
     objection->second = objection_of(reader, edit, plan);
@@ -121,7 +122,7 @@ void ProjectChecks::require_agreement(const Result& result, const FileEdit& edit
     throw Doubt(fmt::format("it shares {} with {}", shown_path(edit.place), objection->second));
 }
 
-std::string ProjectChecks::objection_of(const Reader& reader, const FileEdit& edit,
+std::string ProjectChecks::objection_of(const JudgedTest& reader, const FileEdit& edit,
                                         const Plan& plan) const {
   const auto ran = in_run_.find(reader.label);
   if (ran != in_run_.end() && is_judged(ran->second->verdict.outcome.status)) {

@@ -23,7 +23,7 @@ class ProjectChecks {
   void require_same_rules(const Test& test) const;
   void require_sound_stages(const Test& test);
   void require_agreement(const Result& result, const FileEdit& edit, const Plan& plan);
-  std::string objection_of(const Reader& reader, const FileEdit& edit, const Plan& plan) const;
+  std::string objection_of(const JudgedTest& reader, const FileEdit& edit, const Plan& plan) const;
 
   std::span<const Result> results_;
   std::string state_folder_;

@@ -21,7 +21,7 @@ std::string label_for(const std::map<std::string, std::string>& labels, const st
 
 }  // namespace
 
-void FileUsers::add_reader(const std::string& path, Reader reader) {
+void FileUsers::add_reader(const std::string& path, JudgedTest reader) {
   const std::string target = real_path(path);
   if (is_link(path)) readers_[real_place(path)].push_back(reader);
   readers_[target].push_back(std::move(reader));
@@ -70,9 +70,9 @@ void FileUsers::add(const Result& result) {
   if (!names_only) owners_.try_emplace(real_path(result.test.path), name);
 }
 
-std::span<const Reader> FileUsers::readers_of(const std::string& file) const {
+std::span<const JudgedTest> FileUsers::readers_of(const std::string& file) const {
   const auto found = readers_.find(file);
-  return found != readers_.end() ? found->second : std::span<const Reader>();
+  return found != readers_.end() ? found->second : std::span<const JudgedTest>();
 }
 
 std::string FileUsers::owner_of(const std::string& file) const { return label_for(owners_, file); }
@@ -102,7 +102,7 @@ std::vector<Test> project_tests(const std::string& root, const std::set<std::str
 }
 
 std::string role_of(const std::string& file) {
-  const Sighting seen = sighting_of(file, false);
+  const FoundFile seen = found_file_at(file, false);
   if (seen.name == project_file) return "the project's settings";
   if (format_claiming(seen) != nullptr) return "a test";
   if (!owner_of(seen, {}).empty()) return "a reference";

@@ -8,7 +8,7 @@
 namespace assay {
 
 // A test that is judged by a file.
-struct Reader {
+struct JudgedTest {
   std::string id;
   std::string label;
   std::string output;  // the name of the one that is compared with it
@@ -23,17 +23,17 @@ class FileUsers {
   // For a stored test, which has lost its settings.
   void add(const Result& result);
 
-  std::span<const Reader> readers_of(const std::string& file) const;
+  std::span<const JudgedTest> readers_of(const std::string& file) const;
   // The label of a test that names it as an input; empty if there is none.
   std::string consumer_of(const std::string& file) const;
   // The label of a test that is made of this file; empty if there is none.
   std::string owner_of(const std::string& file) const;
 
  private:
-  void add_reader(const std::string& path, Reader reader);
+  void add_reader(const std::string& path, JudgedTest reader);
 
   std::set<std::string> labels_;
-  std::map<std::string, std::vector<Reader>> readers_;
+  std::map<std::string, std::vector<JudgedTest>> readers_;
   std::map<std::string, std::string> consumers_;
   std::map<std::string, std::string> owners_;
 };

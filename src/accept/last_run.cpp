@@ -10,8 +10,8 @@
 #include "report/page.hpp"
 #include "store/history.hpp"
 #include "store/state_folder.hpp"
+#include "suite/path_argument.hpp"
 #include "suite/project.hpp"
-#include "suite/target.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
@@ -46,9 +46,9 @@ void require_own_project(const Test& test, const std::string& root, std::uint64_
 
 LastRun load_last_run(const LastRunQuery& query) {
   const std::string root = project_root();
-  std::vector<Target> waiting;
+  std::vector<PathArgument> waiting;
   waiting.reserve(query.paths.size());
-  for (const std::string& path : query.paths) waiting.push_back(target_of(path, root));
+  for (const std::string& path : query.paths) waiting.push_back(path_argument_of(path, root));
   if (waiting.empty()) waiting.push_back({.path = "/"});
 
   LastRun last{query.state_folder};
@@ -64,13 +64,13 @@ LastRun load_last_run(const LastRunQuery& query) {
       throw Error(fmt::format("the results of run {} were not stored; run the tests again", run));
     std::vector<Result> results;
     history.for_each_result(run, [&](Result result) { results.push_back(std::move(result)); });
-    const auto wanted = [&](const Target& target, const Result& result) {
+    const auto wanted = [&](const PathArgument& target, const Result& result) {
       const std::string& variant = result.test.variant;
       return target.covers(result.test) &&
              (query.variant.empty() || variant.empty() || equal_nocase(variant, query.variant));
     };
-    std::vector<Target> found;
-    std::erase_if(waiting, [&](const Target& target) {
+    std::vector<PathArgument> found;
+    std::erase_if(waiting, [&](const PathArgument& target) {
       if (std::ranges::none_of(results, [&](const Result& each) { return wanted(target, each); }))
         return false;
       found.push_back(target);
@@ -84,8 +84,8 @@ LastRun load_last_run(const LastRunQuery& query) {
       continue;
     }
     for (Result& result : results) {
-      const bool asked =
-          std::ranges::any_of(found, [&](const Target& target) { return wanted(target, result); });
+      const bool asked = std::ranges::any_of(
+          found, [&](const PathArgument& target) { return wanted(target, result); });
       if (asked && result.test.variant.empty() && !query.variant.empty()) {
         adopt_for_variant(result, query.variant);
         adopted = true;

@@ -29,7 +29,7 @@ bool AcceptOffers::would_accept(const Test& test, const Verdict& verdict) try {
     const std::string place = place_to_write(
         recording.reference, format_named(test.format).expectation(test, recording.name));
     require_no_source(test, place, all);
-    const auto is_other = [&](const Reader& reader) {
+    const auto is_other = [&](const JudgedTest& reader) {
       return reader.id != test.id || (reader.own && reader.label != label(test));
     };
     if (std::ranges::any_of(all.readers_of(place), is_other)) return false;

@@ -9,7 +9,7 @@ namespace assay {
 class AcceptOffers {
  public:
   // `run` may still be going on.
-  AcceptOffers(const Run& run, std::string state_folder)
+  AcceptOffers(const RunResults& run, std::string state_folder)
       : run_(run), state_folder_(std::move(state_folder)) {}
 
   // False also if that depends on other tests, which need not have ended yet.
@@ -18,7 +18,7 @@ class AcceptOffers {
  private:
   const FileUsers& users(const std::string& root);
 
-  const Run& run_;
+  const RunResults& run_;
   std::string state_folder_;
   std::optional<FileUsers> users_;
 };

@@ -2,9 +2,9 @@
 #include <unistd.h>
 
 #include "cli/shared_flags.hpp"
-#include "suite/target.hpp"
+#include "revisions/bisect.hpp"
+#include "suite/path_argument.hpp"
 #include "sys/path.hpp"
-#include "workflow/bisect.hpp"
 
 namespace assay::cli {
 namespace {
@@ -24,7 +24,7 @@ int run_bisect(const BisectFlags& flags) {
   Selection selection{.paths = {flags.test}, .state_folder = options.state_folder, .warn = warn};
   if (!flags.variant.empty()) selection.variants = {flags.variant};
   std::vector<Test> tests = discover(project, selection);
-  const Target target = target_of(flags.test, project.root);
+  const PathArgument target = path_argument_of(flags.test, project.root);
   std::erase_if(tests, [&](const Test& test) { return !target.covers(test); });  // earlier stages
   if (tests.size() != 1) {
     throw Error(

@@ -6,9 +6,9 @@
 #include "cli/report_flags.hpp"
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
+#include "standin/engine/board_list.hpp"
+#include "standin/engine/engine.hpp"
 #include "sys/spawn.hpp"
-#include "workflow/engine/board_list.hpp"
-#include "workflow/engine/engine.hpp"
 
 namespace assay::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include "cli/ddtt_flags.hpp"
 #include "cli/report_flags.hpp"
 #include "cli/shared_flags.hpp"
-#include "workflow/coverage/survey_view.hpp"
+#include "coverage/survey_view.hpp"
 
 namespace assay::cli {
 namespace {

@@ -1,6 +1,6 @@
 // assay daily
 #include "cli/shared_flags.hpp"
-#include "workflow/daily/daily.hpp"
+#include "revisions/daily/daily.hpp"
 
 namespace assay::cli {
 namespace {

@@ -6,15 +6,15 @@
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
 #include "formats/board/case_lists.hpp"
+#include "standin/engine/engine.hpp"
+#include "standin/engine/report.hpp"
 #include "sys/path.hpp"
-#include "workflow/engine/engine.hpp"
-#include "workflow/engine/report.hpp"
 
 namespace assay::cli {
 namespace {
 
 struct EngineFlags {
-  engine::Options options;
+  engine::EngineOptions options;
   BoardFlags boards;
   BoardSettings board;
   std::optional<double> timeout;
@@ -29,7 +29,7 @@ int run_engine(EngineFlags& flags) {
     engine::draw_legend(page);
     return 0;
   }
-  engine::Options& options = flags.options;
+  engine::EngineOptions& options = flags.options;
   options.colour = !flags.no_colour;
   options.state_folder = state_folder_of(flags.state_dir);
   options.accept_flags = state_dir_flag(flags.state_dir);
@@ -50,7 +50,7 @@ int run_engine(EngineFlags& flags) {
 
 Action engine_command(CLI::App& app) {
   auto flags = std::make_shared<EngineFlags>();
-  engine::Options& options = flags->options;
+  engine::EngineOptions& options = flags->options;
   flags->boards.declare(app);
   app.add_option("--test-cases", options.cases, "Scripts, JSON cases and job folders")
       ->type_name("PATH");

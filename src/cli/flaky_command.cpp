@@ -1,9 +1,9 @@
 // assay flaky
 #include "cli/report_flags.hpp"
 #include "cli/shared_flags.hpp"
+#include "lookup/stored_tests.hpp"
 #include "report/history_view.hpp"
 #include "report/json_report.hpp"
-#include "workflow/stored_tests.hpp"
 
 namespace assay::cli {
 namespace {

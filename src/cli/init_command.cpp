@@ -2,11 +2,11 @@
 #include <unistd.h>
 
 #include "cli/commands.hpp"
+#include "init/draft.hpp"
 #include "report/page.hpp"
 #include "report/report_file.hpp"
 #include "suite/project.hpp"
 #include "sys/path.hpp"
-#include "workflow/init/draft.hpp"
 
 namespace assay::cli {
 namespace {

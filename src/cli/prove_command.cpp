@@ -3,7 +3,7 @@
 
 #include "cli/commands.hpp"
 #include "report/page.hpp"
-#include "workflow/prove/prove.hpp"
+#include "standin/prove/prove.hpp"
 
 namespace assay::cli {
 
@@ -20,7 +20,7 @@ Action describe_prove(CLI::App& app) {
 }
 
 int prove_command(std::vector<std::string> arguments) {
-  const prove::Options options = prove::parse_options(std::move(arguments));
+  const prove::ProveOptions options = prove::parse_options(std::move(arguments));
   if (options.help) {
     Page(STDOUT_FILENO).put_raw(prove::usage());
   } else if (options.version) {

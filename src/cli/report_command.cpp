@@ -3,10 +3,10 @@
 
 #include "cli/report_flags.hpp"
 #include "cli/shared_flags.hpp"
+#include "lookup/stored_tests.hpp"
 #include "report/history_view.hpp"
 #include "report/json_report.hpp"
-#include "workflow/merge.hpp"
-#include "workflow/stored_tests.hpp"
+#include "report/merge.hpp"
 
 namespace assay::cli {
 namespace {
@@ -20,7 +20,7 @@ struct ReportFlags {
   std::string state_dir;
 };
 
-void report_on(const Run& run, Detail detail, const ReportFlags& flags) {
+void report_on(const RunResults& run, Detail detail, const ReportFlags& flags) {
   Page page(flags.reports.terminal_fd());
   draw_run(page, run, detail);
   page.flush();
@@ -33,7 +33,7 @@ void report_on(const Run& run, Detail detail, const ReportFlags& flags) {
 int run_report(const ReportFlags& flags) {
   check_reports(flags.reports);
   if (!flags.merge.empty()) {
-    const Run run = merge_shards(flags.merge, project_root());
+    const RunResults run = merge_shards(flags.merge, project_root());
     report_on(run, Detail::attention, flags);
     return tally_of(run.outcomes).all_well() ? 0 : 1;
   }
@@ -42,8 +42,8 @@ int run_report(const ReportFlags& flags) {
     report_on(history.load(history.run_called(flags.run)), Detail::summary, flags);
     return 0;
   }
-  const Run before = history.load(history.run_called(flags.compare[0]));
-  const Run after = history.load(history.run_called(flags.compare[1]));
+  const RunResults before = history.load(history.run_called(flags.compare[0]));
+  const RunResults after = history.load(history.run_called(flags.compare[1]));
   answer(
       flags.reports.json, [&] { return comparison_json(before, after); },
       [&](Page& page) { draw_comparison(page, before, after, flags.verbose); });

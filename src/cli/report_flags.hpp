@@ -3,7 +3,7 @@
 
 #include "cli/commands.hpp"
 #include "report/page.hpp"
-#include "workflow/reports.hpp"
+#include "session/reports.hpp"
 
 namespace assay::cli {
 

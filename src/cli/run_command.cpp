@@ -7,13 +7,13 @@
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
 #include "cli/spread_flags.hpp"
+#include "lookup/narrowing.hpp"
+#include "session/session.hpp"
+#include "session/watch.hpp"
 #include "sys/child.hpp"
 #include "sys/file.hpp"
 #include "sys/machine.hpp"
 #include "sys/path.hpp"
-#include "workflow/narrowing.hpp"
-#include "workflow/session.hpp"
-#include "workflow/watch.hpp"
 
 namespace assay::cli {
 namespace {

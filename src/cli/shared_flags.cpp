@@ -5,15 +5,15 @@
 
 #include <set>
 
+#include "coverage/claims.hpp"
+#include "lookup/narrowing.hpp"
 #include "model/stages.hpp"
 #include "report/page.hpp"
 #include "store/state_folder.hpp"
-#include "suite/target.hpp"
+#include "suite/path_argument.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 #include "vcs/checkout.hpp"
-#include "workflow/coverage/claims.hpp"
-#include "workflow/narrowing.hpp"
 
 namespace assay::cli {
 namespace {
@@ -43,7 +43,7 @@ CLI::Option* add_count(CLI::App& app, const std::string& name, std::size_t& coun
 std::vector<std::string> take_tests(std::vector<std::string>& words) {
   const auto is_test = [](const std::string& word) {
     try {
-      const std::string path = target_of(word, project_root()).path;
+      const std::string path = path_argument_of(word, project_root()).path;
       return is_file(path) || is_folder(path);
     } catch (const Error&) {
       return false;

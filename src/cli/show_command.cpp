@@ -1,9 +1,9 @@
 // assay show
 #include "cli/report_flags.hpp"
 #include "cli/shared_flags.hpp"
+#include "lookup/stored_tests.hpp"
 #include "report/history_view.hpp"
 #include "report/json_report.hpp"
-#include "workflow/stored_tests.hpp"
 
 namespace assay::cli {
 namespace {
@@ -18,7 +18,7 @@ struct ShowFlags {
 
 int run_show(const ShowFlags& flags) {
   History history(state_folder_of(flags.state_dir), project_root());
-  const Run run = stored_run(history, flags.run, flags.query);
+  const RunResults run = stored_run(history, flags.run, flags.query);
   const bool everything = flags.verbose || !flags.query.names.empty();
   answer(
       flags.json, [&] { return run_json(run, true); },

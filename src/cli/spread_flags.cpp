@@ -20,7 +20,7 @@ std::optional<std::pair<std::size_t, std::size_t>> parse_shard(std::string_view 
 
 Timings timings_in(const std::string& path, const std::string& root) {
   Timings timings;
-  const Run run = read_run_json(path, root);
+  const RunResults run = read_run_json(path, root);
   for (std::size_t i = 0; i < run.tests.size(); ++i) {
     if (run.outcomes[i].status != Status::not_run)
       timings[label(run.tests[i])] = run.outcomes[i].seconds;
@@ -67,8 +67,8 @@ void WorkerFlags::declare(CLI::App& app) {
 
 std::vector<std::string> WorkerFlags::take_paths() { return take_tests(options_.ssh_hosts); }
 
-cluster::Options WorkerFlags::options() const {
-  cluster::Options options = options_;
+cluster::ClusterOptions WorkerFlags::options() const {
+  cluster::ClusterOptions options = options_;
   for (const auto& [flag, value] : passed_to_slurm_) {
     if (!value.empty()) options.slurm.options.push_back(fmt::format("{}={}", flag, value));
   }

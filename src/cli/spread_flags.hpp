@@ -14,10 +14,10 @@ class WorkerFlags {
 
   // --ssh takes all the words after it. This gives back those that are tests.
   std::vector<std::string> take_paths();
-  cluster::Options options() const;
+  cluster::ClusterOptions options() const;
 
  private:
-  cluster::Options options_;
+  cluster::ClusterOptions options_;
   std::map<std::string, std::string> passed_to_slurm_;
 };
 

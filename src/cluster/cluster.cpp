@@ -16,7 +16,7 @@ namespace assay::cluster {
 namespace {
 
 // A host that is named twice gets two workers.
-std::vector<Launch> ssh_launches(const Options& options, const std::string& program) {
+std::vector<Launch> ssh_launches(const ClusterOptions& options, const std::string& program) {
   std::vector<Launch> launches;
   std::map<std::string, std::size_t> uses;
   for (const std::string& host : options.ssh_hosts) {
@@ -41,7 +41,7 @@ bool describes_machine(std::string_view name) {
          std::ranges::count(names, name) != 0 || name.ends_with("_VISIBLE_DEVICES");
 }
 
-Welcome welcome_for(const Options& options, const Folders& folders) {
+Welcome welcome_for(const ClusterOptions& options, const Folders& folders) {
   Welcome welcome{.folder = start_folder(),
                   .run_folder = folders.run,
                   .state_folder = folders.state,
@@ -63,7 +63,7 @@ Welcome welcome_for(const Options& options, const Folders& folders) {
 
 }  // namespace
 
-Cluster::Cluster(const Options& options, const Folders& folders, const std::stop_token& stop,
+Cluster::Cluster(const ClusterOptions& options, const Folders& folders, const std::stop_token& stop,
                  const Warn& tell, const Warn& warn) {
   const std::string& program = options.program.empty() ? own_program() : options.program;
   if (options.slurm.nodes != 0)

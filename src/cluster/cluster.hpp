@@ -7,7 +7,7 @@
 
 namespace assay::cluster {
 
-struct Options {
+struct ClusterOptions {
   SlurmRequest slurm;
   std::vector<std::string> ssh_hosts;
   std::string ssh_command;  // for sh; the host and the worker's command are added
@@ -29,7 +29,7 @@ class Cluster {
  public:
   // Throws Error unless every worker starts, is of this version and shares the tree. If `stop` is
   // requested first, all of them are lost.
-  Cluster(const Options& options, const Folders& folders, const std::stop_token& stop,
+  Cluster(const ClusterOptions& options, const Folders& folders, const std::stop_token& stop,
           const Warn& tell, const Warn& warn);
   ~Cluster();
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "model/wire.hpp"
-#include "run/station.hpp"
+#include "run/local_runner.hpp"
 #include "sys/parallel.hpp"
 
 namespace assay::cluster {

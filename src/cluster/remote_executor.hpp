@@ -9,7 +9,7 @@ namespace assay::cluster {
 
 class RemoteExecutor final : public Executor {
  public:
-  // Throws Error if, in the first round, no worker has some equipment that the tests need.
+  // Throws Error if, in the first round, no worker has some devices that the tests need.
   RemoteExecutor(Cluster& cluster, std::span<const Test> tests, std::size_t attempt,
                  bool keep_output, const std::stop_token& stop);
   RemoteExecutor(const RemoteExecutor&) = delete;

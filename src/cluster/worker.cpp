@@ -11,7 +11,7 @@
 
 #include "cluster/channel.hpp"
 #include "model/wire.hpp"
-#include "run/station.hpp"
+#include "run/local_runner.hpp"
 #include "sys/clock.hpp"
 #include "sys/file.hpp"
 #include "sys/machine.hpp"
@@ -72,7 +72,7 @@ class Worker {
     leaving_ = true;
     round_stop_.request_stop();
     tasks_.clear();
-    station_.reset();
+    runner_.reset();
     if (reason.empty()) return 0;
     write(framed({0, Farewell{reason}}));
     if (supervisor_.interruption() != 0) return exit_code_after(supervisor_.interruption());
@@ -109,7 +109,7 @@ class Worker {
   void take(std::uint64_t number, Prepare prepare) {
     round_stop_ = {};
     answer_later(number, [this, round = std::move(prepare), stop = round_stop_.get_token()] {
-      station_.emplace(
+      runner_.emplace(
           round.essentials,
           ExecutionOptions{
               .run_folder = welcome_.run_folder,
@@ -119,12 +119,12 @@ class Worker {
               .warn = [this](std::string_view text) { send({0, Warning{std::string(text)}}); },
               .host = welcome_.host},
           stop);
-      return Offer{capacities(), station_->lacks()};
+      return Offer{capacities(), runner_->lacks()};
     });
   }
 
   void take(std::uint64_t number, Job job) {
-    if (!station_) throw Error("a test came outside a round");
+    if (!runner_) throw Error("a test came outside a round");
     std::shared_ptr<const Settings>& settings = known_settings_[job.settings];
     if (!settings) settings = std::make_shared<Settings>(decode_settings(job.settings));
     job.test.settings = settings;
@@ -139,7 +139,7 @@ class Worker {
 
   void take(std::uint64_t number, EndRound /*end*/) {
     answer_later(number, [this] {
-      station_.reset();
+      runner_.reset();
       return Done{};
     });
   }
@@ -162,7 +162,7 @@ class Worker {
   }
 
   Counts capacities() const {
-    Counts counts = station_->capacities();
+    Counts counts = runner_->capacities();
     counts[cpu_resource] = slots_;
     return counts;
   }
@@ -170,7 +170,7 @@ class Worker {
   Verdict run(const Test& test, const std::stop_token& stop) {
     for (const double start = run_time(); !stop.stop_requested(); sleep_seconds(0.1)) {
       try {
-        return station_->run(test, stop);
+        return runner_->run(test, stop);
       } catch (const Shortage& error) {
         if (run_time() > start + shortage_patience) return setup_failure(error);
       } catch (const std::exception& error) {
@@ -200,7 +200,7 @@ class Worker {
   std::size_t slots_ = 1;
   std::map<std::string, std::shared_ptr<const Settings>> known_settings_;
   std::stop_source round_stop_;
-  std::optional<Station> station_;
+  std::optional<LocalRunner> runner_;
   std::list<std::future<void>> tasks_;
 };
 

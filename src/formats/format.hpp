@@ -11,7 +11,7 @@
 namespace assay {
 
 // A file that discovery came across.
-struct Sighting {
+struct FoundFile {
   std::string_view folder;
   std::string_view name;
   bool named = false;  // on the command line, and not just found in a folder
@@ -27,16 +27,16 @@ enum class Claim { none, last_resort, by_being_named, by_neighbour, by_extension
 class Views;
 
 // What a machine holds for a whole run and shares out among the tests, such as a rack of boards.
-class Equipment {
+class DevicePool {
  public:
-  virtual ~Equipment() = default;
+  virtual ~DevicePool() = default;
 
   // How many of its units still work. Called from many threads.
   virtual std::size_t working() const = 0;
 };
 
-// Tests that name the same resource share one Equipment. Such a test takes no CPU slot.
-struct Demand {
+// Tests that name the same resource share one DevicePool. Such a test takes no CPU slot.
+struct DeviceNeed {
   std::string resource;
   std::size_t count = 0;
 };
@@ -58,7 +58,7 @@ struct Attempt {
   // If set, the test gets the terminal's input, and this shows its output as it comes.
   Sink interactive;
   Views* views = nullptr;
-  Equipment* equipment = nullptr;  // that of its Demand
+  DevicePool* pool = nullptr;  // that of its DeviceNeed
 
   bool shows_output_after(const Verdict& verdict) const {
     return keep_output || verdict.outcome.status == Status::fail;
@@ -73,11 +73,11 @@ class Format {
   // The keys of assay.toml that it heeds, and that some other format does not.
   virtual std::vector<std::string_view> own_keys() const = 0;
 
-  virtual Claim claim(const Sighting& file) const = 0;
+  virtual Claim claim(const FoundFile& file) const = 0;
 
   // If the file's name makes it a reference or the like, the name of the test that it serves,
   // which need not exist. `variants` are those that the user has named anywhere.
-  virtual std::string_view owner_of(const Sighting& /*file*/,
+  virtual std::string_view owner_of(const FoundFile& /*file*/,
                                     std::span<const std::string> /*variants*/) const {
     return {};
   }
@@ -90,11 +90,11 @@ class Format {
     tests.push_back(std::move(file));
   }
 
-  virtual std::optional<Demand> demand(const Test& /*test*/) const { return std::nullopt; }
+  virtual std::optional<DeviceNeed> device_need(const Test& /*test*/) const { return std::nullopt; }
 
   // Called before the run, once for each resource that is demanded. Throws Error if there is none.
-  virtual std::unique_ptr<Equipment> equip(const Test& /*test*/, const Host& /*host*/,
-                                           const Warn& /*warn*/) const {
+  virtual std::unique_ptr<DevicePool> open_pool(const Test& /*test*/, const Host& /*host*/,
+                                                const Warn& /*warn*/) const {
     return nullptr;
   }
 

@@ -30,7 +30,7 @@ const Format& format_named(std::string_view name) {
   throw Error(fmt::format(R"(unknown format "{}": use one of {})", name, fmt::join(names, ", ")));
 }
 
-const Format* format_claiming(const Sighting& file) {
+const Format* format_claiming(const FoundFile& file) {
   const Format* winner = nullptr;
   Claim best = Claim::none;
   for (const Format* format : all_formats()) {
@@ -43,7 +43,7 @@ const Format* format_claiming(const Sighting& file) {
   return winner;
 }
 
-std::string_view owner_of(const Sighting& file, std::span<const std::string> variants) {
+std::string_view owner_of(const FoundFile& file, std::span<const std::string> variants) {
   for (const Format* format : all_formats()) {
     if (const std::string_view owner = format->owner_of(file, variants); !owner.empty())
       return owner;

@@ -11,10 +11,10 @@ std::span<const Format* const> all_formats();
 const Format& format_named(std::string_view name);
 
 // Null if the file is no test.
-const Format* format_claiming(const Sighting& file);
+const Format* format_claiming(const FoundFile& file);
 
 // The name of the test that the file serves as a reference or the like; empty if it is none.
-std::string_view owner_of(const Sighting& file, std::span<const std::string> variants = {});
+std::string_view owner_of(const FoundFile& file, std::span<const std::string> variants = {});
 
 // A folder that holds a file of this name is one test.
 bool marks_test_folder(std::string_view name);

@@ -27,9 +27,9 @@ bool means_unknown(std::uint64_t length, std::size_t width) {
 }
 
 // Reads the fields of a file, and gathers its layout. Fields past the end of the file are 0.
-class Survey {
+class LayoutSurvey {
  public:
-  explicit Survey(const Content& content) : content_(content) {
+  explicit LayoutSurvey(const Content& content) : content_(content) {
     layout.begin = after_id3v2(0);
     layout.samples_end = layout.end = size();
   }
@@ -155,7 +155,7 @@ struct SoundChunk {
   std::uint64_t length = 0;
 };
 
-SoundChunk chunk_at(const Survey& file, const ChunkedForm& form, std::uint64_t at) {
+SoundChunk chunk_at(const LayoutSurvey& file, const ChunkedForm& form, std::uint64_t at) {
   const std::size_t header = form.id_width + form.length_width;
   const std::uint64_t length = file.integer(at + form.id_width, form.length_width, form.order);
   // A length that is less than its own header wraps round, and so means "unknown".
@@ -163,7 +163,7 @@ SoundChunk chunk_at(const Survey& file, const ChunkedForm& form, std::uint64_t a
 }
 
 // A whole chunk that is neither more sound nor the start of another file.
-bool is_metadata(const Survey& file, const ChunkedForm& form, const SoundChunk& chunk) {
+bool is_metadata(const LayoutSurvey& file, const ChunkedForm& form, const SoundChunk& chunk) {
   const auto is_printable = [](char c) { return c >= ' ' && c <= '~'; };
   return chunk.body <= file.size() && chunk.length <= file.size() - chunk.body &&
          (form.id_width > 4 || std::ranges::all_of(chunk.id, is_printable)) &&
@@ -172,7 +172,7 @@ bool is_metadata(const Survey& file, const ChunkedForm& form, const SoundChunk& 
 }
 
 // Passes over the metadata chunks that follow a chunk. Some writers leave out the padding.
-std::uint64_t after_metadata(const Survey& file, const ChunkedForm& form, SoundChunk chunk) {
+std::uint64_t after_metadata(const LayoutSurvey& file, const ChunkedForm& form, SoundChunk chunk) {
   while (true) {
     const std::uint64_t end = chunk.body + chunk.length;
     const std::uint64_t padded = end + (form.alignment - chunk.length) % form.alignment;
@@ -184,7 +184,7 @@ std::uint64_t after_metadata(const Survey& file, const ChunkedForm& form, SoundC
   }
 }
 
-void survey_chunks(Survey& file, const ChunkedForm& form) {
+void survey_chunks(LayoutSurvey& file, const ChunkedForm& form) {
   const std::uint64_t begin = file.layout.begin;
   SoundChunk sound =
       chunk_at(file, form, after_metadata(file, form, {.body = begin + form.first_chunk}));
@@ -205,7 +205,7 @@ void survey_chunks(Survey& file, const ChunkedForm& form) {
   file.require_end(after_metadata(file, form, sound), sound.length <= form.sound_preamble);
 }
 
-void survey_au(Survey& file, std::uint64_t begin) {
+void survey_au(LayoutSurvey& file, std::uint64_t begin) {
   const std::endian order = file.has(begin, ".snd") ? big : little;
   const std::uint64_t samples = begin + file.integer(begin + 4, 4, order);
   const std::uint64_t length = file.integer(begin + 8, 4, order);
@@ -215,7 +215,7 @@ void survey_au(Survey& file, std::uint64_t begin) {
 }
 
 // Every page must be the next one of the first stream, up to the page that is marked as its last.
-void survey_ogg(Survey& file, std::uint64_t at) {
+void survey_ogg(LayoutSurvey& file, std::uint64_t at) {
   constexpr std::size_t header = 27;
   const std::uint64_t stream = file.integer(at + 14, 4, little);
   for (std::uint64_t number = file.integer(at + 18, 4, little);; ++number) {
@@ -246,7 +246,7 @@ void survey_ogg(Survey& file, std::uint64_t at) {
 
 // Frames state no length, so only the decoder can walk them. Without the count it goes on to the
 // end, and reports whatever is not a frame.
-void survey_flac(Survey& file, std::uint64_t begin) {
+void survey_flac(LayoutSurvey& file, std::uint64_t begin) {
   const std::uint64_t field = file.integer(begin + 21, 5);
   file.layout.frames = field & 0xF'FFFF'FFFFU;
   file.layout.patch = {begin + 21, {static_cast<char>(field >> 32U & 0xF0U), 0, 0, 0, 0}};
@@ -287,7 +287,7 @@ struct MpegHeader {
 };
 
 // The first frame may hold a count of the others in place of sound, and the decoder obeys it.
-void survey_mpeg(Survey& file, std::uint64_t at) {
+void survey_mpeg(LayoutSurvey& file, std::uint64_t at) {
   const MpegHeader first{file.integer(at, 4)};
   if (first.length() == 0) return;
   const std::uint64_t tag =
@@ -312,7 +312,7 @@ void survey_mpeg(Survey& file, std::uint64_t at) {
 
 // libsndfile reads all the blocks as one. sox states a length that is 8 too small, and a length
 // wraps round at 16 MiB.
-void survey_voc(Survey& file, std::uint64_t begin) {
+void survey_voc(LayoutSurvey& file, std::uint64_t begin) {
   constexpr std::uint64_t slack = 9;
   std::uint64_t at = begin + file.integer(begin + 20, 2, little);
   while (file.size() < 16 * mebibyte && at + slack < file.size() && file.integer(at, 1) != 0) {
@@ -326,7 +326,7 @@ void survey_voc(Survey& file, std::uint64_t begin) {
 }
 
 // libsndfile gives silence in place of the last packet, unless the count promises more packets.
-void survey_sds(Survey& file, std::uint64_t begin) {
+void survey_sds(LayoutSurvey& file, std::uint64_t begin) {
   constexpr std::uint64_t packet = 127;
   constexpr std::uint64_t payload = 120;
   const std::uint64_t bits = std::clamp<std::uint64_t>(file.integer(begin + 6, 1), 8, 28);
@@ -341,7 +341,7 @@ void survey_sds(Survey& file, std::uint64_t begin) {
 }
 
 // Two matrices: the sample rate, and the samples.
-void survey_mat4(Survey& file, std::uint64_t begin) {
+void survey_mat4(LayoutSurvey& file, std::uint64_t begin) {
   static constexpr std::array<std::uint64_t, 10> widths{8, 4, 4, 2, 2, 1};
   const std::endian order = file.integer(begin, 4) == 0 ? little : big;
   const std::uint64_t matrix = begin + 28 + file.integer(begin + 16, 4, order);
@@ -350,7 +350,7 @@ void survey_mat4(Survey& file, std::uint64_t begin) {
 }
 
 // The matrix with the sample rate is optional, and a matrix is padded to 8 bytes.
-void survey_mat5(Survey& file, std::uint64_t begin) {
+void survey_mat5(LayoutSurvey& file, std::uint64_t begin) {
   const std::endian order = file.has(begin + 126, "IM") ? little : big;
   std::uint64_t matrix = begin + 128;
   if (file.integer(matrix + 32, 4, order) == 1 && file.integer(matrix + 36, 4, order) == 1) {
@@ -360,7 +360,7 @@ void survey_mat5(Survey& file, std::uint64_t begin) {
   file.layout.spare_frames = 7;
 }
 
-void survey_nist(Survey& file, std::uint64_t begin) {
+void survey_nist(LayoutSurvey& file, std::uint64_t begin) {
   constexpr std::string_view key = "sample_count -i ";
   const std::string header = file.bytes(begin, kibibyte);
   const std::size_t at = header.find(key);
@@ -370,7 +370,7 @@ void survey_nist(Survey& file, std::uint64_t begin) {
 }
 
 // 24-bit samples come in blocks of 32 bytes for each channel.
-void survey_paf(Survey& file, std::uint64_t begin) {
+void survey_paf(LayoutSurvey& file, std::uint64_t begin) {
   const std::endian order = file.has(begin, " paf") ? big : little;
   const std::uint64_t block = 32 * file.integer(begin + 20, 4, order);
   const std::uint64_t samples = begin + 2 * kibibyte;
@@ -380,20 +380,20 @@ void survey_paf(Survey& file, std::uint64_t begin) {
 }
 
 // libsndfile itself writes a length of 0, and reads to the end of the file.
-void survey_xi(Survey& file, std::uint64_t begin) {
+void survey_xi(LayoutSurvey& file, std::uint64_t begin) {
   const std::uint64_t samples = begin + 298 + 40 * file.integer(begin + 296, 2, little);
   file.require(samples, file.integer(begin + 298, 4, little));
 }
 
 template <std::uint64_t Offset, std::endian Order>
-void survey_frame_count(Survey& file, std::uint64_t begin) {
+void survey_frame_count(LayoutSurvey& file, std::uint64_t begin) {
   const std::uint64_t frames = file.integer(begin + Offset, 4, Order);
   if (!means_unknown(frames, 4)) file.layout.frames = frames;
 }
 
 struct OtherForm {
   std::string_view magic;
-  void (*survey)(Survey&, std::uint64_t begin);
+  void (*survey)(LayoutSurvey&, std::uint64_t begin);
 };
 
 // IRCAM and PVF state no length. libsndfile knows HTK by its length, so it checks that itself.
@@ -420,7 +420,7 @@ constexpr auto other_forms = std::to_array<OtherForm>({
 }  // namespace
 
 SoundLayout layout_of_sound(const Content& content) {
-  Survey file(content);
+  LayoutSurvey file(content);
   const std::uint64_t begin = file.layout.begin;
   for (const ChunkedForm& form : chunked_forms) {
     if (file.has(begin, form.magic) && file.has(begin + 8, form.type)) survey_chunks(file, form);

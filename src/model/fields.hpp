@@ -69,7 +69,7 @@ ASSAY_FIELDS(Settings, root, suite, format, command, references, outputs, input,
              first_on_path, timeout, max_output, tags, variants, rules, exits, skip, skip_unless,
              ignore, retries, isolate, piped, terminal, merge, serial, locks, stage, fixture, list,
              board, script, origins, problem)
-ASSAY_FIELDS(Entry, file, name, line, text)
+ASSAY_FIELDS(ContainerEntry, file, name, line, text)
 ASSAY_FIELDS(DiffRow, expected_line, actual_line, expected, actual, changed, starts_hunk)
 ASSAY_FIELDS(TextDifference, expected_name, rows, removed, added, partial, diff_file)
 ASSAY_FIELDS(ByteDifference, expected_name, offset, expected_size, actual_size, expected, actual)
@@ -104,7 +104,8 @@ inline void from_json(const nlohmann::json& in, Test& test) {
   in.at("variant").get_to(test.variant);
   test.settings = std::make_shared<Settings>(
       in.contains("settings") ? in["settings"].get<Settings>() : Settings{});
-  if (in.contains("entry")) test.entry = std::make_shared<Entry>(in["entry"].get<Entry>());
+  if (in.contains("entry"))
+    test.entry = std::make_shared<ContainerEntry>(in["entry"].get<ContainerEntry>());
 }
 
 template <typename Value>

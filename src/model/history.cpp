@@ -28,25 +28,25 @@ std::string_view change_between(const Outcome& before, const Outcome& after) {
 
 }  // namespace
 
-void Run::keep_details(std::size_t index, const Verdict& whole) {
+void RunResults::keep_details(std::size_t index, const Verdict& whole) {
   if (!whole.notes.empty() || !whole.differences.empty() || can_accept(whole))
     details[index] = whole;
 }
 
-void Run::add(Result result) {
+void RunResults::add(Result result) {
   keep_details(tests.size(), result.verdict);
   tests.push_back(std::move(result.test));
   outcomes.push_back(std::move(result.verdict.outcome));
 }
 
-Verdict Run::verdict(std::size_t index) const {
+Verdict RunResults::verdict(std::size_t index) const {
   const auto found = details.find(index);
   Verdict whole = found != details.end() ? found->second : Verdict{};
   whole.outcome = outcomes[index];
   return whole;
 }
 
-std::vector<Pairing> pair_up(const Run& before, const Run& after) {
+std::vector<Pairing> pair_up(const RunResults& before, const RunResults& after) {
   std::map<std::string, Pairing> by_label;
   for (std::size_t i = 0; i < before.tests.size(); ++i)
     by_label[label(before.tests[i])] = {&before.tests[i], &before.outcomes[i], nullptr, "removed"};
@@ -105,11 +105,11 @@ Past past_after(Past past, const Outcome& outcome, const RunInfo& run) {
   return past;
 }
 
-Flakiness flakiness_of(std::span<const Showing> results) {
+Flakiness flakiness_of(std::span<const PastResult> results) {
   Flakiness evidence;
-  std::map<std::string_view, const Showing*> later;  // by revision
+  std::map<std::string_view, const PastResult*> later;  // by revision
   std::map<std::string_view, std::size_t> flips;
-  for (const Showing& result : results) {
+  for (const PastResult& result : results) {
     const Outcome& outcome = result.outcome;
     if (!is_judged(outcome.status)) continue;
     ++evidence.runs;
@@ -119,7 +119,7 @@ Flakiness flakiness_of(std::span<const Showing> results) {
       continue;
     }
     if (result.run.revision.edited) continue;
-    const Showing* next = std::exchange(later[result.run.revision.name], &result);
+    const PastResult* next = std::exchange(later[result.run.revision.name], &result);
     if (next == nullptr || is_well(next->outcome.status) == is_well(outcome.status)) continue;
     evidence.flips = std::max(evidence.flips, ++flips[result.run.revision.name]);
     evidence.last_seen = std::max(evidence.last_seen, next->run.number);

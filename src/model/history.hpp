@@ -46,7 +46,7 @@ struct Shard {
   std::vector<std::size_t> places;  // of its tests among all
 };
 
-struct Run {
+struct RunResults {
   RunInfo info;
   std::vector<Test> tests;
   std::vector<Outcome> outcomes;  // parallel to `tests`
@@ -66,7 +66,7 @@ struct Pairing {
   const Outcome* after = nullptr;
   std::string_view change;  // broken, fixed, changed, slower, faster, added or removed; else empty
 };
-std::vector<Pairing> pair_up(const Run& before, const Run& after);
+std::vector<Pairing> pair_up(const RunResults& before, const RunResults& after);
 
 // What the runs so far say about a test. Those in which it did not run, or was skipped, do not
 // count.
@@ -81,7 +81,7 @@ Trend trend_of(const Past& past, const Outcome& outcome);
 Past past_after(Past past, const Outcome& outcome, const RunInfo& run);
 
 // One result of a test, with its run.
-struct Showing {
+struct PastResult {
   RunInfo run;
   Outcome outcome;
 };
@@ -100,7 +100,7 @@ struct Recent {
 
 struct TestHistory {
   Test test;
-  std::vector<Showing> results;  // newest first
+  std::vector<PastResult> results;  // newest first
 };
 
 // Evidence that a test's verdict does not follow from the code.
@@ -113,6 +113,6 @@ struct Flakiness {
   // One flip may be a stale build, or a reference that was not yet there.
   bool flaky() const { return mixed != 0 || flips > 1; }
 };
-Flakiness flakiness_of(std::span<const Showing> results);
+Flakiness flakiness_of(std::span<const PastResult> results);
 
 }  // namespace assay

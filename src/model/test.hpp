@@ -29,7 +29,7 @@ struct Needs {
 inline constexpr const char* cpu_resource = "cpu";
 
 // A test's place in a file that names several: a command list, or a suite of board tests.
-struct Entry {
+struct ContainerEntry {
   std::string file;  // absolute
   std::string name;  // FILE::NAME selects the test
   std::size_t line = 0;
@@ -44,7 +44,7 @@ struct Test {
   std::string format;
   std::string variant;  // empty if none
   std::shared_ptr<const Settings> settings;
-  std::shared_ptr<const Entry> entry;  // may be null
+  std::shared_ptr<const ContainerEntry> entry;  // may be null
 };
 
 // Gives the test a copy of its settings, to change.

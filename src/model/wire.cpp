@@ -11,7 +11,7 @@ template <typename Change>
 void change_paths(Test& test, Verdict& verdict, const Change& change) {
   change(test.path);
   if (test.entry) {
-    const auto entry = std::make_shared<Entry>(*test.entry);
+    const auto entry = std::make_shared<ContainerEntry>(*test.entry);
     change(entry->file);
     test.entry = entry;
   }

@@ -14,7 +14,7 @@ constexpr std::size_t longest_annotation = 4 * kibibyte;
 // GitHub keeps this many errors of a step, and as many warnings. It drops the rest without a word.
 constexpr std::size_t most_annotations = 10;
 
-struct Place {
+struct FileLine {
   std::string file;
   std::uint64_t line = 1;
 };
@@ -31,8 +31,9 @@ std::optional<std::uint64_t> line_named(std::string_view text, std::string_view 
   return std::nullopt;
 }
 
-std::optional<Place> changed_reference(const Verdict& verdict, const TextDifference& difference) {
-  Place place{reference_called(verdict, difference.expected_name)};
+std::optional<FileLine> changed_reference(const Verdict& verdict,
+                                          const TextDifference& difference) {
+  FileLine place{reference_called(verdict, difference.expected_name)};
   if (!is_file(place.file)) return std::nullopt;
   for (const DiffRow& row : difference.rows) {
     place.line = std::max(place.line, row.expected_line);
@@ -41,7 +42,7 @@ std::optional<Place> changed_reference(const Verdict& verdict, const TextDiffere
   return place;
 }
 
-Place place_of(const Test& test, const Verdict& verdict, std::string_view explanation) {
+FileLine place_of(const Test& test, const Verdict& verdict, std::string_view explanation) {
   if (test.entry && test.entry->file == test.path) return {test.path, test.entry->line};
   for (const Difference& difference : verdict.differences) {
     const auto* text = std::get_if<TextDifference>(&difference);
@@ -67,7 +68,7 @@ std::string as_property(std::string_view text) {
 
 }  // namespace
 
-std::string github_annotations(const Run& run, const std::string& workspace) {
+std::string github_annotations(const RunResults& run, const std::string& workspace) {
   std::string lines;
   Tally seen;
   for (std::size_t i = 0; i < run.tests.size(); ++i) {
@@ -76,7 +77,7 @@ std::string github_annotations(const Run& run, const std::string& workspace) {
     if (!has_failed(status) || seen[status] > most_annotations) continue;
     const Verdict verdict = run.verdict(i);
     const std::string explanation = verdict.outcome.message + "\n" + details_text(verdict, false);
-    const Place place = place_of(run.tests[i], verdict, explanation);
+    const FileLine place = place_of(run.tests[i], verdict, explanation);
     lines += fmt::format(
         "::{} file={},line={},title={}::{}\n", status == Status::fail ? "error" : "warning",
         as_property(relative_path(place.file, workspace)), place.line,

@@ -6,6 +6,6 @@
 namespace assay {
 
 // Files are named from `workspace`, the top of the checkout.
-std::string github_annotations(const Run& run, const std::string& workspace);
+std::string github_annotations(const RunResults& run, const std::string& workspace);
 
 }  // namespace assay

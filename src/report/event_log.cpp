@@ -17,7 +17,7 @@ std::string result_line(std::string_view event, const Test& test, const Verdict&
 
 }  // namespace
 
-EventLog::EventLog(std::string path, const Run& run)
+EventLog::EventLog(std::string path, const RunResults& run)
     : path_(std::move(path)), run_(run), file_(path_ == "-" ? Fd() : create_file(path_)) {
   write(dumped({{"event", "run-started"}, {"schema", 1}, {"total", run.tests.size()}}));
   if (error_ != 0) throw_errno("write", path_, error_);

@@ -10,7 +10,7 @@ namespace assay {
 class EventLog {
  public:
   // `path` may be "-". Throws Error if it cannot be written.
-  EventLog(std::string path, const Run& run);
+  EventLog(std::string path, const RunResults& run);
 
   void on(const Event& event);
   void accepted(std::size_t index);
@@ -22,7 +22,7 @@ class EventLog {
   void write(const std::string& line);
 
   std::string path_;
-  const Run& run_;
+  const RunResults& run_;
   Fd file_;
   int error_ = 0;
 };

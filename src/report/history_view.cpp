@@ -44,7 +44,7 @@ std::string run_title(const RunInfo& run) {
 
 }  // namespace
 
-void draw_run(Page& page, const Run& run, Detail detail) {
+void draw_run(Page& page, const RunResults& run, Detail detail) {
   page.line(run_title(run.info), Ink::bold);
   page.line();
   for (std::size_t i = 0; detail != Detail::summary && i < run.tests.size(); ++i) {
@@ -99,7 +99,7 @@ void draw_flaky(Page& page, std::span<const TestHistory> histories) {
   draw_table(page, rows);
 }
 
-void draw_comparison(Page& page, const Run& before, const Run& after, bool verbose) {
+void draw_comparison(Page& page, const RunResults& before, const RunResults& after, bool verbose) {
   page.put("A  ", Ink::bold).line(run_title(before.info));
   page.put("B  ", Ink::bold).line(run_title(after.info));
   page.line();

@@ -7,13 +7,13 @@
 namespace assay {
 
 enum class Detail { summary, attention, everything };
-void draw_run(Page& page, const Run& run, Detail detail);
+void draw_run(Page& page, const RunResults& run, Detail detail);
 
 void draw_runs(Page& page, std::span<const RunSummary> runs);
 void draw_history(Page& page, const TestHistory& history);
 void draw_flaky(Page& page, std::span<const TestHistory> histories);
 
 // Tests that did the same in both are only counted, unless `verbose`.
-void draw_comparison(Page& page, const Run& before, const Run& after, bool verbose);
+void draw_comparison(Page& page, const RunResults& before, const RunResults& after, bool verbose);
 
 }  // namespace assay

@@ -21,7 +21,7 @@ std::string summary_entry(const Test& test, const Verdict& verdict) {
   return fmt::format("\n---\n\n    {}\n", replace_all(text, "\n", "\n    "));
 }
 
-std::string job_summary(const Run& run, std::uint64_t used) {
+std::string job_summary(const RunResults& run, std::uint64_t used) {
   const Tally tally = tally_of(run.outcomes);
   std::string text = fmt::format("\n### assay: {}\n", totals_text(tally));
   std::size_t left_out = 0;
@@ -44,7 +44,7 @@ std::string job_summary(const Run& run, std::uint64_t used) {
 
 }  // namespace
 
-void append_job_summary(const std::string& path, const Run& run) try {
+void append_job_summary(const std::string& path, const RunResults& run) try {
   const std::uint64_t used = size_of(exists(path) ? open_to_read(path) : create_file(path));
   const std::string text = job_summary(run, used);
   if (used + text.size() > largest_summary)

@@ -51,14 +51,14 @@ Verdict verdict_at(const Json& entry) {
   return verdict;
 }
 
-Run run_at(const Json& document, const std::string& root) {
+RunResults run_at(const Json& document, const std::string& root) {
   if (document.at("schema") != 1) throw Error("its schema is not 1");
   const Json& info = document.at("run");
-  Run run{{.started = parse_utc_time(text_at(info, "started")),
-           .seconds = info.at("seconds"),
-           .revision = {text_at(info, "revision"), info.at("edited")},
-           .command = text_at(info, "command"),
-           .state = named_at(info, "state", RunState::incomplete)}};
+  RunResults run{{.started = parse_utc_time(text_at(info, "started")),
+                  .seconds = info.at("seconds"),
+                  .revision = {text_at(info, "revision"), info.at("edited")},
+                  .command = text_at(info, "command"),
+                  .state = named_at(info, "state", RunState::incomplete)}};
   std::map<std::string, std::shared_ptr<const Settings>> by_suite;
   for (const Json& entry : document.at("tests")) {
     const std::string suite = text_at(entry, "suite");
@@ -70,8 +70,8 @@ Run run_at(const Json& document, const std::string& root) {
     const std::size_t mark = file.find(entry_mark);
     test.path = absolute_path(file.substr(0, mark), root);
     if (mark != std::string_view::npos)
-      test.entry = std::make_shared<Entry>(
-          Entry{test.path, std::string(file.substr(mark + entry_mark.size())), 1});
+      test.entry = std::make_shared<ContainerEntry>(
+          ContainerEntry{test.path, std::string(file.substr(mark + entry_mark.size())), 1});
     run.add({std::move(test), verdict_at(entry)});
   }
   if (document.contains("shard")) {
@@ -84,7 +84,7 @@ Run run_at(const Json& document, const std::string& root) {
 
 }  // namespace
 
-Run read_run_json(const std::string& path, const std::string& root) {
+RunResults read_run_json(const std::string& path, const std::string& root) {
   const std::string text = read_file(path);
   try {
     return run_at(Json::parse(text), root);

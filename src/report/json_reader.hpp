@@ -6,6 +6,6 @@
 namespace assay {
 
 // Paths are taken to start at `root`. Throws Error, with the file, if it is anything else.
-Run read_run_json(const std::string& path, const std::string& root);
+RunResults read_run_json(const std::string& path, const std::string& root);
 
 }  // namespace assay

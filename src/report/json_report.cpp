@@ -6,7 +6,7 @@
 
 namespace assay {
 
-std::string run_json(const Run& run, bool details) {
+std::string run_json(const RunResults& run, bool details) {
   Json head{{"run", json_of(run.info)}, {"summary", json_of(tally_of(run.outcomes))}};
   if (const auto& shard = run.shard) {
     head["shard"] = {{"number", shard->number},
@@ -52,7 +52,7 @@ std::string histories_json(std::span<const TestHistory> histories) {
     entry["mixed_runs"] = evidence.mixed;
     entry["flips"] = evidence.flips;
     Json& results = entry["results"] = Json::array();
-    for (const Showing& result : histories[i].results) {
+    for (const PastResult& result : histories[i].results) {
       results.push_back(json_of(result.outcome));
       results.back()["run"] = json_of(result.run);
     }
@@ -60,7 +60,7 @@ std::string histories_json(std::span<const TestHistory> histories) {
   });
 }
 
-std::string comparison_json(const Run& before, const Run& after) {
+std::string comparison_json(const RunResults& before, const RunResults& after) {
   const std::vector<Pairing> pairings = pair_up(before, after);
   const auto side = [](const Outcome* outcome) {
     return outcome != nullptr ? json_of(*outcome) : Json();

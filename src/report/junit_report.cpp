@@ -76,7 +76,7 @@ void add_case(pugi::xml_node suite, const Test& test, const Verdict& verdict,
 
 }  // namespace
 
-std::string run_junit(const Run& run, const std::string& top) {
+std::string run_junit(const RunResults& run, const std::string& top) {
   std::map<std::string_view, std::vector<std::size_t>> groups;
   for (std::size_t i = 0; i < run.tests.size(); ++i) groups[group_of(run.tests[i])].push_back(i);
 

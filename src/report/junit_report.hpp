@@ -7,6 +7,6 @@ namespace assay {
 
 // GitLab links each file from `top`, that of the working copy. If it is empty, or a file lies
 // outside it, the file is named from the project root.
-std::string run_junit(const Run& run, const std::string& top);
+std::string run_junit(const RunResults& run, const std::string& top);
 
 }  // namespace assay

@@ -28,7 +28,7 @@ std::string check_line(std::size_t number, const Test& test, const Outcome& outc
 
 }  // namespace
 
-std::string run_tap(const Run& run) {
+std::string run_tap(const RunResults& run) {
   std::string text = fmt::format("TAP version 13\n1..{}{}\n", run.tests.size(),
                                  run.tests.empty() ? " # SKIP no test was selected" : "");
   for (std::size_t i = 0; i < run.tests.size(); ++i) {

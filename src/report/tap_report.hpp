@@ -5,6 +5,6 @@
 
 namespace assay {
 
-std::string run_tap(const Run& run);
+std::string run_tap(const RunResults& run);
 
 }  // namespace assay

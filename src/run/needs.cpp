@@ -28,10 +28,11 @@ TestNeeds::TestNeeds(std::span<const Test> tests, Counts most)
 
 Counts TestNeeds::resources_of(const Test& test) const {
   Counts counts;
-  const std::optional<Demand> demand = format_named(test.format).demand(test);
-  if (const auto most = demand ? most_.find(demand->resource) : most_.end(); most != most_.end()) {
+  const std::optional<DeviceNeed> device_need = format_named(test.format).device_need(test);
+  if (const auto most = device_need ? most_.find(device_need->resource) : most_.end();
+      most != most_.end()) {
     // A job that needs more than there are must start all the same, to fail.
-    counts[demand->resource] = std::clamp<std::size_t>(most->second, 1, demand->count);
+    counts[device_need->resource] = std::clamp<std::size_t>(most->second, 1, device_need->count);
   } else {
     counts[cpu_resource] = 1;
   }

@@ -11,7 +11,7 @@ inline constexpr const char* display_resource = "display";
 
 class TestNeeds {
  public:
-  // `most` has, for each kind of equipment, the most that any one site has. A kind that is missing
+  // `most` has, for each kind of device, the most that any one site has. A kind that is missing
   // there is one whose tests will all be skipped.
   TestNeeds(std::span<const Test> tests, Counts most);
 

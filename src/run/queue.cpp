@@ -27,20 +27,20 @@ Queue::Lane& Queue::lane_for(const Needs& needs) {
 }
 
 void Queue::add(const Needs& needs) {
-  Entry entry{.lane = &lane_for(needs), .closed_stages = needs.steps.size()};
+  QueuedTest queued{.lane = &lane_for(needs), .closed_stages = needs.steps.size()};
   for (const Step& step : needs.steps) {
     Sequence& sequence = sequences_[step.sequence];
     Stage& stage = sequence[step.stage];
-    stage.tests.push_back(entries_.size());
+    stage.tests.push_back(tests_.size());
     ++stage.unfinished;
-    entry.sequences.push_back(&sequence);
+    queued.sequences.push_back(&sequence);
   }
-  entries_.push_back(std::move(entry));
+  tests_.push_back(std::move(queued));
 }
 
 void Queue::start() {
-  for (std::size_t test = 0; test < entries_.size(); ++test) {
-    if (entries_[test].closed_stages == 0) make_ready(test);
+  for (std::size_t test = 0; test < tests_.size(); ++test) {
+    if (tests_[test].closed_stages == 0) make_ready(test);
   }
   for (const auto& [name, sequence] : sequences_) open_first_stage(sequence);
 }
@@ -48,12 +48,12 @@ void Queue::start() {
 void Queue::open_first_stage(const Sequence& sequence) {
   if (sequence.empty()) return;
   for (const std::size_t test : sequence.begin()->second.tests) {
-    if (--entries_[test].closed_stages == 0) make_ready(test);
+    if (--tests_[test].closed_stages == 0) make_ready(test);
   }
 }
 
 void Queue::make_ready(std::size_t test) {
-  Lane* lane = entries_[test].lane;
+  Lane* lane = tests_[test].lane;
   lane->ready.insert(lane->ready.end(), test);
   waiting_lanes_.insert(lane);
 }
@@ -104,14 +104,14 @@ std::optional<Placement> Queue::take() {
 }
 
 void Queue::release(Placement placement) {
-  const Lane& lane = *entries_[placement.test].lane;
+  const Lane& lane = *tests_[placement.test].lane;
   for (const auto& [stocks, count] : lane.claims) (*stocks)[placement.site].used -= count;
   for (bool* held : lane.locks) *held = false;
 }
 
 void Queue::finish(Placement placement) {
   release(placement);
-  for (Sequence* sequence : entries_[placement.test].sequences) {
+  for (Sequence* sequence : tests_[placement.test].sequences) {
     if (--sequence->begin()->second.unfinished != 0) continue;
     sequence->erase(sequence->begin());
     open_first_stage(*sequence);

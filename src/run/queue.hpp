@@ -63,7 +63,7 @@ class Queue {
   };
   using Sequence = std::map<std::size_t, Stage>;  // the first stage is the open one
 
-  struct Entry {
+  struct QueuedTest {
     Lane* lane = nullptr;
     std::vector<Sequence*> sequences;
     std::size_t closed_stages = 0;
@@ -89,7 +89,7 @@ class Queue {
   std::map<std::tuple<Counts, std::vector<std::string>, std::string>, Lane, std::less<>> lanes_;
   std::set<Lane*> waiting_lanes_;
   std::map<std::string, Sequence> sequences_;
-  std::vector<Entry> entries_;
+  std::vector<QueuedTest> tests_;
 };
 
 }  // namespace assay

@@ -19,7 +19,7 @@ namespace {
 
 }  // namespace
 
-Statement::Statement(sqlite3* database, std::string_view sql)
+SqlStatement::SqlStatement(sqlite3* database, std::string_view sql)
     : statement_(nullptr, sqlite3_finalize) {
   sqlite3_stmt* prepared = nullptr;
   if (sqlite3_prepare_v2(database, sql.data(), static_cast<int>(sql.size()), &prepared, nullptr) !=
@@ -29,40 +29,42 @@ Statement::Statement(sqlite3* database, std::string_view sql)
   statement_.reset(prepared);
 }
 
-bool Statement::step() {
+bool SqlStatement::step() {
   const int code = sqlite3_step(statement_.get());
   if (code != SQLITE_ROW && code != SQLITE_DONE)
     throw_store_error(sqlite3_db_handle(statement_.get()));
   return code == SQLITE_ROW;
 }
 
-void Statement::reset() { sqlite3_reset(statement_.get()); }
+void SqlStatement::reset() { sqlite3_reset(statement_.get()); }
 
-void Statement::bind_integer(int index, std::int64_t value) {
+void SqlStatement::bind_integer(int index, std::int64_t value) {
   sqlite3_bind_int64(statement_.get(), index, value);
 }
 
-void Statement::bind(int index, double value) {
+void SqlStatement::bind(int index, double value) {
   sqlite3_bind_double(statement_.get(), index, value);
 }
 
-void Statement::bind(int index, std::string_view value) {
+void SqlStatement::bind(int index, std::string_view value) {
   sqlite3_bind_text64(statement_.get(), index, value.empty() ? "" : value.data(), value.size(),
                       nullptr, SQLITE_UTF8);
 }
 
-void Statement::bind(int index, Blob value) {
+void SqlStatement::bind(int index, Blob value) {
   sqlite3_bind_blob64(statement_.get(), index, value.bytes.empty() ? nullptr : value.bytes.data(),
                       value.bytes.size(), nullptr);
 }
 
-std::int64_t Statement::integer(int column) const {
+std::int64_t SqlStatement::integer(int column) const {
   return sqlite3_column_int64(statement_.get(), column);
 }
 
-double Statement::real(int column) const { return sqlite3_column_double(statement_.get(), column); }
+double SqlStatement::real(int column) const {
+  return sqlite3_column_double(statement_.get(), column);
+}
 
-std::string_view Statement::text(int column) const {
+std::string_view SqlStatement::text(int column) const {
   const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column));
   return {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column))};
 }
@@ -84,7 +86,7 @@ void Database::execute(const char* sql) {
 }
 
 std::uint64_t Database::number(std::string_view query) {
-  Statement statement = prepare(query);
+  SqlStatement statement = prepare(query);
   return statement.step() ? statement.number(0) : 0;
 }
 

@@ -27,13 +27,13 @@ struct Blob {
   std::string_view bytes;
 };
 
-class Statement {
+class SqlStatement {
  public:
-  Statement(sqlite3* database, std::string_view sql);
+  SqlStatement(sqlite3* database, std::string_view sql);
 
   // Starts again with these values, which must outlive the steps.
   template <typename... Values>
-  Statement& with(const Values&... values) {
+  SqlStatement& with(const Values&... values) {
     reset();
     [[maybe_unused]] int index = 0;
     (bind(++index, values), ...);
@@ -74,7 +74,7 @@ class Database {
   Database(const std::string& path, double patience);
 
   void execute(const char* sql);
-  Statement prepare(std::string_view sql) { return {database_.get(), sql}; }
+  SqlStatement prepare(std::string_view sql) { return {database_.get(), sql}; }
   std::uint64_t number(std::string_view query);
   std::uint64_t inserted_id() const;
 

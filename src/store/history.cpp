@@ -57,13 +57,13 @@ Result History::result_in(std::string_view bytes) const {
   });
 }
 
-std::vector<Test> History::tests_in(Statement& query) const {
+std::vector<Test> History::tests_in(SqlStatement& query) const {
   std::vector<Test> tests;
   while (query.step()) tests.push_back(result_in(query.text(0)).test);
   return tests;
 }
 
-RunInfo History::info_in(const Statement& row) const {
+RunInfo History::info_in(const SqlStatement& row) const {
   RunInfo info{row.number(0),
                row.number<std::int64_t>(1),
                row.real(2),
@@ -76,7 +76,7 @@ RunInfo History::info_in(const Statement& row) const {
 }
 
 std::vector<RunInfo> History::runs(std::size_t most) {
-  Statement query =
+  SqlStatement query =
       database_.prepare("SELECT " + run_columns + " FROM runs ORDER BY id DESC LIMIT ?");
   std::vector<RunInfo> found;
   for (query.with(as_limit(most)); query.step();) found.push_back(info_in(query));
@@ -84,7 +84,7 @@ std::vector<RunInfo> History::runs(std::size_t most) {
 }
 
 std::optional<RunInfo> History::run(std::uint64_t number) {
-  Statement query = database_.prepare("SELECT " + run_columns + " FROM runs WHERE id = ?");
+  SqlStatement query = database_.prepare("SELECT " + run_columns + " FROM runs WHERE id = ?");
   return query.with(number).step() ? std::optional(info_in(query)) : std::nullopt;
 }
 
@@ -111,7 +111,7 @@ RunInfo History::run_called(std::string_view name) {
 }
 
 void History::for_each_result(std::uint64_t run, const std::function<void(Result)>& visit) {
-  Statement query =
+  SqlStatement query =
       database_.prepare("SELECT " + result_columns + ", identity FROM " + planned_results +
                         " LEFT JOIN tests ON tests.id = planned.value WHERE plans.run = ?");
   for (query.with(run); query.step();) {
@@ -126,9 +126,9 @@ void History::for_each_result(std::uint64_t run, const std::function<void(Result
   }
 }
 
-Run History::load(const RunInfo& info) {
-  Run run{info};
-  Statement plan = database_.prepare("SELECT shard FROM plans WHERE run = ? AND shard NOT NULL");
+RunResults History::load(const RunInfo& info) {
+  RunResults run{info};
+  SqlStatement plan = database_.prepare("SELECT shard FROM plans WHERE run = ? AND shard NOT NULL");
   for (plan.with(info.number); plan.step();) run.shard = decode_shard(plan.text(0));
   std::map<std::string, std::shared_ptr<const Settings>> by_suite;
   for_each_result(info.number, [&](Result result) {
@@ -141,7 +141,7 @@ Run History::load(const RunInfo& info) {
 }
 
 Tally History::tally(std::uint64_t run) {
-  Statement query =
+  SqlStatement query =
       database_.prepare("SELECT status FROM " + planned_results + " WHERE plans.run = ?");
   Tally tally;
   for (query.with(run); query.step();) {
@@ -152,7 +152,7 @@ Tally History::tally(std::uint64_t run) {
 }
 
 std::vector<Test> History::tests_from(std::string_view prefix) {
-  Statement query = database_.prepare(
+  SqlStatement query = database_.prepare(
       "SELECT identity FROM tests WHERE name BETWEEN ? AND ? ORDER BY name, variant");
   const std::string last = std::string(prefix) + "\xFF\xFF";
   return tests_in(query.with(prefix, last));
@@ -163,7 +163,7 @@ std::vector<Past> History::pasts_of(std::span<const Test> tests) {
 }
 
 std::vector<bool> History::left_undone(std::span<const Test> tests) {
-  Statement query = database_.prepare(
+  SqlStatement query = database_.prepare(
       "SELECT name, variant FROM tests LEFT JOIN results ON run = last_run AND test = id "
       "WHERE coalesce(results.status, ?1) = ?1");
   std::set<std::pair<std::string, std::string>> undone;
@@ -174,7 +174,8 @@ std::vector<bool> History::left_undone(std::span<const Test> tests) {
 }
 
 void History::for_each_test(const std::function<void(Result)>& visit) {
-  for (Statement query = database_.prepare("SELECT identity, status FROM tests"); query.step();) {
+  for (SqlStatement query = database_.prepare("SELECT identity, status FROM tests");
+       query.step();) {
     Result result = result_in(query.text(0));
     result.verdict.outcome.status = query.number<Status>(1);
     visit(std::move(result));
@@ -182,13 +183,13 @@ void History::for_each_test(const std::function<void(Result)>& visit) {
 }
 
 std::vector<Test> History::failing_tests() {
-  Statement query =
+  SqlStatement query =
       database_.prepare("SELECT identity FROM tests WHERE status = ? ORDER BY name, variant");
   return tests_in(query.with(Status::fail));
 }
 
 void History::mark_failing(const std::set<std::string>& labels) {
-  Statement mark = database_.prepare(
+  SqlStatement mark = database_.prepare(
       "UPDATE tests SET status = ?1, failing_since = last_run "
       "WHERE name = ?2 AND variant = ?3 AND status != ?1");
   const std::vector<Test> tests = tests_from("");
@@ -199,13 +200,13 @@ void History::mark_failing(const std::set<std::string>& labels) {
   });
 }
 
-std::vector<Showing> History::results_of(const Test& test, std::size_t most) {
-  Statement query =
+std::vector<PastResult> History::results_of(const Test& test, std::size_t most) {
+  SqlStatement query =
       database_.prepare("SELECT " + run_columns + ", " + result_columns +
                         " FROM runs CROSS JOIN results ON run = id AND "
                         "test = (SELECT id FROM tests WHERE name = ? AND variant = ?) "
                         "ORDER BY id DESC LIMIT ?");
-  std::vector<Showing> results;
+  std::vector<PastResult> results;
   for (query.with(test.id, test.variant, as_limit(most)); query.step();)
     results.push_back({info_in(query), verdict_in(query, 7).outcome});
   return results;
@@ -217,7 +218,7 @@ Recent History::recent(std::span<const Test> tests, std::uint64_t last, std::siz
   std::unordered_map<std::uint64_t, std::size_t> wanting;  // from a test's row to its index
   const std::vector<TestRow> rows = rows_of(database_, tests);
   for (std::size_t i = 0; i < rows.size(); ++i) wanting[rows[i].id] = i;
-  Statement query = database_.prepare("SELECT test, status, seconds FROM results WHERE run = ?");
+  SqlStatement query = database_.prepare("SELECT test, status, seconds FROM results WHERE run = ?");
   for (const RunInfo& run : runs()) {
     if (wanting.empty() || found.runs.size() == reach) break;
     if (run.number > last) continue;
@@ -234,14 +235,15 @@ Recent History::recent(std::span<const Test> tests, std::uint64_t last, std::siz
 }
 
 std::vector<Test> History::unsteady_tests(std::size_t runs) {
-  Statement query = database_.prepare(
+  SqlStatement query = database_.prepare(
       "SELECT identity FROM tests WHERE id IN (SELECT test FROM results WHERE status IN (?, ?, ?) "
       "AND run IN (SELECT id FROM runs ORDER BY id DESC LIMIT ?)) ORDER BY name, variant");
   return tests_in(query.with(Status::fail, Status::ignored, Status::flaky, as_limit(runs)));
 }
 
 std::string History::last_good_daily() {
-  Statement query = database_.prepare("SELECT revision FROM dailies WHERE passed ORDER BY id DESC");
+  SqlStatement query =
+      database_.prepare("SELECT revision FROM dailies WHERE passed ORDER BY id DESC");
   return query.step() ? std::string(query.text(0)) : "";
 }
 

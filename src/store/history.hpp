@@ -22,7 +22,7 @@ class History {
 
   // In the run's order. A test that a killed run did not finish is `not-run`.
   void for_each_result(std::uint64_t run, const std::function<void(Result)>& visit);
-  Run load(const RunInfo& info);
+  RunResults load(const RunInfo& info);
   Tally tally(std::uint64_t run);
 
   // The tests whose id starts like this.
@@ -43,7 +43,7 @@ class History {
   void mark_failing(const std::set<std::string>& labels);
 
   // The latest results of a test.
-  std::vector<Showing> results_of(const Test& test, std::size_t most);
+  std::vector<PastResult> results_of(const Test& test, std::size_t most);
 
   // Up to `most` results of each test, from the run `last` back through `reach` runs.
   Recent recent(std::span<const Test> tests, std::uint64_t last, std::size_t most,
@@ -57,9 +57,9 @@ class History {
   void add_daily(std::int64_t started, const std::string& revision, bool passed);
 
  private:
-  RunInfo info_in(const Statement& row) const;
+  RunInfo info_in(const SqlStatement& row) const;
   Result result_in(std::string_view bytes) const;
-  std::vector<Test> tests_in(Statement& query) const;
+  std::vector<Test> tests_in(SqlStatement& query) const;
 
   std::string state_folder_;
   std::string root_;

@@ -24,7 +24,7 @@ bool has_kind(const Error& error, StoreError::Kind kind) {
 
 }  // namespace
 
-Recorder::Recorder(std::string state_folder, const Retention& retention, const Run& run,
+Recorder::Recorder(std::string state_folder, const Retention& retention, const RunResults& run,
                    std::function<Revision()> revision, Warn warn)
     : state_folder_(std::move(state_folder)),
       retention_(retention),
@@ -126,8 +126,8 @@ void Recorder::write(std::span<const Pending> results, const RunInfo& info) {
       write_plan(new_ids);
       prune();
     }
-    Statement add = database.prepare("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
-    Statement sum_up = database.prepare(
+    SqlStatement add = database.prepare("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+    SqlStatement sum_up = database.prepare(
         "UPDATE tests SET status = ?, failing_since = ?, seconds = ?, good_revision = ?, "
         "identity = ? WHERE id = ?");
     for (const Pending& result : results) {
@@ -153,8 +153,9 @@ void Recorder::write(std::span<const Pending> results, const RunInfo& info) {
 
 void Recorder::write_plan(std::vector<std::uint64_t>& ids) {
   Database& database = *database_;
-  Statement claim = database.prepare("UPDATE tests SET last_run = max(last_run, ?) WHERE id = ?");
-  Statement add =
+  SqlStatement claim =
+      database.prepare("UPDATE tests SET last_run = max(last_run, ?) WHERE id = ?");
+  SqlStatement add =
       database.prepare("INSERT INTO tests (name, variant, last_run, identity) VALUES (?, ?, ?, ?)");
   TestRows rows(database);
   const std::uint64_t run = folder_->number();
@@ -176,7 +177,7 @@ void Recorder::write_plan(std::vector<std::uint64_t>& ids) {
 
 void Recorder::prune() {
   Database& database = *database_;
-  Statement old = database.prepare(
+  SqlStatement old = database.prepare(
       "SELECT id FROM (SELECT id FROM runs ORDER BY id DESC LIMIT -1 OFFSET ?) ORDER BY id");
   std::vector<std::uint64_t> numbers;
   for (old.with(retention_.runs); old.step();) numbers.push_back(old.number(0));

@@ -15,7 +15,7 @@ namespace assay {
 class Recorder {
  public:
   // `revision` is called once, on another thread, so that no test waits for it.
-  Recorder(std::string state_folder, const Retention& retention, const Run& run,
+  Recorder(std::string state_folder, const Retention& retention, const RunResults& run,
            std::function<Revision()> revision, Warn warn);
   ~Recorder();
 

@@ -56,7 +56,7 @@ bool is_whole_result(std::string_view detail) {
   return !detail.empty() && !detail.starts_with(message_mark);
 }
 
-Verdict verdict_in(const Statement& row, int first) {
+Verdict verdict_in(const SqlStatement& row, int first) {
   std::string_view detail = row.text(first + 4);
   if (is_whole_result(detail)) return decode(detail).verdict;
   const auto status = row.number<Status>(first);

@@ -18,7 +18,7 @@ class TestRows {
   TestRow find(const Test& test);
 
  private:
-  Statement query_;
+  SqlStatement query_;
 };
 
 // Parallel to `tests`.
@@ -31,6 +31,6 @@ bool is_whole_result(std::string_view detail);
 
 // Reads the columns status, started, seconds, checks, detail and node, from `first` on. All are
 // NULL for a test that has no result.
-Verdict verdict_in(const Statement& row, int first);
+Verdict verdict_in(const SqlStatement& row, int first);
 
 }  // namespace assay

@@ -8,8 +8,8 @@
 #include "model/stages.hpp"
 #include "suite/comment_settings.hpp"
 #include "suite/idle_keys.hpp"
+#include "suite/path_argument.hpp"
 #include "suite/suite_tests.hpp"
-#include "suite/target.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -36,7 +36,8 @@ class Discovery {
         maker_(project, nullptr, selection) {}
 
   std::vector<Test> run() {
-    for (const std::string& path : selection_.paths) add_target(target_of(path, project_.root));
+    for (const std::string& path : selection_.paths)
+      add_target(path_argument_of(path, project_.root));
     if (selection_.paths.empty() && project_.suites.empty()) add_target({".", "", start_folder()});
     add_found();
     narrow();
@@ -56,7 +57,7 @@ class Discovery {
 
  private:
   // A path narrows the suites. Only where it holds none of their tests is it searched.
-  void add_target(const Target& target) {
+  void add_target(const PathArgument& target) {
     if (!target.suite.empty()) require_suite(project_, target.suite);
     bool in_suite = false;
     for (std::size_t i = 0; i < tests_.size(); ++i) {
@@ -91,7 +92,8 @@ class Discovery {
     }
     settle_listed_tests(tests_, first);
     chosen_.resize(tests_.size(), true);
-    if (!std::ranges::all_of(searched_, &std::string::empty, &Target::entry)) choose_entries(first);
+    if (!std::ranges::all_of(searched_, &std::string::empty, &PathArgument::entry))
+      choose_entries(first);
     for (auto& [key, test] : reformatted_) {
       test.format = forced_->name();
       forced_->expand(std::move(test), tests_, selection_.warn);
@@ -101,7 +103,7 @@ class Discovery {
 
   void choose_entries(std::size_t first) {
     std::fill(chosen_.begin() + static_cast<std::ptrdiff_t>(first), chosen_.end(), false);
-    for (const Target& target : searched_) {
+    for (const PathArgument& target : searched_) {
       bool matched = target.entry.empty();
       for (std::size_t i = first; i < tests_.size(); ++i) {
         if (target.covers(tests_[i])) chosen_[i] = matched = true;
@@ -150,9 +152,9 @@ class Discovery {
                                [&](const Suite& suite) { return suite.section.excludes(path); });
   }
 
-  void add_folder(const Target& target) {
+  void add_folder(const PathArgument& target) {
     const std::size_t before = found_.size();
-    Walker(selection_.state_folder).walk(target.path, [&](Sighting file) {
+    Walker(selection_.state_folder).walk(target.path, [&](FoundFile file) {
       file.warn = selection_.warn;
       if (file.name == project_file && file.folder != project_.root && selection_.warn) {
         selection_.warn(fmt::format("{0}/{1} is not read from here; to use it, run assay in {0}",
@@ -171,8 +173,8 @@ class Discovery {
     }
   }
 
-  void add_file(const Target& target) {
-    const Sighting file = sighting_of(target.path, true);
+  void add_file(const PathArgument& target) {
+    const FoundFile file = found_file_at(target.path, true);
     // The shell's `dir/*` names references too.
     const std::string_view owner = owner_of(file, project_.variants);
     if (!owner.empty() && file.beside(owner) && selection_.paths.size() > 1) return;
@@ -192,7 +194,7 @@ class Discovery {
   std::vector<Test> tests_;   // all of the suites', and then those that were found
   std::vector<bool> chosen_;  // parallel to them
   TestMaker maker_;
-  std::vector<Target> searched_;
+  std::vector<PathArgument> searched_;
   std::vector<std::pair<std::string, const Format*>> found_;
   std::map<std::string, Test> reformatted_;  // a suite's tests, named with another --format
 };

@@ -5,8 +5,8 @@
 #include "formats/launch.hpp"
 #include "formats/registry.hpp"
 #include "model/placeholders.hpp"
+#include "suite/path_argument.hpp"
 #include "suite/suite_tests.hpp"
-#include "suite/target.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -71,7 +71,7 @@ std::vector<std::string> find_orphans(const Project& project, const Selection& s
   std::vector<std::string> scopes;
   scopes.reserve(selection.paths.size());
   for (const std::string& path : selection.paths) {
-    scopes.push_back(target_of(path, project.root).path);
+    scopes.push_back(path_argument_of(path, project.root).path);
   }
   if (scopes.empty()) scopes.push_back(project.suites.empty() ? start_folder() : project.root);
   std::vector<std::string> variants = project.variants;
@@ -79,12 +79,12 @@ std::vector<std::string> find_orphans(const Project& project, const Selection& s
 
   const SuiteReferences of_suites(project, selection);
   std::set<std::string> orphans;
-  const auto add_unless_used = [&](const Sighting& file) {
+  const auto add_unless_used = [&](const FoundFile& file) {
     std::string path = join(file.folder, file.name);
     const auto in_scope = [&](const std::string& scope) { return is_within(path, scope); };
     if (!of_suites.is_used(path) && std::ranges::any_of(scopes, in_scope)) orphans.insert(path);
   };
-  const auto check_owner = [&](const Sighting& file) {
+  const auto check_owner = [&](const FoundFile& file) {
     const std::string_view owner = owner_of(file, variants);
     if (!owner.empty() && !file.beside(owner)) add_unless_used(file);
   };
@@ -92,10 +92,10 @@ std::vector<std::string> find_orphans(const Project& project, const Selection& s
     if (is_folder(scope)) {
       Walker(selection.state_folder).walk(scope, check_owner);
     } else {
-      check_owner(sighting_of(scope, true));
+      check_owner(found_file_at(scope, true));
     }
   }
-  of_suites.for_each_possible([&](const Sighting& file) {
+  of_suites.for_each_possible([&](const FoundFile& file) {
     const std::string_view owner = owner_of(file, variants);
     if (owner.empty() || !file.beside(owner)) add_unless_used(file);
   });

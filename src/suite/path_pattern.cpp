@@ -31,10 +31,10 @@ bool PathPattern::covers(std::string_view path) const {
 void PathPattern::for_each_file(const std::string& skipped_folder,
                                 const Walker::Visit& visit) const {
   if (!is_folder(base_)) {
-    if (!rest_ && exists(base_)) visit(sighting_of(base_, false));
+    if (!rest_ && exists(base_)) visit(found_file_at(base_, false));
     return;
   }
-  const auto visit_match = [&](const Sighting& file) {
+  const auto visit_match = [&](const FoundFile& file) {
     if (!rest_ || rest_->matches(relative_path(join(file.folder, file.name), base_))) visit(file);
   };
   Walker(skipped_folder).walk(base_, visit_match, depth_);

@@ -12,7 +12,7 @@ namespace {
 
 struct SuiteFile {
   const Format* format = nullptr;
-  Standing standing;
+  SuiteRole role;
 };
 using FoundFiles = std::map<std::string, SuiteFile>;
 
@@ -37,7 +37,7 @@ FoundFiles files_of(const Suite& suite, const Project& project, const Selection&
     bool matched = false;
     // A folder is searched as on the command line. A glob takes any file but a test's reference.
     const bool search = each.pattern.is_plain_folder();
-    each.pattern.for_each_file(selection.state_folder, [&](Sighting file) {
+    each.pattern.for_each_file(selection.state_folder, [&](FoundFile file) {
       file.globbed = !search;
       file.warn = selection.warn;
       const Format* format = format_claiming(file);
@@ -74,7 +74,7 @@ void assign_overrides(const Suite& suite, FoundFiles& files) {
                               suite.name));
       }
       for (const auto file : covered) {
-        std::vector<const Section*>& own = file->second.standing.overrides;
+        std::vector<const Section*>& own = file->second.role.overrides;
         if ((own.empty() || own.back() != &section) && !section.excludes(file->first))
           own.push_back(&section);
       }
@@ -88,7 +88,7 @@ void assign_stages(const Suite& suite, FoundFiles& files) {
   const std::size_t last = suite.stages.size();
   std::multimap<std::string_view, FoundFiles::iterator> by_name;
   for (auto file = files.begin(); file != files.end(); ++file) {
-    file->second.standing.stage = last;
+    file->second.role.stage = last;
     by_name.insert({{stem_of(file->first), file}, {file_name(file->first), file}});
   }
   for (std::size_t stage = 0; stage < last; ++stage) {
@@ -101,7 +101,7 @@ void assign_stages(const Suite& suite, FoundFiles& files) {
                                           each.text, suite.name));
       }
       for (const auto file : named) {
-        const std::size_t first = std::exchange(*file->second.standing.stage, stage);
+        const std::size_t first = std::exchange(*file->second.role.stage, stage);
         if (first == last || first == stage) continue;
         fail_on_pattern(each, fmt::format("{} is in two stages: {} and {}", shown_path(file->first),
                                           first + 1, stage + 1));
@@ -135,9 +135,9 @@ std::shared_ptr<const Settings> TestMaker::settings_for(const std::vector<const 
 }
 
 void TestMaker::add(const std::string& path, const Format& format, std::vector<Test>& tests,
-                    const Standing& standing) {
-  const std::optional<std::size_t> stage = standing.stage;
-  std::vector<const Section*> sections = standing.overrides;
+                    const SuiteRole& role) {
+  const std::optional<std::size_t> stage = role.stage;
+  std::vector<const Section*> sections = role.overrides;
   if (suite_ != nullptr) sections.insert(sections.begin(), &suite_->section);
   const auto add_variant = [&](const std::string& variant,
                                std::shared_ptr<const Settings> settings) {
@@ -187,7 +187,7 @@ std::vector<Test> suite_tests(const Project& project, const Selection& selection
     assign_stages(suite, files);
     TestMaker maker(project, &suite, selection);
     const std::size_t first = tests.size();
-    for (const auto& [path, file] : files) maker.add(path, *file.format, tests, file.standing);
+    for (const auto& [path, file] : files) maker.add(path, *file.format, tests, file.role);
     settle_listed_tests(tests, first);
     for (std::size_t i = first; i < tests.size(); ++i) claims[tests[i].path].insert(suite.name);
   }

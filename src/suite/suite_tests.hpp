@@ -6,7 +6,7 @@
 namespace assay {
 
 // What a suite says of one of its files.
-struct Standing {
+struct SuiteRole {
   std::vector<const Section*> overrides;
   std::optional<std::size_t> stage;
 };
@@ -20,7 +20,7 @@ class TestMaker {
 
   // `format` is used if the settings name none.
   void add(const std::string& path, const Format& format, std::vector<Test>& tests,
-           const Standing& standing = {});
+           const SuiteRole& role = {});
 
  private:
   std::shared_ptr<const Settings> settings_for(const std::vector<const Section*>& sections,

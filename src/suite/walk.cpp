@@ -21,9 +21,9 @@ void Walker::enter(const Pending& place, const Visit& visit, std::vector<Pending
   if (place.folder == skipped_ || !seen_.emplace(status.st_dev, status.st_ino).second) return;
 
   const std::vector<FolderEntry> entries = list_folder(place.folder);
-  Sighting file{.folder = place.folder, .beside = [&](std::string_view name) {
-                  return std::ranges::binary_search(entries, name, {}, &FolderEntry::name);
-                }};
+  FoundFile file{.folder = place.folder, .beside = [&](std::string_view name) {
+                   return std::ranges::binary_search(entries, name, {}, &FolderEntry::name);
+                 }};
   for (const Format* format : all_formats()) {
     file.name = format->folder_mark();
     if (file.name.empty() || !file.beside(file.name)) continue;
@@ -47,7 +47,7 @@ void Walker::enter(const Pending& place, const Visit& visit, std::vector<Pending
   }
 }
 
-Sighting sighting_of(const std::string& path, bool named) {
+FoundFile found_file_at(const std::string& path, bool named) {
   const std::string_view folder = folder_of(path);
   return {folder, file_name(path), named,
           [folder](std::string_view name) { return exists(join(folder, name)); }};

@@ -12,7 +12,7 @@ namespace assay {
 
 class Walker {
  public:
-  using Visit = std::function<void(const Sighting& file)>;
+  using Visit = std::function<void(const FoundFile& file)>;
 
   // Never enters `skipped`, an absolute path.
   explicit Walker(std::string skipped = {}) : skipped_(std::move(skipped)) {}
@@ -39,6 +39,6 @@ class Walker {
 };
 
 // A file that was not met in a walk. `path` must outlive the result.
-Sighting sighting_of(const std::string& path, bool named);
+FoundFile found_file_at(const std::string& path, bool named);
 
 }  // namespace assay

@@ -9,7 +9,7 @@ namespace {
 using Files = std::map<std::string, std::string, std::less<>>;
 
 SourceFile source_of(const std::string& name, std::string text) {
-  return std::make_shared<Source>(Source{name, name, std::move(text)});
+  return std::make_shared<SourceText>(SourceText{name, name, std::move(text)});
 }
 
 Reader reader_of(const Files& files) {

@@ -8,7 +8,7 @@ namespace assay::list {
 namespace {
 
 TEST(ListLine, SplitsAtTheLastTabs) {
-  const Line line = parse_line("\tcut -d'\t' x -a y.au\t\t ../my answers/a.txt \r\n");
+  const ListLine line = parse_line("\tcut -d'\t' x -a y.au\t\t ../my answers/a.txt \r\n");
   EXPECT_EQ(line.command, "cut -d'\t' x -a y.au");
   EXPECT_EQ(line.answer, "../my answers/a.txt");
   EXPECT_FALSE(line.approximate);
@@ -30,10 +30,10 @@ TEST(ListLine, FindsOnlyWholeFileNames) {
 RC_GTEST_PROP(ListLine, KeepsItsNameWhateverTheOtherLinesAre, ()) {
   const std::vector<std::string> others{"\n", "# x\n", "tool b\ta.au\r\n", "tool\n",
                                         "tool a\tb.au\n"};
-  const std::vector<Entry> entries =
+  const std::vector<ContainerEntry> entries =
       parse_list(text_from(others) + "tool a\t\ta.au\r\n" + text_from(others), "/l", "l");
   RC_ASSERT(std::ranges::count(entries, parse_list("tool a\ta.au", "/l", "l").at(0).name,
-                               &Entry::name) == 1);
+                               &ContainerEntry::name) == 1);
 }
 
 RC_GTEST_PROP(ListLine, ReadsBackWhatWasQuotedForAShell, ()) {

@@ -18,7 +18,7 @@ constexpr std::array<std::string_view, 4> claiming_keys{"tst-proc", "commands", 
                                                         suite_keys[1]};
 
 // For a JSON file that has none of those keys, as far as can be told.
-void warn_if_like_a_case(const Sighting& file) try {
+void warn_if_like_a_case(const FoundFile& file) try {
   constexpr std::array<std::string_view, 3> expecting_keys{"exp-value", "exp-file", "exp-host"};
   const std::string path = join(file.folder, file.name);
   open_to_read(path);
@@ -39,7 +39,7 @@ class BoardFormat final : public Format {
                                "host-expect", "pace", "ports", "quiet-time", "usb-ids"});
   }
 
-  Claim claim(const Sighting& file) const override {
+  Claim claim(const FoundFile& file) const override {
     const std::string_view name = file.name;
     if (ends_with_nocase(name, ".py")) {
       if (file.beside(fmt::format("{}.exp", name)) || file.beside(fmt::format("{}.EXP", name)))
@@ -55,7 +55,7 @@ class BoardFormat final : public Format {
     return file.named ? Claim::by_being_named : Claim::none;
   }
 
-  std::string_view owner_of(const Sighting& file,
+  std::string_view owner_of(const FoundFile& file,
                             std::span<const std::string> /*variants*/) const override {
     const std::string_view name =
         ends_with_nocase(file.name, ".diff") ? stem_of(file.name) : file.name;
@@ -76,13 +76,13 @@ class BoardFormat final : public Format {
     }
   }
 
-  std::optional<Demand> demand(const Test& test) const override {
+  std::optional<DeviceNeed> device_need(const Test& test) const override {
     const std::size_t count = boards_needed(test);
-    return count == 0 ? std::nullopt : std::optional(Demand{rack_name(test), count});
+    return count == 0 ? std::nullopt : std::optional(DeviceNeed{rack_name(test), count});
   }
 
-  std::unique_ptr<Equipment> equip(const Test& test, const Host& host,
-                                   const Warn& warn) const override {
+  std::unique_ptr<DevicePool> open_pool(const Test& test, const Host& host,
+                                        const Warn& warn) const override {
     return std::make_unique<Rack>(test, host, warn);
   }
 

@@ -26,8 +26,8 @@ class Loan {
   // Each with a fresh interpreter. A board that gives none is set aside, and costs the test nothing
   // while there are others. The verdict if there are not.
   std::optional<Verdict> take(std::size_t count, const Test& test, const Attempt& attempt) {
-    if (attempt.equipment == nullptr) throw Error("the test case has changed since the run began");
-    rack_ = static_cast<Rack*>(attempt.equipment);
+    if (attempt.pool == nullptr) throw Error("the test case has changed since the run began");
+    rack_ = static_cast<Rack*>(attempt.pool);
     if (count > rack_->size()) {
       return failure(Cause::device,
                      fmt::format("the job needs {}, and there {} only {}", count_of(count, "board"),

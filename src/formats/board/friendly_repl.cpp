@@ -61,17 +61,17 @@ std::vector<std::string> uncaught_tracebacks(std::string_view transcript) {
 
 class FriendlySession {
  public:
-  FriendlySession(const Turn& turn, Run& run)
-      : turn_(turn), run_(run), board_(*turn.board), input_(board_.input) {}
+  FriendlySession(const MemberContext& context, MemberOutput& run)
+      : context_(context), run_(run), board_(*context.board), input_(board_.input) {}
 
   void play() {
     board_.send("\x02");
     board_.expect([&] { return input_.ends_with(friendly_prompt); }, "friendly prompt");
-    deadline_ = turn_.start();
-    const std::vector<std::string> keys = keys_of(turn_.member.steps);
+    deadline_ = context_.start();
+    const std::vector<std::string> keys = keys_of(context_.member.steps);
     for (const std::string& key : keys) {
       if (is_over()) {
-        run_.verdict = unfinished_verdict(turn_);
+        run_.verdict = unfinished_verdict(context_);
         run_.verdict->outcome.message += ", before every command was sent";
         return;
       }
@@ -83,7 +83,7 @@ class FriendlySession {
     }
     await_end();
     if (has_raised()) return;
-    if (board_.is_flooded()) run_.verdict = unfinished_verdict(turn_);
+    if (board_.is_flooded()) run_.verdict = unfinished_verdict(context_);
   }
 
  private:
@@ -94,7 +94,7 @@ class FriendlySession {
   bool receive(double seconds) try {
     return board_.receive(std::min(deadline_, run_time() + seconds));
   } catch (const LineLost&) {
-    const double patience = turn_.member.test.settings->board.patience;
+    const double patience = context_.member.test.settings->board.patience;
     if (board_.is_emulated() || !board_.reconnect(std::min(deadline_, run_time() + patience)))
       throw;
     return true;
@@ -110,7 +110,7 @@ class FriendlySession {
   bool has_raised() {
     const std::vector<std::string> tracebacks = uncaught_tracebacks(input_);
     const auto unexpected = std::ranges::find_if(
-        tracebacks, [&](const std::string& each) { return !turn_.expected.foresees(each); });
+        tracebacks, [&](const std::string& each) { return !context_.expected.foresees(each); });
     if (unexpected != tracebacks.end()) run_.traceback = *unexpected;
     return !run_.traceback.empty();
   }
@@ -118,31 +118,31 @@ class FriendlySession {
   // The timeout is this protocol's normal end, but nothing need be waited for once the verdict is
   // plain.
   void await_end() {
-    const double quiet = turn_.member.test.settings->board.quiet;
+    const double quiet = context_.member.test.settings->board.quiet;
     while (!is_over()) {
       const double look_at = run_time() + std::max(quiet, longest_silent_wait);
       while (run_time() < look_at && receive(quiet)) {
       }
       if (has_raised()) return;
       const bool settled = run_time() < look_at && is_at_prompt();
-      if (turn_.expected.is_absent() ? settled : is_matched(settled)) return;
+      if (context_.expected.is_absent() ? settled : is_matched(settled)) return;
       if (run_time() < look_at) receive(HUGE_VAL);
     }
   }
 
   // A line that is still coming must not pass for a shorter one.
   bool is_matched(bool settled) {
-    if (settled) return turn_.expected.matches(input_);
-    if (!turn_.expected.is_open_ended()) return false;
+    if (settled) return context_.expected.matches(input_);
+    if (!context_.expected.is_open_ended()) return false;
     const std::size_t whole_lines = input_.rfind('\n') + 1;
-    if (whole_lines <= typed_at_ || !turn_.expected.matches(input_.substr(0, whole_lines)))
+    if (whole_lines <= typed_at_ || !context_.expected.matches(input_.substr(0, whole_lines)))
       return false;
     input_.resize(whole_lines);
     return true;
   }
 
-  const Turn& turn_;
-  Run& run_;
+  const MemberContext& context_;
+  MemberOutput& run_;
   Board& board_;
   std::string& input_;
   double deadline_ = 0;
@@ -151,9 +151,9 @@ class FriendlySession {
 
 }  // namespace
 
-void run_in_friendly_repl(const Turn& turn, Run& run) {
-  FriendlySession(turn, run).play();
-  run.output = turn.board->input;
+void run_in_friendly_repl(const MemberContext& context, MemberOutput& run) {
+  FriendlySession(context, run).play();
+  run.output = context.board->input;
 }
 
 }  // namespace assay::board

@@ -10,13 +10,14 @@
 
 namespace assay::board {
 
-void run_on_host(const Turn& turn, Run& run) {
-  const Member& member = turn.member;
+void run_on_host(const MemberContext& context, MemberOutput& run) {
+  const Member& member = context.member;
   Test test = member.test;
   Settings& settings = own_settings(test);
   settings.command = {.shell = member.shell};
   settings.max_output = std::min(settings.max_output, largest_board_output);
-  Command command = command_of(test, turn.attempt, start_folder(), {{"TEST_DIR", member.folder}});
+  Command command =
+      command_of(test, context.attempt, start_folder(), {{"TEST_DIR", member.folder}});
   const std::string line = fmt::to_string(fmt::join(member.steps, " "));
   if (trim(line).empty()) throw Error("its command is empty");
   if (member.shell) {
@@ -25,9 +26,9 @@ void run_on_host(const Turn& turn, Run& run) {
     for (const std::string_view word : split_words(line)) command.argv.emplace_back(word);
   }
 
-  Spool errors(turn.attempt.stem + ".err");
-  turn.start();
-  const Ending ending = run_with_pipes(test, turn.attempt, std::move(command),
+  Spool errors(context.attempt.stem + ".err");
+  context.start();
+  const Ending ending = run_with_pipes(test, context.attempt, std::move(command),
                                        {appending_to(run.output), errors.sink()});
   run.verdict = ending_verdict(test, ending);
   if (!errors.empty()) run.extras.emplace_back(errors.save("standard error"));

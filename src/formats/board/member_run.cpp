@@ -11,26 +11,26 @@
 namespace assay::board {
 namespace {
 
-Verdict verdict_on_run(const Turn& turn, Run& run) {
+Verdict verdict_on_run(const MemberContext& context, MemberOutput& run) {
   if (run.verdict) return std::move(*run.verdict);
-  if (!run.traceback.empty() && !turn.expected.foresees(run.traceback)) {
+  if (!run.traceback.empty() && !context.expected.foresees(run.traceback)) {
     return failure(
         Cause::exit_code,
         "uncaught " + clip(trim(run.traceback.substr(run.traceback.rfind('\n') + 1)), 300));
   }
   if (run.output.size() < kibibyte && tidy_console(run.output) == "SKIP\n")
     return verdict_of(Status::skip, "it printed SKIP");
-  return turn.expected.judge(run.output);
+  return context.expected.judge(run.output);
 }
 
-Verdict play(const Turn& turn, Run& run) {
+Verdict play(const MemberContext& context, MemberOutput& run) {
   const auto device_failure = [&](const Error& error) {
-    run.output = turn.board->input;
-    return failure(Cause::device, fmt::format("{}: {}", turn.board->name(), error.what()));
+    run.output = context.board->input;
+    return failure(Cause::device, fmt::format("{}: {}", context.board->name(), error.what()));
   };
   try {
-    turn.member.protocol->run(turn, run);
-    return verdict_on_run(turn, run);
+    context.member.protocol->run(context, run);
+    return verdict_on_run(context, run);
   } catch (const BoardFault& error) {
     return device_failure(error);
   } catch (const LineLost& error) {
@@ -58,31 +58,33 @@ void check_board(Board& board, MemberResult& result) {
     outcome = failure(Cause::device, fmt::format("{}: {}", board.name(), problem)).outcome;
 }
 
-void save_results(const Turn& turn, const Run& run, const std::string& stem, Verdict& verdict) try {
+void save_results(const MemberContext& context, const MemberOutput& run, const std::string& stem,
+                  Verdict& verdict) try {
   Content(tidy_console(run.output)).save_as(stem + ".out");
-  if (turn.board != nullptr) Content(turn.board->transcript().text()).save_as(stem + ".serial");
-  if (!turn.expected.is_absent())
-    Content(tidy_console(turn.expected.text())).save_as(stem + ".exp");
+  if (context.board != nullptr)
+    Content(context.board->transcript().text()).save_as(stem + ".serial");
+  if (!context.expected.is_absent())
+    Content(tidy_console(context.expected.text())).save_as(stem + ".exp");
 } catch (const Error& error) {
   if (error.what() != verdict.outcome.message) verdict.notes.emplace_back(error.what());
 }
 
-void add_evidence(const Turn& turn, Run& run, Verdict& verdict) {
-  const BoardSettings& settings = turn.member.test.settings->board;
+void add_evidence(const MemberContext& context, MemberOutput& run, Verdict& verdict) {
+  const BoardSettings& settings = context.member.test.settings->board;
   const bool failed = verdict.outcome.status == Status::fail;
-  if (!failed && !settings.show_pass && !turn.attempt.keep_output) return;
+  if (!failed && !settings.show_pass && !context.attempt.keep_output) return;
   if (verdict.differences.empty() && !run.output.empty()) {
     const Content output(tidy_console(run.output));
-    output.save_as(turn.attempt.stem + ".out");
-    verdict.differences.emplace_back(excerpt_of("output", output, turn.attempt.stem + ".out"));
+    output.save_as(context.attempt.stem + ".out");
+    verdict.differences.emplace_back(excerpt_of("output", output, context.attempt.stem + ".out"));
   }
   std::ranges::move(run.extras, std::back_inserter(verdict.differences));
-  if (failed && turn.board != nullptr) {
-    Excerpt transcript = save_transcript(*turn.board, turn.attempt);
+  if (failed && context.board != nullptr) {
+    Excerpt transcript = save_transcript(*context.board, context.attempt);
     if (verdict.outcome.cause != Cause::device) transcript.text.clear();  // only point to it
     verdict.differences.emplace_back(std::move(transcript));
   }
-  if (failed && settings.hide_fail && !turn.attempt.keep_output) verdict.differences.clear();
+  if (failed && settings.hide_fail && !context.attempt.keep_output) verdict.differences.clear();
 }
 
 }  // namespace
@@ -94,17 +96,17 @@ Excerpt save_transcript(const Board& board, const Attempt& attempt) {
                     Excerpt::Kind::transcript);
 }
 
-MemberResult run_member(const Turn& turn, const std::string& results_stem) try {
+MemberResult run_member(const MemberContext& context, const std::string& results_stem) try {
   const double start = run_time();
-  Run run;
-  MemberResult result{play(turn, run)};
-  if (turn.board != nullptr) check_board(*turn.board, result);
+  MemberOutput run;
+  MemberResult result{play(context, run)};
+  if (context.board != nullptr) check_board(*context.board, result);
   Verdict& verdict = result.verdict;
   verdict.outcome.seconds = run_time() - start;
   if (verdict.outcome.status == Status::fail && !results_stem.empty())
-    save_results(turn, run, results_stem, verdict);
+    save_results(context, run, results_stem, verdict);
   try {
-    add_evidence(turn, run, verdict);
+    add_evidence(context, run, verdict);
   } catch (const Error& error) {
     verdict.notes.emplace_back(error.what());
   }

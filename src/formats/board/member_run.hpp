@@ -12,7 +12,7 @@ struct MemberResult {
 
 // A Shortage is thrown on. `results_stem` is where the results folder keeps this member's
 // files; it may be empty.
-MemberResult run_member(const Turn& turn, const std::string& results_stem);
+MemberResult run_member(const MemberContext& context, const std::string& results_stem);
 
 // Saves the board's traffic beside the attempt's other files.
 Excerpt save_transcript(const Board& board, const Attempt& attempt);

@@ -24,12 +24,12 @@ const Protocol& protocol_named(std::string_view name) {
   throw Error(fmt::format(R"(unknown protocol "{}": use one of {})", name, fmt::join(names, ", ")));
 }
 
-Verdict unfinished_verdict(const Turn& turn) {
-  Test test = turn.member.test;
+Verdict unfinished_verdict(const MemberContext& context) {
+  Test test = context.member.test;
   own_settings(test).max_output =
-      std::min(turn.member.test.settings->max_output, largest_board_output);
+      std::min(context.member.test.settings->max_output, largest_board_output);
   return *abnormal_verdict(
-      test, {turn.board->is_flooded() ? Ending::Kind::flooded : Ending::Kind::timed_out},
+      test, {context.board->is_flooded() ? Ending::Kind::flooded : Ending::Kind::timed_out},
       Cause::mismatch);
 }
 

@@ -7,7 +7,7 @@
 
 namespace assay::board {
 
-struct Turn {
+struct MemberContext {
   const Member& member;
   const Expected& expected;
   const Attempt& attempt;
@@ -19,7 +19,7 @@ struct Turn {
 };
 
 // If a protocol throws, the board's input counts as the output.
-struct Run {
+struct MemberOutput {
   std::string output;
   std::string traceback;           // of an uncaught exception; the output holds it too
   std::optional<Verdict> verdict;  // if the way that it ended decides
@@ -31,7 +31,7 @@ struct Protocol {
   char flag;  // in the engine's report
   bool needs_board;
   bool takes_scripts;  // its steps are Python files, which the host could run too
-  void (*run)(const Turn& turn, Run& run);
+  void (*run)(const MemberContext& context, MemberOutput& run);
 };
 
 inline constexpr std::string_view raw_protocol = "micropython-repl-raw";
@@ -42,11 +42,11 @@ std::span<const Protocol> all_protocols();
 // Throws Error, naming the protocols that there are.
 const Protocol& protocol_named(std::string_view name);
 
-void run_in_raw_repl(const Turn& turn, Run& run);
-void run_in_friendly_repl(const Turn& turn, Run& run);
-void run_on_host(const Turn& turn, Run& run);
+void run_in_raw_repl(const MemberContext& context, MemberOutput& run);
+void run_in_friendly_repl(const MemberContext& context, MemberOutput& run);
+void run_on_host(const MemberContext& context, MemberOutput& run);
 
 // For a board that did not finish: it ran out of time, or printed too much.
-Verdict unfinished_verdict(const Turn& turn);
+Verdict unfinished_verdict(const MemberContext& context);
 
 }  // namespace assay::board

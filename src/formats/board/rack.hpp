@@ -10,7 +10,7 @@
 namespace assay::board {
 
 // The boards that one set of settings names.
-class Rack final : public Equipment {
+class Rack final : public DevicePool {
  public:
   // Throws Error if there is none. Emulators, and ports that a setup may provide, open at first
   // use.

@@ -50,8 +50,8 @@ void paste(Board& board, std::string_view script, std::size_t window) {
 }
 
 // Returns the deadline.
-double start_script(const Turn& turn, const std::string& script) {
-  Board& board = *turn.board;
+double start_script(const MemberContext& context, const std::string& script) {
+  Board& board = *context.board;
   std::string& input = board.input;
   const std::size_t window = ask_for_window(board);
   if (window != 0) {
@@ -59,7 +59,7 @@ double start_script(const Turn& turn, const std::string& script) {
   } else {
     board.send_paced(script);
   }
-  const double deadline = turn.start();
+  const double deadline = context.start();
   board.send({&end_mark, 1});
   const std::string_view taken = window != 0 ? "\x04" : "OK";
   board.expect([&] { return contains(input, taken); }, "sign that it took the script");
@@ -68,7 +68,7 @@ double start_script(const Turn& turn, const std::string& script) {
 }
 
 // Takes "OUTPUT \x04 TRACEBACK \x04", in which either part may hold that byte too.
-void split_result(std::string_view result, Run& run) {
+void split_result(std::string_view result, MemberOutput& run) {
   result.remove_suffix(1);
   std::size_t middle = result.rfind(end_mark);
   if (const std::size_t header = result.rfind("\x04Traceback (");
@@ -87,7 +87,7 @@ void split_result(std::string_view result, Run& run) {
 
 // A script may print what looks like its end. Only the REPL itself answers Ctrl-A, so the answer
 // tells the true end. After SystemExit, newer firmware reboots and then gives the same banner.
-bool await_result(Board& board, double deadline, Run& run) {
+bool await_result(Board& board, double deadline, MemberOutput& run) {
   const std::string& input = board.input;
   const auto has_both_marks = [&] { return input.find(end_mark) != input.rfind(end_mark); };
   while (!input.ends_with(raw_banner) || !has_both_marks()) {
@@ -107,12 +107,12 @@ bool await_result(Board& board, double deadline, Run& run) {
 
 }  // namespace
 
-void run_in_raw_repl(const Turn& turn, Run& run) {
-  Board& board = *turn.board;
-  const double deadline = start_script(turn, script_of(turn.member));
+void run_in_raw_repl(const MemberContext& context, MemberOutput& run) {
+  Board& board = *context.board;
+  const double deadline = start_script(context, script_of(context.member));
   if (await_result(board, deadline, run)) return;
   run.output = board.input;
-  run.verdict = unfinished_verdict(turn);
+  run.verdict = unfinished_verdict(context);
 }
 
 }  // namespace assay::board

@@ -62,8 +62,8 @@ class SuiteReader {
     for (const auto& [path, item] : cases_) {
       Test test = model_;
       test.path = path;
-      test.entry = std::make_shared<const Entry>(
-          Entry{model_.path, relative_path(path, base_), item->place().line, summary_});
+      test.entry = std::make_shared<const ContainerEntry>(
+          ContainerEntry{model_.path, relative_path(path, base_), item->place().line, summary_});
       add_case(std::move(test), marks_, tests, warn_);
       if (exists(path) || !tests.back().settings->skip.empty()) continue;
       own_settings(tests.back()).problem =

@@ -31,7 +31,7 @@ class DdttFormat final : public Format {
     return {"lib-path", "log-dir", "log-passes", "tolerance"};
   }
 
-  Claim claim(const Sighting& file) const override {
+  Claim claim(const FoundFile& file) const override {
     return ends_with_nocase(file.name, ".scr") ? Claim::by_extension : Claim::none;
   }
 

@@ -21,7 +21,7 @@ class GoldenFormat final : public Format {
     return with_matching_keys({"capture", "command", "exit", "exit-line", "outputs", "reference"});
   }
 
-  Claim claim(const Sighting& file) const override {
+  Claim claim(const FoundFile& file) const override {
     if (ends_with_nocase(file.name, ".test")) return Claim::by_extension;
     const std::string name(file.name);
     if (file.beside(name + ".ref") || file.beside(name + ".REF")) return Claim::by_neighbour;
@@ -29,7 +29,7 @@ class GoldenFormat final : public Format {
     return runs ? Claim::last_resort : Claim::none;
   }
 
-  std::string_view owner_of(const Sighting& file,
+  std::string_view owner_of(const FoundFile& file,
                             std::span<const std::string> variants) const override {
     std::string_view name = file.name;
     const bool patch = ends_with_nocase(name, ".diff");

@@ -14,7 +14,7 @@ constexpr std::string_view shell_operators = ";&|<>()";
 
 bool is_name_character(char c) { return is_word(c) || contains("-+.", c) || (c & 0x80) != 0; }
 
-std::string name_of_line(const Line& line) {
+std::string name_of_line(const ListLine& line) {
   std::string word(stem_of(line.answer.empty() ? program_of(line.command).text : line.answer));
   std::ranges::replace_if(word, std::not_fn(is_name_character), '_');
   return fmt::format("{}-{:06x}", word.size() > 60 ? "line" : word,
@@ -67,7 +67,7 @@ bool names_file(std::string_view command, std::string_view name, bool prefix) {
   return false;
 }
 
-Line parse_line(std::string_view text) {
+ListLine parse_line(std::string_view text) {
   text = trim(text);
   if (const std::size_t tab = text.rfind('\t'); tab != std::string_view::npos) {
     return {std::string(trim(text.substr(0, tab))), std::string(trim(text.substr(tab)))};
@@ -80,9 +80,9 @@ Line parse_line(std::string_view text) {
   return {std::string(text)};
 }
 
-std::vector<Entry> parse_list(std::string_view text, const std::string& file,
-                              const std::string& shown) {
-  std::vector<Entry> entries;
+std::vector<ContainerEntry> parse_list(std::string_view text, const std::string& file,
+                                       const std::string& shown) {
+  std::vector<ContainerEntry> entries;
   std::map<std::string, std::size_t> uses;
   std::size_t number = 0;
   for (std::string_view line : split_lines(without_bom(text))) {

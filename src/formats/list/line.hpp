@@ -5,18 +5,18 @@
 
 namespace assay::list {
 
-struct Line {
+struct ListLine {
   std::string command;
   std::string answer;        // empty if the exit code alone decides
   bool approximate = false;  // the -a form
 };
 
-Line parse_line(std::string_view text);
+ListLine parse_line(std::string_view text);
 
 // The lines that are tests. Each gets a name that depends on no other line, unless it is repeated.
 // `shown` is the list's name for an Error.
-std::vector<Entry> parse_list(std::string_view text, const std::string& file,
-                              const std::string& shown);
+std::vector<ContainerEntry> parse_list(std::string_view text, const std::string& file,
+                                       const std::string& shown);
 
 // A word or an operator of a shell command.
 struct ShellWord {

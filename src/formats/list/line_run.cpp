@@ -75,7 +75,7 @@ void refuse_spaces_for_tab(std::string_view command, const std::string& folder) 
   }
 }
 
-Verdict judge_line(const Test& test, const Attempt& attempt, const Line& line, Pinned& answer,
+Verdict judge_line(const Test& test, const Attempt& attempt, const ListLine& line, Pinned& answer,
                    const std::string& view, const FileEnding& streams) {
   const Content& printed = streams.out;
   const std::string_view extension = extension_of(line.answer);
@@ -102,7 +102,7 @@ Verdict judge_line(const Test& test, const Attempt& attempt, const Line& line, P
 }
 
 Verdict run_command(const Test& test, const Attempt& attempt) {
-  const Line line = parse_line(test.entry->text);
+  const ListLine line = parse_line(test.entry->text);
   if (line.answer.empty()) refuse_spaces_for_tab(line.command, input_folder(test));
   if (contains(test.entry->text, coffee_mark) && test.settings->list.coffee.empty()) {
     return verdict_of(Status::skip, "it needs the coffee data (%CD), and no coffee-dir is set");
@@ -161,7 +161,7 @@ Command line_command(const Test& test, const Attempt& attempt) {
 }
 
 Expectation line_expectation(const Test& test, const std::string& output) {
-  const Line line = parse_line(test.entry->text);
+  const ListLine line = parse_line(test.entry->text);
   const std::string answer =
       absolute_path(contains(line.answer, coffee_mark)
                         ? replace_all(line.answer, coffee_mark, coffee_folder(test))
@@ -174,7 +174,7 @@ Expectation line_expectation(const Test& test, const std::string& output) {
 }
 
 std::vector<std::string> line_inputs(const Test& test) {
-  const Line line = parse_line(test.entry->text);
+  const ListLine line = parse_line(test.entry->text);
   std::vector<std::string> paths{test.path};
   for (const ShellWord& word : shell_words(line.command)) {
     if (!line.approximate || word.text != line.answer)
@@ -188,7 +188,7 @@ std::vector<std::string> line_inputs(const Test& test) {
 }
 
 bool line_reads(const Test& test, const std::string& path) {
-  const Line line = parse_line(test.entry->text);
+  const ListLine line = parse_line(test.entry->text);
   if (is_within(path, input_folder(test)) && names_file(line.command, file_name(path))) return true;
   if (line.answer.empty() || contains(line.answer, coffee_mark)) return false;
   const Expectation expectation = line_expectation(test, {});

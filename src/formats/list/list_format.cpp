@@ -13,7 +13,7 @@
 namespace assay::list {
 namespace {
 
-bool names_an_answer(const Sighting& file) try {
+bool names_an_answer(const FoundFile& file) try {
   const std::string folder = default_input_folder(file.folder);
   std::string text = read_file(join(file.folder, file.name));
   // A list in UTF-16, or with bare CRs, is found too, so that it fails with its cause.
@@ -35,7 +35,7 @@ class ListFormat final : public Format {
     return with_matching_keys({"bin", "capture", "coffee-dir", "exit", "exit-line"});
   }
 
-  Claim claim(const Sighting& file) const override {
+  Claim claim(const FoundFile& file) const override {
     if (!ends_with_nocase(file.name, "-audio.txt") && !ends_with_nocase(file.name, "-text.txt"))
       return Claim::none;
     if (file.named || file.globbed || names_an_answer(file)) return Claim::by_extension;
@@ -53,10 +53,11 @@ class ListFormat final : public Format {
     for (const std::string_view tag : split_words(stem_of(file.path), "-"))
       settings.tags.push_back(lower(tag));
     try {
-      for (Entry& entry : parse_list(read_file(file.path), file.path, shown_path(file.path))) {
+      for (ContainerEntry& entry :
+           parse_list(read_file(file.path), file.path, shown_path(file.path))) {
         Test& test = tests.emplace_back(file);
         test.id.append(entry_mark).append(entry.name);
-        test.entry = std::make_shared<const Entry>(std::move(entry));
+        test.entry = std::make_shared<const ContainerEntry>(std::move(entry));
       }
     } catch (const Error& error) {
       settings.problem = error.diagnostic();

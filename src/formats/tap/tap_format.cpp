@@ -63,7 +63,7 @@ class TapFormat final : public Format {
 
   std::vector<std::string_view> own_keys() const override { return {"command", "exit", "merge"}; }
 
-  Claim claim(const Sighting& file) const override {
+  Claim claim(const FoundFile& file) const override {
     return ends_with_nocase(file.name, ".t") ? Claim::by_extension : Claim::none;
   }
 

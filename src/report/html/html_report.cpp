@@ -72,7 +72,7 @@ std::string element_text(std::string_view text) {
 // The details of the tests, by their index.
 class DetailFiles {
  public:
-  DetailFiles(const Run& run, const NextSteps& next, Attachments& attachments)
+  DetailFiles(const RunResults& run, const NextSteps& next, Attachments& attachments)
       : attachments_(attachments) {
     // Failures first, so that theirs are in the page, and get its room for attachments.
     for (const bool unwell : {true, false}) {
@@ -128,7 +128,7 @@ std::string marks_text(std::span<const Recent::Mark> marks) {
   return text;
 }
 
-std::string run_data(const Run& run, const Context& context, const DetailFiles& details) {
+std::string run_data(const RunResults& run, const Context& context, const DetailFiles& details) {
   Json runs = Json::array();
   for (const RunInfo& info : context.recent.runs) runs.push_back(json_of(info));
   std::string tests;
@@ -148,7 +148,7 @@ std::string run_data(const Run& run, const Context& context, const DetailFiles& 
 }
 
 // For a browser that runs no scripts, as under Jenkins's default policy.
-std::string plain_report(const Run& run) {
+std::string plain_report(const RunResults& run) {
   Page page;
   draw_run(page, run, Detail::summary);
   for (std::size_t i = 0; i < run.tests.size() && page.pending().size() < longest_plain_report;
@@ -162,7 +162,7 @@ std::string plain_report(const Run& run) {
 
 }  // namespace
 
-void write_page(const std::string& folder, const Run& run, const Context& context) {
+void write_page(const std::string& folder, const RunResults& run, const Context& context) {
   Attachments attachments(folder);
   const DetailFiles details(run, context.next, attachments);
   const auto part = [&](std::string_view name) {

@@ -16,6 +16,6 @@ struct Context {
   std::string coverage;  // as `assay coverage --json` writes it
 };
 
-void write_page(const std::string& folder, const Run& run, const Context& context);
+void write_page(const std::string& folder, const RunResults& run, const Context& context);
 
 }  // namespace assay::html

@@ -26,12 +26,12 @@ void Keyword::unset() {
   if (subject != nullptr && subject->check == this) subject->check = nullptr;
 }
 
-Alias::Alias(const AliasDeclaration& declaration, std::size_t number, Witness& witness,
+Alias::Alias(const AliasDeclaration& declaration, std::size_t number, ThreadReporter& reporter,
              std::span<const std::string> writable)
     : assay_ddtt_alias{&stub_api()},
       declaration_(declaration),
       number_(number),
-      witness_(witness),
+      reporter_(reporter),
       writable_(writable) {}
 
 bool Alias::may_write(const std::string& device) const {
@@ -52,7 +52,7 @@ Keyword& Alias::operator[](std::string_view name) {
     keyword.subject = &(*this)[subject];
     keyword.of_type = expects_type(name);
   } else {
-    keyword.copy = witness_.new_copy(number_, name);
+    keyword.copy = reporter_.new_copy(number_, name);
   }
   return keyword;
 }

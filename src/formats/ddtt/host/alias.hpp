@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "formats/ddtt/host/buffer.hpp"
-#include "formats/ddtt/host/witness.hpp"
+#include "formats/ddtt/host/thread_reporter.hpp"
 #include "formats/ddtt/language/script.hpp"
 
 namespace assay::ddtt {
@@ -32,14 +32,14 @@ struct Keyword {
 
 class Alias : public assay_ddtt_alias {
  public:
-  Alias(const AliasDeclaration& declaration, std::size_t number, Witness& witness,
+  Alias(const AliasDeclaration& declaration, std::size_t number, ThreadReporter& reporter,
         std::span<const std::string> writable);
   Alias(const Alias&) = delete;
   Alias& operator=(const Alias&) = delete;
 
   const std::string& name() const { return declaration_.name; }
   const Grammar& grammar() const { return *declaration_.grammar; }
-  Witness& witness() const { return witness_; }
+  ThreadReporter& reporter() const { return reporter_; }
 
   // Whether the user named this device, or a link to it, in --allow-write.
   bool may_write(const std::string& device) const;
@@ -79,7 +79,7 @@ class Alias : public assay_ddtt_alias {
 
   const AliasDeclaration& declaration_;
   std::size_t number_;
-  Witness& witness_;
+  ThreadReporter& reporter_;
   std::span<const std::string> writable_;
   ByName<Keyword> keywords_;
   std::vector<Keyword*> by_id_;

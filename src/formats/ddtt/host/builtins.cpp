@@ -63,7 +63,7 @@ void respond(Alias& alias, const Request& request, const Place& place) {
     answer = ask(prompt, static_cast<int>(ms));
   }
   if (answer) alias[name].set(*answer, &place);
-  alias.witness().log(fmt::format("{} {}", prompt, answer ? shown_value(*answer) : "(no answer)"));
+  alias.reporter().log(fmt::format("{} {}", prompt, answer ? shown_value(*answer) : "(no answer)"));
 }
 
 // Empty if they are the same.
@@ -88,11 +88,11 @@ std::string difference_of_buffers(Alias& alias) {
 }
 
 void compare_buffers(Alias& alias) {
-  Witness& witness = alias.witness();
+  ThreadReporter& reporter = alias.reporter();
   std::string difference = difference_of_buffers(alias);
-  witness.count_check(difference.empty());
-  if (!difference.empty()) return witness.fail(Cause::check, {std::move(difference)});
-  if (witness.logs_passes()) witness.log_outcome("SUCCESS");
+  reporter.count_check(difference.empty());
+  if (!difference.empty()) return reporter.fail(Cause::check, {std::move(difference)});
+  if (reporter.logs_passes()) reporter.log_outcome("SUCCESS");
 }
 
 void allocate(Alias& alias) {
@@ -116,20 +116,20 @@ void fill_with(std::span<unsigned char> bytes, std::string_view text) {
 void pause_for(std::string_view seconds) { sleep_seconds(checked_seconds(seconds)); }
 
 void run_builtin(Builtin builtin, Alias& alias, const Request& request, const Place& place) {
-  Witness& witness = alias.witness();
+  ThreadReporter& reporter = alias.reporter();
   const auto bytes = [&] { return alias.buffer(alias.value_of("$BUFFER")).bytes(); };
   switch (builtin) {
     case Builtin::none:
     case Builtin::set: break;
-    case Builtin::log: witness.log(alias.value_of("$PROMPT")); break;
+    case Builtin::log: reporter.log(alias.value_of("$PROMPT")); break;
     case Builtin::response: respond(alias, request, place); break;
     case Builtin::dump:
-      witness.log_outcome(count_of(bytes().size(), "byte") + hex_dump(bytes()));
+      reporter.log_outcome(count_of(bytes().size(), "byte") + hex_dump(bytes()));
       break;
     case Builtin::pause: pause_for(alias.value_of("$PAUSE")); break;
     case Builtin::out: {
       const std::string& name = alias.value_of("$KWD");
-      witness.log(fmt::format("{}={}", name, alias.value_of(name)));
+      reporter.log(fmt::format("{}={}", name, alias.value_of(name)));
       break;
     }
     case Builtin::clear: std::ranges::fill(bytes(), 0); break;

@@ -26,19 +26,19 @@ CheckedCall::CheckedCall(const Statement& statement, const Callable& callable, A
       callable_(callable),
       alias_(alias),
       tolerance_(tolerance),
-      witness_(alias.witness()) {
+      reporter_(alias.reporter()) {
   for (const Declared& each : statement.function->expected) {
     expectations_.push_back({&each, &alias[each.name]});
   }
 }
 
-void CheckedCall::note(Expectation& expectation) {
+void CheckedCall::note(ExpectedValue& expectation) {
   expectation.keyword->fresh = false;
   const Keyword* check = expectation.check = expectation.keyword->check;
   if (check == nullptr) {
     if (std::exchange(expectation.warned_unchecked, true)) return;
-    witness_.warn(statement_.place, fmt::format("{0} is not checked; set EV_{0} or ET_{0}",
-                                                expectation.declared->name.text));
+    reporter_.warn(statement_.place, fmt::format("{0} is not checked; set EV_{0} or ET_{0}",
+                                                 expectation.declared->name.text));
     return;
   }
   check->heeded = true;
@@ -59,27 +59,27 @@ __attribute__((no_sanitize("null"))) bool CheckedCall::call() {
   } catch (const Error&) {
     throw;  // assay's own, about an argument
   } catch (const abi::__forced_unwind&) {
-    witness_.fail_and_stop(Cause::exit_code, statement_.function->name + " ended its thread");
+    reporter_.fail_and_stop(Cause::exit_code, statement_.function->name + " ended its thread");
     throw;  // pthread_exit must have its way
   } catch (const std::exception& error) {
     problem = "threw an exception: " + clip(error.what(), 1000);
   } catch (...) {
     problem = "threw an exception";
   }
-  witness_.fail_and_stop(Cause::exit_code,
-                         fmt::format("{} {}", statement_.function->name, problem));
+  reporter_.fail_and_stop(Cause::exit_code,
+                          fmt::format("{} {}", statement_.function->name, problem));
   return false;
 }
 
 // Only a value that is written as a fraction, so that no tolerance lets a wrong status code pass.
-bool CheckedCall::tolerates(const Expectation& expectation) const {
+bool CheckedCall::tolerates(const ExpectedValue& expectation) const {
   if (expectation.declared->type != Type::num || !contains(expectation.wanted, '.')) return false;
   const auto wanted = real_of<double>(expectation.wanted);
   const auto actual = real_of<double>(expectation.keyword->value);
   return wanted && actual && tolerance_.allows(*wanted, *actual);
 }
 
-bool CheckedCall::holds(const Expectation& expectation) const {
+bool CheckedCall::holds(const ExpectedValue& expectation) const {
   const Keyword& actual = *expectation.keyword;
   if (!actual.is_set) return false;
   return expectation.check->of_type
@@ -88,7 +88,7 @@ bool CheckedCall::holds(const Expectation& expectation) const {
                    tolerates(expectation);
 }
 
-std::string CheckedCall::explain(const Expectation& expectation) const {
+std::string CheckedCall::explain(const ExpectedValue& expectation) const {
   const Keyword& actual = *expectation.keyword;
   const bool of_type = expectation.check->of_type;
   const std::string wanted =
@@ -111,27 +111,27 @@ std::string CheckedCall::explain(const Expectation& expectation) const {
 }
 
 void CheckedCall::run() {
-  for (Expectation& expectation : expectations_) note(expectation);
+  for (ExpectedValue& expectation : expectations_) note(expectation);
   if (!call()) return;
   std::vector<std::string> failures;
-  for (Expectation& expectation : expectations_) {
+  for (ExpectedValue& expectation : expectations_) {
     if (expectation.check == nullptr) continue;
     const bool passed = holds(expectation);
-    witness_.count_check(passed);
+    reporter_.count_check(passed);
     if (!passed) failures.push_back(explain(expectation));
     const Keyword& actual = *expectation.keyword;
     if (actual.is_set && !actual.fresh && !std::exchange(expectation.warned_stale, true)) {
-      witness_.warn(statement_.place,
-                    fmt::format("{} did not write {}, so an older value was checked",
-                                statement_.function->name, expectation.declared->name.text));
+      reporter_.warn(statement_.place,
+                     fmt::format("{} did not write {}, so an older value was checked",
+                                 statement_.function->name, expectation.declared->name.text));
     }
   }
-  if (!failures.empty()) return witness_.fail(Cause::check, std::move(failures));
-  if (!witness_.logs_passes()) return;
+  if (!failures.empty()) return reporter_.fail(Cause::check, std::move(failures));
+  if (!reporter_.logs_passes()) return;
   outcome_ = "ok";
-  for (const Expectation& each : expectations_)
+  for (const ExpectedValue& each : expectations_)
     describe_keyword(outcome_, each.declared->name.text, *each.keyword);
-  witness_.log_outcome(outcome_, true);
+  reporter_.log_outcome(outcome_, true);
 }
 
 }  // namespace assay::ddtt

@@ -16,7 +16,7 @@ class CheckedCall {
 
  private:
   // Noted before the call, so that a stub cannot change what its own call is held against.
-  struct Expectation {
+  struct ExpectedValue {
     const Declared* declared;
     Keyword* keyword;
     const Keyword* check = nullptr;
@@ -26,18 +26,18 @@ class CheckedCall {
     bool warned_stale = false;
   };
 
-  void note(Expectation& expectation);
+  void note(ExpectedValue& expectation);
   bool call();
-  bool holds(const Expectation& expectation) const;
-  bool tolerates(const Expectation& expectation) const;
-  std::string explain(const Expectation& expectation) const;
+  bool holds(const ExpectedValue& expectation) const;
+  bool tolerates(const ExpectedValue& expectation) const;
+  std::string explain(const ExpectedValue& expectation) const;
 
   const Statement& statement_;
   const Callable& callable_;
   Alias& alias_;
   const Tolerance& tolerance_;
-  Witness& witness_;
-  std::vector<Expectation> expectations_;
+  ThreadReporter& reporter_;
+  std::vector<ExpectedValue> expectations_;
   std::string outcome_;
 };
 

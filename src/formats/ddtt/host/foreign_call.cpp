@@ -29,7 +29,7 @@ ffi_type* ffi_type_of(CType type) {
 }
 
 // One argument or result, as C sees it.
-struct Cell {
+struct ArgumentCell {
   std::uint64_t bits = 0;
   void* address = nullptr;  // of `bits`, for an output
   std::string text;         // a copy, since the function may write to it
@@ -52,7 +52,7 @@ std::string real_text(Real value) {
 }
 
 // Nothing for a null string.
-std::optional<std::string> text_from_c(const Cell& cell, CType type) {
+std::optional<std::string> text_from_c(const ArgumentCell& cell, CType type) {
   const std::size_t spare = 64 - 8 * type.size;
   const std::uint64_t top = cell.bits << spare;
   switch (type.kind) {
@@ -68,7 +68,7 @@ std::optional<std::string> text_from_c(const Cell& cell, CType type) {
   }
 }
 
-void fill_cell(Cell& cell, const Parameter& parameter, Alias& alias) {
+void fill_cell(ArgumentCell& cell, const Parameter& parameter, Alias& alias) {
   std::string_view value = parameter.type.kind == Kind::string ? "" : "0";
   if (parameter.read) value = alias[parameter.name].value;
   if (parameter.passing == Passing::constant) value = parameter.name.text;
@@ -113,14 +113,14 @@ class ForeignFunction {
 
   void call(Alias& alias) {
     const std::vector<Parameter>& parameters = signature_.parameters;
-    thread_local std::vector<Cell> cells(Signature::most_parameters);
+    thread_local std::vector<ArgumentCell> cells(Signature::most_parameters);
     std::array<void*, Signature::most_parameters> arguments;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       fill_cell(cells[i], parameters[i], alias);
       arguments[i] = cells[i].address = &cells[i].bits;
       if (parameters[i].passing == Passing::address) arguments[i] = &cells[i].address;
     }
-    Cell result;
+    ArgumentCell result;
     int& error = *errno_place_();
     error = 0;
     ffi_call(&cif_, reinterpret_cast<void (*)()>(symbol_), &result.bits, arguments.data());
@@ -131,7 +131,7 @@ class ForeignFunction {
   }
 
  private:
-  static void store(const Cell& cell, const Parameter& parameter, Alias& alias) {
+  static void store(const ArgumentCell& cell, const Parameter& parameter, Alias& alias) {
     if (!parameter.written) return;
     if (const auto text = text_from_c(cell, parameter.type)) {
       alias[parameter.name].set(*text);

@@ -18,9 +18,9 @@ namespace {
 
 static_assert(most_threads < Ledger::most_activities);
 
-class Host {
+class ScriptHost {
  public:
-  explicit Host(const Request& request)
+  explicit ScriptHost(const Request& request)
       : request_(request),
         search_{request.root, request.lib_path, request.device_folder},
         ledger_(request.ledger),
@@ -80,20 +80,20 @@ class Host {
 
   void run_threads(const Script& script) {
     activity_.doing.set({});
-    std::deque<Witness> witnesses;
+    std::deque<ThreadReporter> reporters;
     for (const Thread& thread : script.threads) {
-      witnesses.emplace_back(witnesses.size() + 1, log_named(thread.log), ledger_,
+      reporters.emplace_back(reporters.size() + 1, log_named(thread.log), ledger_,
                              request_.log_passes);
     }
     watch_for_exit();
-    std::latch start(std::ssize(witnesses));
+    std::latch start(std::ssize(reporters));
     // Not jthreads: if one cannot be made, the others must end with the process, not wait for it.
     std::vector<std::thread> threads;
-    threads.reserve(witnesses.size());
-    for (std::size_t i = 0; i < witnesses.size(); ++i) {
+    threads.reserve(reporters.size());
+    for (std::size_t i = 0; i < reporters.size(); ++i) {
       threads.emplace_back([&, i] {
-        const Suspect suspect(witnesses[i].activity());
-        interpret(script.threads[i], callables_, request_, witnesses[i],
+        const Suspect suspect(reporters[i].activity());
+        interpret(script.threads[i], callables_, request_, reporters[i],
                   [&] { start.arrive_and_wait(); });
       });
     }
@@ -116,7 +116,7 @@ void serve(const Request& request) {
   // What a stub prints must not be lost in a buffer when it crashes.
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   watch_for_crashes();
-  Host(request).run();
+  ScriptHost(request).run();
 }
 
 }  // namespace assay::ddtt

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t longest_value = 16 * mebibyte;
 
 // A statement, with what can be worked out before the run.
-struct Step {
+struct PreparedStatement {
   const Statement& statement;
   Alias* alias = nullptr;
   std::string head;                // how it starts, in logs and reports
@@ -36,24 +36,24 @@ std::vector<const Name*> inputs_of(const Statement& statement) {
 class Interpreter {
  public:
   Interpreter(const Thread& thread, const Callables& callables, const Request& request,
-              Witness& witness)
-      : request_(request), witness_(witness) {
+              ThreadReporter& reporter)
+      : request_(request), reporter_(reporter) {
     for (const AliasDeclaration& each : thread.aliases)
-      aliases_.emplace_back(each, aliases_.size(), witness, request.writable);
+      aliases_.emplace_back(each, aliases_.size(), reporter, request.writable);
     steps_.reserve(thread.statements.size());
     for (const Statement& statement : thread.statements) prepare(statement, callables);
   }
 
   void run() {
     run(0, steps_.size());
-    if (!witness_.stopped()) warn_of_idle_checks();
+    if (!reporter_.stopped()) warn_of_idle_checks();
   }
 
  private:
   void prepare(const Statement& statement, const Callables& callables) {
-    Step& step = steps_.emplace_back(Step{statement});
+    PreparedStatement& step = steps_.emplace_back(PreparedStatement{statement});
     if (statement.alias != no_alias) step.alias = &aliases_[statement.alias];
-    step.head = witness_.prefix_for(statement.place).append(directive_of(statement.kind));
+    step.head = reporter_.prefix_for(statement.place).append(directive_of(statement.kind));
     const Function* function = statement.function;
     if (function == nullptr) return;
     step.head += fmt::format("{} {}", aliases_[statement.alias].name(), function->name);
@@ -64,29 +64,29 @@ class Interpreter {
   }
 
   void run(std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end && !witness_.stopped(); i = steps_[i].statement.end) {
+    for (std::size_t i = first; i < end && !reporter_.stopped(); i = steps_[i].statement.end) {
       try {
         run_step(i);
       } catch (const Error& error) {
-        witness_.fail(Cause::setup, {error.what()});
+        reporter_.fail(Cause::setup, {error.what()});
       }
     }
   }
 
   void run_step(std::size_t index) {
-    Step& step = steps_[index];
+    PreparedStatement& step = steps_[index];
     const Statement& statement = step.statement;
-    witness_.begin(statement, step.head);
+    reporter_.begin(statement, step.head);
     switch (statement.kind) {
       case Statement::Kind::call: call(step); break;
-      case Statement::Kind::log: witness_.log(evaluate(statement.text, step)); break;
+      case Statement::Kind::log: reporter_.log(evaluate(statement.text, step)); break;
       case Statement::Kind::pause: pause_for(evaluate(statement.text, step)); break;
-      case Statement::Kind::skip: witness_.skip(evaluate(statement.text, step)); break;
+      case Statement::Kind::skip: reporter_.skip(evaluate(statement.text, step)); break;
       case Statement::Kind::unless:
         if (!is_given((*step.alias)[statement.text.front().name])) run(index + 1, statement.end);
         break;
       case Statement::Kind::loop:
-        for (std::uint64_t left = turns_of(step); left != 0 && !witness_.stopped(); --left) {
+        for (std::uint64_t left = turns_of(step); left != 0 && !reporter_.stopped(); --left) {
           run(index + 1, statement.end);
         }
         break;
@@ -97,7 +97,7 @@ class Interpreter {
   }
 
   // The result lasts until the next one.
-  std::string_view evaluate(const Text& text, const Step& step) {
+  std::string_view evaluate(const Text& text, const PreparedStatement& step) {
     if (text.size() == 1 && text[0].kind == Piece::Kind::literal) return text[0].name.text;
     value_.clear();
     for (const Piece& piece : text) {
@@ -111,7 +111,7 @@ class Interpreter {
     return value_;
   }
 
-  std::uint64_t turns_of(const Step& step) {
+  std::uint64_t turns_of(const PreparedStatement& step) {
     const std::string_view text = evaluate(step.statement.text, step);
     const auto count = count_in(text);
     if (!count) throw Error(shown_value(text) + " is not a number of turns");
@@ -134,7 +134,7 @@ class Interpreter {
     return keyword.is_set && !keyword.value.empty() && !same_value(keyword.value, "0", Type::num);
   }
 
-  void call(Step& step) {
+  void call(PreparedStatement& step) {
     const Statement& statement = step.statement;
     const Function& function = *statement.function;
     Alias& alias = *step.alias;
@@ -144,7 +144,7 @@ class Interpreter {
     if (function.builtin == Builtin::set) return;
     text_ = step.head;
     for (const Name* name : step.shown) describe_keyword(text_, name->text, alias[*name]);
-    witness_.begin(statement, text_);
+    reporter_.begin(statement, text_);
     for (const Declared& each : function.required) {
       const Keyword& keyword = alias[each.name];
       if (!keyword.is_set)
@@ -161,17 +161,17 @@ class Interpreter {
       for (const Keyword* keyword : alias.all_set()) {
         if (keyword->set_at == nullptr || keyword->heeded || keyword->subject->check != keyword)
           continue;
-        witness_.warn(*keyword->set_at,
-                      fmt::format("{} was never checked: no later call expects {}", keyword->name,
-                                  subject_of(keyword->name)));
+        reporter_.warn(*keyword->set_at,
+                       fmt::format("{} was never checked: no later call expects {}", keyword->name,
+                                   subject_of(keyword->name)));
       }
     }
   }
 
   const Request& request_;
-  Witness& witness_;
+  ThreadReporter& reporter_;
   std::deque<Alias> aliases_;
-  std::vector<Step> steps_;
+  std::vector<PreparedStatement> steps_;
   std::string text_;  // of the call that is under way
   std::string value_;
 };
@@ -179,11 +179,11 @@ class Interpreter {
 }  // namespace
 
 void interpret(const Thread& thread, const Callables& callables, const Request& request,
-               Witness& witness, const std::function<void()>& ready) {
-  Interpreter interpreter(thread, callables, request, witness);
+               ThreadReporter& reporter, const std::function<void()>& ready) {
+  Interpreter interpreter(thread, callables, request, reporter);
   ready();
   interpreter.run();
-  witness.finish();
+  reporter.finish();
 }
 
 }  // namespace assay::ddtt

@@ -10,6 +10,6 @@ using Callables = std::map<const Function*, Callable>;
 
 // `ready` is called when all is prepared, right before the first statement.
 void interpret(const Thread& thread, const Callables& callables, const Request& request,
-               Witness& witness, const std::function<void()>& ready);
+               ThreadReporter& reporter, const std::function<void()>& ready);
 
 }  // namespace assay::ddtt

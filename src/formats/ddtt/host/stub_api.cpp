@@ -50,7 +50,7 @@ const assay_ddtt_api& stub_api() {
             return api_bytes_of(own(alias).resize_buffer(name, size), nullptr);
           },
       .log = [](assay_ddtt_alias* alias, const char* text,
-                std::size_t size) { own(alias).witness().log({text, size}); },
+                std::size_t size) { own(alias).reporter().log({text, size}); },
       .may_write = [](const assay_ddtt_alias* alias,
                       const char* device) { return own(alias).may_write(device) ? 1 : 0; }};
   return api;

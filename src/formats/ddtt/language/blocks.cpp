@@ -34,7 +34,7 @@ void Blocks::end_loop(const Place& place) {
 }
 
 void Blocks::note_alias(std::size_t alias) {
-  for (Block& block : open_) {
+  for (OpenBlock& block : open_) {
     Statement& opener = statements_[block.start];
     if (opener.kind != Statement::Kind::loop && !std::exchange(block.has_alias, true))
       opener.alias = alias;

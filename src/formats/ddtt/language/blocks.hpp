@@ -21,7 +21,7 @@ class Blocks {
   std::vector<Statement> finish();
 
  private:
-  struct Block {
+  struct OpenBlock {
     std::size_t start = 0;
     bool has_alias = false;
   };
@@ -32,7 +32,7 @@ class Blocks {
   void close_conditions();
 
   std::vector<Statement> statements_;
-  std::vector<Block> open_;
+  std::vector<OpenBlock> open_;
 };
 
 }  // namespace assay::ddtt

@@ -56,22 +56,23 @@ class ScriptParser {
 
   // Each of these returns how many words it took after the directive's own.
   std::size_t directive(Words phrase) {
-    struct Entry {
+    struct DirectiveRow {
       std::string_view name;
       std::size_t (ScriptParser::*parse)(Words);
     };
-    static constexpr auto entries = std::to_array<Entry>({{"@THREAD", &ScriptParser::new_thread},
-                                                          {"@NEWALIAS", &ScriptParser::new_alias},
-                                                          {"@IMPORT", &ScriptParser::import_file},
-                                                          {"@LOOP", &ScriptParser::loop},
-                                                          {"@ENDLOOP", &ScriptParser::end_loop},
-                                                          {"@LOG", &ScriptParser::log},
-                                                          {"@PAUSE", &ScriptParser::pause},
-                                                          {"@SKIP", &ScriptParser::skip},
-                                                          {"@IF", &ScriptParser::condition},
-                                                          {"@UNLESS", &ScriptParser::condition}});
+    static constexpr auto entries =
+        std::to_array<DirectiveRow>({{"@THREAD", &ScriptParser::new_thread},
+                                     {"@NEWALIAS", &ScriptParser::new_alias},
+                                     {"@IMPORT", &ScriptParser::import_file},
+                                     {"@LOOP", &ScriptParser::loop},
+                                     {"@ENDLOOP", &ScriptParser::end_loop},
+                                     {"@LOG", &ScriptParser::log},
+                                     {"@PAUSE", &ScriptParser::pause},
+                                     {"@SKIP", &ScriptParser::skip},
+                                     {"@IF", &ScriptParser::condition},
+                                     {"@UNLESS", &ScriptParser::condition}});
     std::vector<std::string_view> names;
-    for (const Entry& entry : entries) {
+    for (const DirectiveRow& entry : entries) {
       if (equal_nocase(entry.name, phrase[0].text)) return (this->*entry.parse)(phrase);
       names.push_back(entry.name);
     }

@@ -40,7 +40,7 @@ std::string Search::shown(const std::string& path) const {
 // With its folder's links resolved, so that no link hides an import cycle.
 SourceFile Search::read(const std::string& path) const {
   const std::string place = join(real_path(std::string(folder_of(path))), file_name(path));
-  return std::make_shared<Source>(Source{place, shown(path), read_file(path)});
+  return std::make_shared<SourceText>(SourceText{place, shown(path), read_file(path)});
 }
 
 std::vector<std::string> Search::folders(const Place& place) const {

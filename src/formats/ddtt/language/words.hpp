@@ -9,12 +9,12 @@
 
 namespace assay::ddtt {
 
-struct Source {
+struct SourceText {
   std::string path;  // absolute
   std::string name;  // for messages
   std::string text;
 };
-using SourceFile = std::shared_ptr<const Source>;
+using SourceFile = std::shared_ptr<const SourceText>;
 
 struct Place {
   SourceFile file;

@@ -1,0 +1,93 @@
+#include "init/draft.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include "match/glob.hpp"
+#include "model/placeholders.hpp"
+#include "suite/toml_text.hpp"
+#include "sys/path.hpp"
+
+namespace assay::init {
+namespace {
+
+// Each part follows a line "#: NAME".
+constexpr std::string_view draft_parts =
+#include "init/parts.toml.inc"
+    ;
+
+std::string part(std::string_view name) {
+  const std::string mark = fmt::format("#: {}\n", name);
+  const std::size_t at = draft_parts.find(mark);
+  if (at == std::string_view::npos) return {};
+  const std::string_view rest = draft_parts.substr(at + mark.size());
+  return std::string(rest.substr(0, rest.find("#: ")));
+}
+
+std::string toml_list(std::span<const std::string> texts) {
+  std::vector<std::string> items;
+  for (const std::string& text : texts) items.push_back(toml_string(text));
+  const std::string line = fmt::format("[{}]", fmt::join(items, ", "));
+  return line.size() < 85 ? line : fmt::format("[\n  {},\n]", fmt::join(items, ",\n  "));
+}
+
+std::string suite_head(std::string_view remark, std::string_view name,
+                       std::span<const std::string> globs) {
+  return fmt::format("\n# {}\n[[suite]]\nname = {}\ntests = {}\n", remark, toml_string(name),
+                     toml_list(globs));
+}
+
+std::string commented_out(std::string_view text) {
+  std::string result;
+  for (const std::string_view line : split_lines(text))
+    result.append(line == "\n" || line.starts_with('#') ? "" : "# ").append(line);
+  return result;
+}
+
+void add_pairs(const Pairs& pairs, std::set<std::string>& names, Draft& draft) {
+  const std::string folder = pairs.folder == "." ? "" : glob_quote(pairs.folder) + "/";
+  std::string name = replace_all(pairs.folder == "." ? "pairs" : pairs.folder, ":", "_");
+  while (!names.insert(name).second) name += "-pairs";
+  const std::string command = pairs.run_themselves ? "" : part("command " + pairs.extension);
+  const bool ready = pairs.run_themselves || !command.empty();
+
+  std::string text = suite_head(
+      count_of(pairs.count, "file") + " beside the expected output." +
+          (ready ? " Check how they run." : " Give the command, and take the # from each line."),
+      name, std::vector{folder + "*" + glob_quote(pairs.extension)});
+  std::vector<std::string> left_out;
+  left_out.reserve(pairs.unpaired.size());
+  for (const std::string& file : pairs.unpaired) left_out.push_back(folder + glob_quote(file));
+  if (!left_out.empty()) text += fmt::format("exclude = {}\n", toml_list(left_out));
+  text += ready ? command : part(pairs.extension == ".in" ? "filter" : "command");
+  if (pairs.have_input) text += part("input");
+  text += fmt::format("reference = \"{{dir}}/{{stem}}{}\"\n", pairs.reference_extension);
+  draft.text += ready ? text : commented_out(text);
+  draft.summary.push_back(fmt::format(
+      "{}: {} of NAME{} and NAME{}{}", name, count_of(pairs.count, "pair"), pairs.extension,
+      pairs.reference_extension, ready ? "" : "; commented out until you give its command"));
+}
+
+}  // namespace
+
+Draft draft_for(const Findings& findings) {
+  Draft draft{part("top")};
+  std::set<std::string> names;
+  for (const auto& [format, found] : findings.by_format) {
+    names.insert(format);
+    const std::string what = count_of(found.count, format + " file");
+    draft.text += suite_head(what + ".", format, found.globs);
+    if (format == "tap" && findings.has_perl_modules) draft.text += part("perl");
+    draft.text += part(format);
+    draft.summary.push_back(fmt::format("{}: {}", format, count_of(found.count, "file")));
+  }
+  for (const Pairs& pairs : findings.pairs) add_pairs(pairs, names, draft);
+  if (names.empty()) draft.text += part("nothing");
+  draft.summary.emplace_back(names.empty() ? "no tests were found, so it holds only an example"
+                                           : "`assay list -v` shows what each test would run");
+  return draft;
+}
+
+}  // namespace assay::init

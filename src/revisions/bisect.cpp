@@ -1,0 +1,136 @@
+#include "revisions/bisect.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "report/result_view.hpp"
+#include "revisions/logged_command.hpp"
+#include "store/history.hpp"
+#include "store/schema.hpp"
+#include "suite/path_argument.hpp"
+#include "sys/file.hpp"
+#include "sys/path.hpp"
+#include "sys/supervisor.hpp"
+#include "vcs/checkout.hpp"
+
+namespace assay {
+namespace {
+
+std::string with_last_line(const CommandFailure& failure) {
+  const std::string_view text = last_line(failure.log.text);
+  return text.empty() ? failure.reason : fmt::format("{}: {}", failure.reason, clip(text, 200));
+}
+
+std::string last_good_revision(const Test& test, const std::string& state_folder) {
+  std::string revision = exists(history_file(state_folder))
+                             ? History(state_folder).pasts_of({&test, 1}).front().good_revision
+                             : "";
+  if (revision.empty())
+    throw Error(fmt::format(
+        "no stored run has seen {} pass at a commit without edits; name one with --good",
+        label(test)));
+  return revision;
+}
+
+// A link in an old revision must not lead the copy out of the clone.
+void copy_into(const std::string& clone, const std::string& top, const std::string& path) {
+  namespace fs = std::filesystem;
+  const std::string copy = join(clone, relative_path(path, top));
+  const std::string folder(folder_of(copy));
+  if (!is_within(real_path(folder), real_path(clone)))
+    throw Error(fmt::format("--keep {}: a link leads it out of the repository", shown_path(path)));
+  remove_tree(copy);
+  make_folders(folder);
+  fs::copy(path, copy, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
+}
+
+void draw_step(Page& page, const Commit& commit, const Finding& finding) {
+  constexpr std::array inks{Ink::green, Ink::red, Ink::yellow};
+  page.put(fmt::format("{:<6}", name_of(finding.kind)),
+           inks.at(static_cast<std::size_t>(finding.kind)));
+  page.put(fmt::format("{} {}", to_string(Revision{commit.hash}), commit.subject));
+  page.line(finding.reason.empty() ? "" : fmt::format("  ({})", finding.reason), Ink::dim);
+  page.flush();
+}
+
+}  // namespace
+
+Finding TestJudge::judge(Command run, const Limits& limits) {
+  const TemporaryFolder state;
+  run.argv.insert(run.argv.begin(), {own_program(), "run", "--state-dir", state.path()});
+  const auto failure = run_logged(run, join(state.path(), "log"), limits);
+  std::optional<Outcome> outcome;
+  if (exists(history_file(state.path()))) {
+    History history(state.path());
+    history.for_each_result(1, [&](const Result& result) {
+      if (label(result.test) == label_) outcome = result.verdict.outcome;
+    });
+  }
+  if (!outcome)
+    return {Finding::Kind::skip,
+            "the test did not run" + (failure ? "; assay " + with_last_line(*failure) : "")};
+  if (!is_judged(outcome->status))
+    return {Finding::Kind::skip, "the test did not run: " + outcome->message};
+  if (outcome->status != Status::fail && outcome->status != Status::ignored)
+    return {Finding::Kind::good};
+  if (!sought_) sought_ = outcome->cause;
+  const bool says_nothing = outcome->cause == Cause::setup && sought_ != Cause::setup;
+  return {says_nothing ? Finding::Kind::skip : Finding::Kind::bad, outcome->message};
+}
+
+int bisect(const Test& test, const BisectOptions& options, Page& page) {
+  const std::optional<Checkout> checkout = checkout_of(start_folder());
+  if (!checkout || checkout->subversion) throw Error("bisect needs a git repository");
+  const std::string& top = checkout->top;
+  for (const std::string& path : options.kept) {
+    if (!exists(path) || path == top || !is_within(path, top))
+      throw Error(
+          fmt::format("--keep {}: no such file or folder within the repository", shown_path(path)));
+  }
+  if (!is_within(test.path, top)) throw Error(label(test) + " lies outside the repository");
+  Command run{.argv = options.run_flags, .env = outside_git_hook()};
+  if (!test.variant.empty()) run.argv.push_back("--variant=" + test.variant);
+  run.argv.insert(run.argv.end(), {"--", argument_for(test)});
+
+  const Supervisor supervisor(Supervisor::Leftovers::end);
+  TestJudge by_test(label(test));
+  const TemporaryFolder logs;
+  const auto judge = [&](const std::string& clone) -> Finding {
+    for (const std::string& path : options.kept) copy_into(clone, top, path);
+    run.env["PWD"] = run.cwd = absolute_path(relative_path(start_folder(), top), clone);
+    if (!options.build.empty() && is_folder(run.cwd)) {
+      const auto failure = run_logged(
+          {{"/bin/sh", "-c", options.build}, run.cwd, run.env}, join(logs.path(), "build"),
+          {.timeout = options.build_timeout, .stop = supervisor.stop_token()});
+      if (failure) return {Finding::Kind::skip, "the build " + with_last_line(*failure)};
+    }
+    if (!exists(join(clone, relative_path(test.path, top))))
+      return {Finding::Kind::skip, "it does not have the test; --keep brings files along"};
+    return by_test.judge(run, {.stop = supervisor.stop_token()});
+  };
+  try {
+    const std::vector<Commit> suspects = first_bad_commits(
+        {top,
+         required_commit(top, options.good.empty() ? last_good_revision(test, options.state_folder)
+                                                   : options.good),
+         required_commit(top, options.bad), judge,
+         [&](const Commit& commit, const Finding& finding) { draw_step(page, commit, finding); }});
+    draw_suspects(page, suspects);
+    return suspects.size() == 1 ? 0 : 1;
+  } catch (const Error&) {
+    if (supervisor.interruption() == 0) throw;
+    return exit_code_after(supervisor.interruption());
+  }
+}
+
+void draw_suspects(Page& page, std::span<const Commit> suspects) {
+  if (suspects.size() > 1)
+    page.line("some commits could not be tested, so the first bad one is any of these:");
+  for (const Commit& commit : suspects)
+    page.put(suspects.size() == 1 ? "first bad commit: " : "  ", Ink::bold)
+        .line(commit.hash + " " + commit.subject);
+}
+
+}  // namespace assay

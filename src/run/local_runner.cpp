@@ -1,0 +1,154 @@
+#include "run/local_runner.hpp"
+
+#include <fmt/format.h>
+
+#include "formats/registry.hpp"
+#include "run/needs.hpp"
+#include "sys/clock.hpp"
+#include "sys/file.hpp"
+#include "sys/path.hpp"
+
+namespace assay {
+namespace {
+
+// A relative path that cannot climb out of its folder, and that no other text maps to.
+std::string contained(std::string_view path) {
+  std::string result;
+  for (const std::string_view part : split_words(path, "/")) {
+    if (!result.empty()) result += '/';
+    if (part == ".." || part == "." || part.starts_with('%')) result += '%';
+    result += part;
+  }
+  return result;
+}
+
+}  // namespace
+
+LocalRunner::LocalRunner(std::span<const Test> tests, ExecutionOptions options,
+                         const std::stop_token& stop)
+    : options_(std::move(options)),
+      own_folder_(options_.run_folder +
+                  (options_.host.node.empty() ? "" : "/nodes/" + contained(options_.host.node))),
+      folders_(fmt::format("{}/{}", own_folder_, options_.attempt)),
+      views_(fmt::format("{}/{}/views", own_folder_, options_.attempt),
+             {real_path(options_.state_folder), real_path(options_.run_folder)},
+             !options_.host.node.empty()),
+      conditions_(options_.warn) {
+  for (const Test& test : tests) {
+    const Settings& settings = *test.settings;
+    if (has_tag(settings, "gui")) gui_suites_.insert(settings.suite);
+    const std::pair key(settings.suite, test.variant);
+    if (settings.fixture.given() && !fixtures_.contains(key)) {
+      Attempt own = attempt_for(test, {});
+      own.stem = own.suite_tmp;
+      own.tmp = own.stem + ".tmp";
+      fixtures_.try_emplace(key, test, std::move(own), options_.warn);
+    }
+    if (settings.fixture.given()) fixtures_.at(key).add_test();
+    open_pool_for(test, stop);
+  }
+}
+
+void LocalRunner::open_pool_for(const Test& test, const std::stop_token& stop) {
+  const Format& format = format_named(test.format);
+  const std::optional<DeviceNeed> device_need = format.device_need(test);
+  if (!device_need || pools_.contains(device_need->resource) ||
+      lacks_.contains(device_need->resource) || conditions_.check(test, attempt_for(test, stop))) {
+    return;
+  }
+  try {
+    pools_.emplace(device_need->resource, format.open_pool(test, options_.host, options_.warn));
+  } catch (const Error& error) {
+    lacks_[device_need->resource] = error.what();
+  }
+}
+
+Counts LocalRunner::capacities() const {
+  Counts counts{{display_resource, 1}};
+  for (const auto& [resource, pool] : pools_) counts[resource] = pool->working();
+  return counts;
+}
+
+// A suite's cui tests get the display of its gui tests too: Wine ties a whole prefix to the display
+// that its first program saw.
+EnvChanges LocalRunner::display_for(const Test& test) {
+  if (options_.show_windows || !gui_suites_.contains(test.settings->suite)) return {};
+  const std::scoped_lock lock(display_mutex_);
+  try {
+    if (!display_ || !display_->alive()) display_.emplace(join(own_folder_, "xvfb"));
+    return display_->environment();
+  } catch (const Error&) {
+    if (has_tag(*test.settings, "gui")) throw;
+    return {};
+  }
+}
+
+Attempt LocalRunner::attempt_for(const Test& test, const std::stop_token& stop) {
+  const std::string own =
+      fmt::format("{}{}{}", options_.attempt, test.variant.empty() ? "" : "-", test.variant);
+  const std::string folder = folders_.take();
+  return {.stem = join(folder, contained(clip(file_name(test.id), 200))),
+          .tmp = join(folder, "tmp"),
+          // Each setup starts with an empty folder.
+          .suite_tmp = fmt::format("{}/tmp{}/{}", options_.run_folder,
+                                   test.settings->fixture.given() ? own : "",
+                                   contained(test.settings->suite)),
+          .stop = stop,
+          .keep_output = options_.keep_output,
+          .interactive = options_.interactive,
+          .views = &views_};
+}
+
+Verdict LocalRunner::run_test(const Test& test, SuiteFixture* fixture,
+                              const std::stop_token& stop) try {
+  Attempt attempt = attempt_for(test, stop);
+  if (auto verdict = conditions_.check(test, attempt)) return std::move(*verdict);
+  const Format& format = format_named(test.format);
+  if (const std::optional<DeviceNeed> device_need = format.device_need(test)) {
+    const auto found = pools_.find(device_need->resource);
+    if (found != pools_.end()) attempt.pool = found->second.get();
+  }
+  attempt.env = display_for(test);
+  if (auto verdict = fixture != nullptr ? fixture->prepare(attempt.env, stop) : std::nullopt)
+    return std::move(*verdict);
+  const double start = run_time();
+  Verdict verdict = format.run(test, attempt);
+  verdict.outcome.seconds = run_time() - start;
+  // Only settings can ask for {tmp}.
+  if (verdict.outcome.status != Status::fail && !test.settings->origins.empty())
+    remove_tree(attempt.tmp);
+  folders_.give_back(std::string(folder_of(attempt.stem)));
+  if (attempt.interactive && can_accept(verdict))
+    verdict.doubt = "its output is that of an interactive run";
+  return verdict;
+} catch (const Shortage&) {
+  throw;
+} catch (const Error& error) {
+  return setup_failure(error);
+}
+
+Verdict LocalRunner::run(const Test& test, const std::stop_token& stop) {
+  const auto found = fixtures_.find({test.settings->suite, test.variant});
+  SuiteFixture* fixture = found != fixtures_.end() ? &found->second : nullptr;
+  Verdict verdict = run_test(test, fixture, stop);
+  if (fixture != nullptr) fixture->finish_test();
+  if (test.settings->ignore && verdict.outcome.status == Status::fail)
+    verdict.outcome.status = Status::ignored;
+  verdict.outcome.node = options_.host.node;
+  return verdict;
+}
+
+std::vector<Test> essentials(std::span<const Test> tests) {
+  std::vector<Test> kept;
+  std::set<std::string_view> gui_suites;
+  for (const Test& test : tests) {
+    const Settings& settings = *test.settings;
+    if ((has_tag(settings, "gui") && gui_suites.insert(settings.suite).second) ||
+        settings.fixture.given() || format_named(test.format).device_need(test)) {
+      kept.push_back(test);
+    }
+  }
+  return kept;
+}
+
+}  // namespace assay

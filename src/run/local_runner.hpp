@@ -1,0 +1,64 @@
+// Runs tests on this machine, each through its format, with all that they share: fixtures, boards,
+// private views and the display.
+#pragma once
+
+#include <set>
+#include <span>
+
+#include "formats/views.hpp"
+#include "run/attempt_folders.hpp"
+#include "run/display.hpp"
+#include "run/side_commands.hpp"
+
+namespace assay {
+
+struct ExecutionOptions {
+  std::string run_folder;
+  std::string state_folder;
+  std::size_t attempt = 1;
+  bool keep_output = false;   // also of tests that pass
+  bool show_windows = false;  // on the user's display
+  Sink interactive;           // see Attempt
+  Warn warn;
+  Host host;
+};
+
+class LocalRunner {
+ public:
+  // `tests` may be cut down to their essentials(). `stop` ends the commands that it runs to find
+  // out which devices they need.
+  LocalRunner(std::span<const Test> tests, ExecutionOptions options, const std::stop_token& stop);
+
+  // Without the CPU slots.
+  Counts capacities() const;
+
+  // Why it has none of a resource that tests demand.
+  const std::map<std::string, std::string>& lacks() const { return lacks_; }
+
+  // Called from many threads. Throws Shortage if the test should be tried again.
+  Verdict run(const Test& test, const std::stop_token& stop);
+
+ private:
+  void open_pool_for(const Test& test, const std::stop_token& stop);
+  Attempt attempt_for(const Test& test, const std::stop_token& stop);
+  EnvChanges display_for(const Test& test);
+  Verdict run_test(const Test& test, SuiteFixture* fixture, const std::stop_token& stop);
+
+  ExecutionOptions options_;
+  // A worker that was given up may still write, so no two share a folder.
+  std::string own_folder_;
+  AttemptFolders folders_;
+  std::set<std::string> gui_suites_;
+  std::mutex display_mutex_;
+  std::optional<Display> display_;  // started when first needed
+  Views views_;
+  Conditions conditions_;
+  std::map<std::pair<std::string, std::string>, SuiteFixture> fixtures_;  // by suite and variant
+  std::map<std::string, std::unique_ptr<DevicePool>> pools_;              // by resource
+  std::map<std::string, std::string> lacks_;
+};
+
+// The tests that a LocalRunner must know of beforehand.
+std::vector<Test> essentials(std::span<const Test> tests);
+
+}  // namespace assay

@@ -1,0 +1,41 @@
+// One `assay run`: runs the tests, and feeds the reports and the store.
+#pragma once
+
+#include "cluster/cluster.hpp"
+#include "formats/acceptance.hpp"
+#include "report/terminal_report.hpp"
+#include "session/reports.hpp"
+
+namespace assay {
+
+struct SessionOptions {
+  std::size_t jobs = 1;
+  std::size_t repeat = 1;
+  std::optional<std::uint64_t> shuffle;  // the seed
+  bool in_order = false;                 // as listed, whatever the history says
+  bool verbose = false;
+  bool fail_fast = false;
+  bool interactive = false;
+  bool show_windows = false;
+  bool fail_on_skip = false;
+  std::optional<AcceptAs> accept;
+  bool force = false;  // when accepting
+  std::string state_folder;
+  Retention retention;
+  ReportPaths reports;
+  cluster::ClusterOptions workers;
+  std::optional<Shard> shard;  // that the tests are
+  // Flags to repeat in the commands that the report suggests, each with a space before it.
+  std::string rerun_flags;
+  std::string accept_flags;
+
+  // If empty, the usual one.
+  std::function<std::unique_ptr<RunReport>(const TerminalOptions&)> report;
+  // The exit code is the number of tests that failed or did not run, up to 255.
+  bool exit_with_count = false;
+};
+
+// Returns the exit code.
+int run_session(std::vector<Test> tests, const SessionOptions& options);
+
+}  // namespace assay

@@ -1,0 +1,118 @@
+#include "session/watch.hpp"
+
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "report/page.hpp"
+#include "sys/clock.hpp"
+#include "sys/path.hpp"
+#include "sys/supervisor.hpp"
+
+namespace assay {
+namespace {
+
+using Paths = std::set<std::string>;
+
+// An editor or a build writes in bursts.
+constexpr int settle_ms = 100;
+constexpr int most_runs_in_a_row = 3;
+
+std::string paths_text(const Paths& paths) {
+  const std::string first = shown_path(*paths.begin());
+  return paths.size() == 1 ? first : fmt::format("{} and {} more", first, paths.size() - 1);
+}
+
+class Watcher {
+ public:
+  explicit Watcher(TreeWatch& tree) : tree_(tree) {
+    sigset_t awaited;
+    sigemptyset(&awaited);
+    for (const int signal : {SIGINT, SIGTERM, SIGCHLD}) sigaddset(&awaited, signal);
+    std::signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_BLOCK, &awaited, &old_mask_);
+    signals_ = Fd(signalfd(-1, &awaited, SFD_CLOEXEC));
+    if (!signals_) throw_errno("wait for", "signals");
+  }
+
+  int serve(const WatchedRun& run) {
+    Paths changed;
+    Paths written;  // during the run before
+    for (int in_a_row = 1; ending_ == 0; ++in_a_row) {
+      const pid_t parent = getpid();
+      const pid_t child = fork();
+      if (child < 0) throw_errno("start", "a process");
+      if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        if (getppid() != parent) _exit(exit_code_after(SIGTERM));  // it died just before
+        sigprocmask(SIG_SETMASK, &old_mask_, nullptr);
+        return run(std::vector(changed.begin(), changed.end()));
+      }
+      wait_for(child);
+      // What changes during two runs in a row is taken to be the tests' own doing.
+      changed = tree_.take_changes();
+      const bool again = in_a_row < most_runs_in_a_row && !std::ranges::includes(written, changed);
+      written = changed;
+      if (ending_ != 0) break;
+      Page page(STDERR_FILENO);
+      if (!again) {
+        if (!changed.empty()) page.line("written during the run: " + paths_text(changed), Ink::dim);
+        page.line("waiting for changes; Ctrl-C ends it", Ink::dim);
+        page.flush();
+        changed.merge(wait_for_changes());
+        in_a_row = 0;
+      }
+      if (ending_ != 0) break;
+      page.line();
+      page.line(fmt::format("{} changed: {}", local_time(unix_time(), "%T"), paths_text(changed)),
+                Ink::bold);
+    }
+    return exit_code_after(ending_);
+  }
+
+ private:
+  signalfd_siginfo take_signal() {
+    signalfd_siginfo signal{};
+    if (read(signals_.get(), &signal, sizeof signal) < 0) throw_errno("wait for", "signals");
+    if (signal.ssi_signo != SIGCHLD) ending_ = static_cast<int>(signal.ssi_signo);
+    return signal;
+  }
+
+  void wait_for(pid_t child) {
+    while (waitpid(child, nullptr, WNOHANG) == 0) {
+      // The terminal's Ctrl-C has reached the child too.
+      const signalfd_siginfo signal = take_signal();
+      if (signal.ssi_signo != SIGCHLD && signal.ssi_code != SI_KERNEL) kill(child, ending_);
+    }
+  }
+
+  Paths wait_for_changes() {
+    Paths changed;
+    while (ending_ == 0) {
+      std::array<pollfd, 2> watched{{{signals_.get(), POLLIN}, {tree_.fd(), POLLIN}}};
+      if (poll(watched.data(), watched.size(), changed.empty() ? -1 : 0) == 0) break;
+      if (watched[0].revents != 0) take_signal();
+      if (watched[1].revents == 0) continue;
+      becomes_readable(signals_.get(), settle_ms);
+      changed.merge(tree_.take_changes());
+    }
+    return changed;
+  }
+
+  TreeWatch& tree_;
+  sigset_t old_mask_{};
+  Fd signals_;
+  int ending_ = 0;  // the signal
+};
+
+}  // namespace
+
+int watch(TreeWatch& tree, const WatchedRun& run) { return Watcher(tree).serve(run); }
+
+}  // namespace assay

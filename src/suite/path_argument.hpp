@@ -1,0 +1,23 @@
+// A path on the command line: a file, a folder, or SUITE:PATH or PATH::NAME as ids have it.
+#pragma once
+
+#include "model/test.hpp"
+
+namespace assay {
+
+struct PathArgument {
+  std::string text;   // as typed
+  std::string suite;  // empty: any
+  std::string path;   // absolute
+  std::string entry;  // the name or the line of one test in that file; empty: all
+
+  bool covers(const Test& test) const;
+};
+
+// Throws Error if there is no such path.
+PathArgument path_argument_of(const std::string& argument, const std::string& root);
+
+// What to type, in the folder where assay was started, to name just this test.
+std::string argument_for(const Test& test);
+
+}  // namespace assay
