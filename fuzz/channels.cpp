@@ -1,6 +1,7 @@
 #include <sys/socket.h>
 
 #include "cluster/channel.hpp"
+#include "formats/board/keys.hpp"
 #include "formats/board/protocol.hpp"
 #include "model/wire.hpp"
 #include "sys/clock.hpp"
@@ -12,7 +13,8 @@ namespace {
 constexpr std::size_t most_packets = 100;  // that fit in a socket's buffer
 
 std::vector<cluster::Body> sample_bodies() {
-  const Settings settings{.env = {{"A", "b"}}, .rules = {.scrub = {{"a", "b"}}}};
+  const Settings settings{
+      .values = {{"env", EnvChanges{{"A", "b"}}}, {"scrub", std::vector<ScrubRule>{{"a", "b"}}}}};
   const Test test{"a.t", "/a.t", "tap", "", std::make_shared<Settings>(settings)};
   Verdict verdict = setup_failure(Error("a.t", 1, "text", "cause"));
   verdict.differences.insert(verdict.differences.end(),
@@ -40,7 +42,7 @@ void repl(std::string_view input) {
   shutdown(far_end.get(), SHUT_WR);
 
   const auto settings = std::make_shared<Settings>();
-  settings->board.pace.bytes = SIZE_MAX;
+  board::board_keys.pace.set(*settings, {{"bytes", 1e9}});
   const board::Member member{.test = {.settings = settings},
                              .steps = friendly ? std::vector<std::string>{"1/0", "CTRL-D", "x"}
                                                : std::vector<std::string>{"/proc/version"}};

@@ -23,29 +23,36 @@ function(assay_embed target)
   target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
 
+# The layer of formats/NAME. If the folder has a NAME.cmake, that adds whatever else it needs.
+function(assay_format name)
+  assay_layer(formats/${name} USES formats ${ARGN})
+  target_link_libraries(assay_registry PUBLIC assay_formats_${name})
+  include(formats/${name}/${name}.cmake OPTIONAL)
+endfunction()
+
 assay_layer(model LIBRARIES nlohmann_json::nlohmann_json)
 assay_layer(sys USES model LIBRARIES Threads::Threads ${CMAKE_DL_LIBS})
 assay_layer(match USES sys LIBRARIES PkgConfig::pcre2)
-
 target_include_directories(assay_match SYSTEM PRIVATE ${sndfile_INCLUDE_DIRS})
-assay_layer(formats USES match)
-assay_layer(formats/tap USES formats LIBRARIES PkgConfig::yaml)
-assay_layer(formats/golden USES formats)
-assay_layer(formats/list USES formats)
-assay_layer(formats/board USES formats LIBRARIES nlohmann_json::nlohmann_json)
-target_include_directories(assay_formats_board SYSTEM PRIVATE ${udev_INCLUDE_DIRS})
-include(formats/ddtt/ddtt.cmake)
+assay_layer(settings USES match)
+target_link_libraries(assay_settings PUBLIC tomlplusplus::tomlplusplus)
+assay_layer(formats USES settings)
 add_library(assay_registry STATIC formats/registry.cpp)
-target_link_libraries(assay_registry PUBLIC assay_formats_tap assay_formats_golden
-                      assay_formats_list assay_formats_board assay_formats_ddtt)
+target_link_libraries(assay_registry PUBLIC assay_formats)
 
-assay_layer(suite USES registry LIBRARIES tomlplusplus::tomlplusplus)
+assay_format(tap LIBRARIES PkgConfig::yaml)
+assay_format(golden)
+assay_format(list)
+assay_format(board LIBRARIES nlohmann_json::nlohmann_json)
+assay_format(ddtt)
+
+assay_layer(suite USES registry)
 assay_layer(run USES registry)
 assay_layer(cluster USES run LIBRARIES nlohmann_json::nlohmann_json)
 assay_layer(vcs USES sys)
 assay_layer(store USES sys LIBRARIES PkgConfig::sqlite)
 assay_embed(assay_store store/schema/*.sql)
-assay_layer(report USES sys LIBRARIES nlohmann_json::nlohmann_json PkgConfig::utf8proc
+assay_layer(report USES settings LIBRARIES nlohmann_json::nlohmann_json PkgConfig::utf8proc
             pugixml::pugixml)
 assay_layer(report/html USES report match LIBRARIES nlohmann_json::nlohmann_json)
 assay_embed(assay_report_html report/html/page/*)

@@ -6,6 +6,7 @@
 
 #include "accept/refusal.hpp"
 #include "formats/judge.hpp"
+#include "settings/core_keys.hpp"
 #include "store/history.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -88,7 +89,8 @@ void ProjectChecks::require_same_rules(const Test& test) const {
     const auto found = each.settings->origins.find(std::string(key));
     return found != each.settings->origins.end() ? found->second : Origin{};
   };
-  for (const std::string_view key : with_matching_keys({"reference", "outputs"})) {
+  for (const AnyKey* each : with_matching_keys({&core_keys.references, &core_keys.outputs})) {
+    const std::string_view key = each->name();
     const Origin then = origin_in(test, key);
     if (!then.beats_comments && then.value != origin_in(now->second, key).value)
       throw Error(

@@ -54,7 +54,7 @@ void FileUsers::add(const Test& test) try {
 void FileUsers::add(const Result& result) {
   const std::string name = label(result.test);
   if (labels_.contains(name) || !exists(result.test.path)) return;
-  if (result.verdict.outcome.status == Status::fail && !result.test.settings->origins.empty()) {
+  if (result.verdict.outcome.status == Status::fail && !result.test.settings->abridged) {
     add(result.test);
     return;
   }

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "match/regex.hpp"
-#include "suite/toml_text.hpp"
+#include "settings/toml_text.hpp"
 
 namespace assay {
 namespace {

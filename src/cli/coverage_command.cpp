@@ -3,17 +3,18 @@
 
 #include <algorithm>
 
-#include "cli/ddtt_flags.hpp"
 #include "cli/report_flags.hpp"
+#include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
 #include "coverage/survey_view.hpp"
+#include "formats/registry.hpp"
 
 namespace assay::cli {
 namespace {
 
 struct CoverageFlags {
   SelectionFlags selection;
-  DdttFlags ddtt;
+  SettingFlags settings;
   std::vector<std::string> apis;
   std::vector<std::string> exports;
   bool untested = false;
@@ -21,8 +22,8 @@ struct CoverageFlags {
 };
 
 int show_coverage(const CoverageFlags& flags) {
-  const coverage::Survey survey =
-      coverage::survey(flags.selection.tests(load_project(), flags.ddtt.layer()), flags.exports);
+  const coverage::Survey survey = coverage::survey(
+      flags.selection.tests(load_project(), flags.settings.layer()), flags.exports);
   const auto has_list = [](const auto& module) { return module.second.has_export_list; };
   if (flags.untested && flags.exports.empty() && std::ranges::none_of(survey.modules, has_list)) {
     throw Error("--untested requires --exports, or DDTT scripts");
@@ -49,7 +50,7 @@ Action coverage_command(CLI::App& app) {
   app.add_flag("--untested", flags->untested, "List the exports that no test covers")
       ->excludes(api);
   add_json(app, flags->json, "the answer");
-  flags->ddtt.declare_lib_path(app);
+  for (const Format* format : all_formats()) flags->settings.declare(app, format->coverage_keys());
   app.footer("Example: assay coverage tests/ --exports kernel32.spec --untested");
   return [flags] { return show_coverage(*flags); };
 }

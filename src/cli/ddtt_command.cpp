@@ -3,9 +3,10 @@
 
 #include <set>
 
-#include "cli/ddtt_flags.hpp"
-#include "formats/ddtt/ddtt_format.hpp"
+#include "cli/setting_flags.hpp"
+#include "formats/all_formats.hpp"
 #include "formats/ddtt/inspect.hpp"
+#include "formats/ddtt/keys.hpp"
 #include "formats/ddtt/skeleton.hpp"
 #include "report/report_file.hpp"
 #include "report/result_view.hpp"
@@ -19,7 +20,7 @@ namespace assay::cli {
 namespace {
 
 struct DdttCommandFlags {
-  DdttFlags ddtt;
+  SettingFlags settings;
   std::vector<std::string> paths;
   std::string output = "-";
 };
@@ -28,8 +29,8 @@ struct DdttCommandFlags {
 std::vector<Test> ddtt_files(const DdttCommandFlags& flags) {
   const Project project = load_project();
   return discover(project, {.paths = flags.paths,
-                            .format = std::string(ddtt::format().name()),
-                            .flags = flags.ddtt.layer(),
+                            .format = std::string(ddtt_format().name()),
+                            .flags = flags.settings.layer(),
                             .state_folder = join(project.root, default_state_folder),
                             .warn = warn});
 }
@@ -72,7 +73,7 @@ Action ddtt_command(CLI::App& app) {
       app.add_subcommand("check", "Find faults in scripts and grammars, and call nothing");
   check->add_option("paths", flags->paths, "Scripts, grammars, or folders to search for scripts")
       ->type_name("PATH");
-  flags->ddtt.declare_lib_path(*check);
+  flags->settings.declare(*check, ddtt::ddtt_keys.lib_path);
   check->footer("Example: assay ddtt check --lib-path build tests/");
 
   CLI::App* stubs = app.add_subcommand("stubs", "Write a C++ skeleton of a grammar's stubs");
@@ -83,7 +84,7 @@ Action ddtt_command(CLI::App& app) {
       ->allow_extra_args(false);
   stubs->add_option("-o,--output", flags->output, "A new file (default: standard output)")
       ->type_name("FILE");
-  flags->ddtt.declare_lib_path(*stubs);
+  flags->settings.declare(*stubs, ddtt::ddtt_keys.lib_path);
   stubs->footer("Example: assay ddtt stubs FILES.GRA -o stubs.cpp");
 
   app.footer("Example: assay ddtt check");

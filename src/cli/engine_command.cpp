@@ -6,6 +6,7 @@
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
 #include "formats/board/case_lists.hpp"
+#include "formats/board/keys.hpp"
 #include "standin/engine/engine.hpp"
 #include "standin/engine/report.hpp"
 #include "sys/path.hpp"
@@ -15,9 +16,11 @@ namespace {
 
 struct EngineFlags {
   engine::EngineOptions options;
-  BoardFlags boards;
-  BoardSettings board;
-  std::optional<double> timeout;
+  SettingFlags settings;
+  bool host_expect = false;
+  bool show_pass = false;
+  bool hide_fail = false;
+  std::string results_dir;
   std::string state_dir;
   bool no_colour = false;
   bool legend = false;
@@ -33,16 +36,16 @@ int run_engine(EngineFlags& flags) {
   options.colour = !flags.no_colour;
   options.state_folder = state_folder_of(flags.state_dir);
   options.accept_flags = state_dir_flag(flags.state_dir);
-  flags.boards.add_to(options.settings);
-  if (flags.timeout) options.settings.push_back(timeout_setting(*flags.timeout));
-  options.settings.push_back(
-      flag_setting("engine", "", "", [&given = flags.board](Settings& settings) {
-        settings.board.host_expect = given.host_expect;
-        settings.board.show_pass = given.show_pass;
-        settings.board.hide_fail = given.hide_fail;
-        if (!given.results_dir.empty())
-          settings.board.results_dir = absolute_path(given.results_dir);
-      }));
+  options.settings = flags.settings.layer();
+  const auto set_own = [&](Settings& settings) {
+    const board::BoardKeys& keys = board::board_keys;
+    keys.host_expect.set(settings, flags.host_expect);
+    keys.show_pass.set(settings, flags.show_pass);
+    keys.hide_fail.set(settings, flags.hide_fail);
+    if (!flags.results_dir.empty())
+      keys.results_dir.set(settings, absolute_path(flags.results_dir));
+  };
+  options.settings.push_back({"engine", {.beats_comments = true}, set_own});
   return engine::run(options);
 }
 
@@ -51,7 +54,7 @@ int run_engine(EngineFlags& flags) {
 Action engine_command(CLI::App& app) {
   auto flags = std::make_shared<EngineFlags>();
   engine::EngineOptions& options = flags->options;
-  flags->boards.declare(app);
+  flags->settings.declare(app, board::board_keys);
   app.add_option("--test-cases", options.cases, "Scripts, JSON cases and job folders")
       ->type_name("PATH");
   app.add_option("--test-dirs", options.folders, "Folders whose cases all run")->type_name("DIR");
@@ -65,15 +68,14 @@ Action engine_command(CLI::App& app) {
                    fmt::format("{} {}", lists ? "Files that list cases" : "Cases", which))
         ->type_name(lists ? "FILE" : "PATH");
   }
-  app.add_option("--timeout", flags->timeout, "For each test (default: 30; 0 is none)")
-      ->type_name("SECONDS")
-      ->take_last();
-  app.add_flag("--enable-host-expect", flags->board.host_expect,
+  flags->settings.declare(app, core_keys.timeout)
+      ->description("For each test (default: 30; 0 is none)");
+  app.add_flag("--enable-host-expect", flags->host_expect,
                "Expect of a script with no expected value what python3 prints");
-  app.add_flag("--show-pass-results", flags->board.show_pass, "Show the output of tests that pass");
-  app.add_flag("--hide-fail-results", flags->board.hide_fail,
+  app.add_flag("--show-pass-results", flags->show_pass, "Show the output of tests that pass");
+  app.add_flag("--hide-fail-results", flags->hide_fail,
                "Do not show the output of tests that fail");
-  app.add_option("--results-dir", flags->board.results_dir,
+  app.add_option("--results-dir", flags->results_dir,
                  "Save each failure's output and expected value here")
       ->type_name("DIR");
   app.add_flag("--disable-colors", flags->no_colour, "Print no colours");

@@ -29,7 +29,8 @@ std::string details_of(const Test& test) {
   const Settings& settings = *test.settings;
   std::string text = "  " + test.format;
   if (!settings.suite.empty()) text += ", suite " + settings.suite;
-  if (!settings.tags.empty()) text += fmt::format(", tags {}", fmt::join(settings.tags, " "));
+  if (const Texts& tags = core_keys.tags.of(test); !tags.empty())
+    text += fmt::format(", tags {}", fmt::join(tags, " "));
   if (settings.stage) text += fmt::format(", stage {}", *settings.stage + 1);
   return text;
 }
@@ -83,7 +84,7 @@ int list(ListFlags& flags) {
 Action list_command(CLI::App& app) {
   auto flags = std::make_shared<ListFlags>();
   flags->selection.declare(app);
-  flags->settings.declare(app);
+  flags->settings.declare(app, all_keys());
   flags->shard.declare(app);
   app.add_flag("--orphans", flags->orphans, "List the references whose test is gone");
   app.add_flag("-v,--verbose", flags->verbose,

@@ -7,6 +7,7 @@
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
 #include "cli/spread_flags.hpp"
+#include "formats/registry.hpp"
 #include "lookup/narrowing.hpp"
 #include "session/session.hpp"
 #include "session/watch.hpp"
@@ -36,7 +37,7 @@ void note_flags_to_repeat(const RunFlags& flags, const Layer& layer, SessionOpti
   session.rerun_flags = session.accept_flags = state_dir_flag(flags.selection.state_dir());
   if (!flags.selection.format().empty())
     session.rerun_flags += " --format " + shell_quote(flags.selection.format());
-  for (const Setting& setting : layer) session.rerun_flags += " " + setting.origin.place;
+  for (const Setting& setting : layer) session.rerun_flags += " " + setting.flag_words;
 }
 
 std::uint64_t seed_of(std::string_view text) {
@@ -50,8 +51,9 @@ int run_once(const RunFlags& flags, std::span<const std::string> changed) {
   const Project project = load_project();
   Layer layer = flags.settings.layer();
   if (flags.session.interactive) {  // it waits for a person, unless --timeout follows
-    layer.insert(layer.begin(), flag_setting("timeout", "0", "--interactive",
-                                             [](Settings& settings) { settings.timeout = 0; }));
+    const auto no_timeout = [](Settings& settings) { core_keys.timeout.set(settings, 0); };
+    layer.insert(layer.begin(),
+                 {"timeout", {"0", "--interactive", true}, no_timeout, "--interactive"});
   }
   std::vector<Test> tests = flags.selection.tests(project, layer);
   if (!changed.empty()) tests = concerned_by(tests, changed);
@@ -78,7 +80,9 @@ int run(RunFlags& flags) {
   const Project project = load_project();
   const Selection selection = flags.selection.selection(project);
   std::vector<std::string> folders{project.root};
-  for (const auto* paths : {&selection.paths, &flags.settings.path()}) {
+  Settings flagged;
+  lay(flags.settings.layer(), flagged);
+  for (const auto* paths : {&selection.paths, &core_keys.first_on_path.of(flagged)}) {
     for (const std::string& path : *paths)
       folders.push_back(absolute_path(is_folder(path) ? path : folder_of(path)));
   }
@@ -100,7 +104,7 @@ Action run_command(CLI::App& app) {
                  "Tests to run at once, on each machine (default: usable cores)")
       ->type_name("N")
       ->take_last();
-  flags->settings.declare(app);
+  flags->settings.declare(app, all_keys());
   add_count(app, "--repeat", session.repeat, "Run each test so many times; it must pass them all")
       ->excludes("--retries");
   auto* shuffle = app.add_flag("--shuffle", flags->shuffle,

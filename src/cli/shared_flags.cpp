@@ -6,6 +6,7 @@
 #include <set>
 
 #include "coverage/claims.hpp"
+#include "formats/registry.hpp"
 #include "lookup/narrowing.hpp"
 #include "model/stages.hpp"
 #include "report/page.hpp"

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "formats/ddtt/ddtt_format.hpp"
+#include "formats/all_formats.hpp"
 #include "formats/ddtt/inspect.hpp"
 #include "sys/path.hpp"
 
@@ -10,7 +10,7 @@ namespace assay::coverage {
 
 ScriptCoverage script_coverage(const Test& test) {
   ScriptCoverage result;
-  if (test.format != ddtt::format().name()) return result;
+  if (test.format != ddtt_format().name()) return result;
   const ddtt::Script script = ddtt::script_of(test);
   const auto api_of = [](const ddtt::Function& function) {
     return Api{function.place.file->name, function.name};

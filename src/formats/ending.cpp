@@ -7,6 +7,7 @@
 #include "formats/script.hpp"
 #include "formats/views.hpp"
 #include "match/sound.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/file.hpp"
 #include "sys/output_file.hpp"
 #include "sys/spool.hpp"
@@ -22,7 +23,7 @@ Verdict signal_failure(int signal) {
 }  // namespace
 
 Limits limits_of(const Test& test, const Attempt& attempt) {
-  return {test.settings->timeout, test.settings->max_output, attempt.stop};
+  return {core_keys.timeout.of(test), core_keys.max_output.of(test), attempt.stop};
 }
 
 std::optional<Verdict> abnormal_verdict(const Test& test, const Ending& ending, Cause flood_cause) {
@@ -32,34 +33,36 @@ std::optional<Verdict> abnormal_verdict(const Test& test, const Ending& ending, 
       // That is how sh passes on the death of the program that it ran. Where any exit code would
       // do, the test may be a script of its own.
       if (ending.code > 128 && ending.code <= 128 + SIGRTMAX &&
-          (settings.command.shell || settings.exits.any || !settings.exits.line.empty())) {
+          (ending.through_shell || core_keys.exit.of(test).any ||
+           !core_keys.exit_line.of(test).empty())) {
         return signal_failure(ending.code - 128);
       }
-      if (ending.code == settings.exits.skip)
+      if (ending.code == core_keys.skip_exit.of(test))
         return verdict_of(Status::skip, exit_code_text(ending.code));
       break;
     case Ending::Kind::signalled: return signal_failure(ending.code);
     case Ending::Kind::timed_out:
-      return failure(Cause::timeout, fmt::format("timeout after {:g}s", settings.timeout));
+      return failure(Cause::timeout,
+                     fmt::format("timeout after {:g}s", core_keys.timeout.of(settings)));
     case Ending::Kind::flooded:
       return failure(flood_cause, fmt::format("the output passed the limit of {} (max-output)",
-                                              size_text(settings.max_output)));
+                                              size_text(core_keys.max_output.of(settings))));
     case Ending::Kind::stopped: return verdict_of(Status::not_run, "stopped while it ran");
   }
   return std::nullopt;
 }
 
-std::string exit_problem(const Exits& exits, int code) {
-  if (exits.any || code == exits.code.value_or(0)) return {};
-  return exit_code_text(code) +
-         (exits.code.value_or(0) == 0 ? "" : fmt::format(", not {}", *exits.code));
+std::string exit_problem(const Test& test, int code) {
+  const ExpectedExit& expected = core_keys.exit.of(test);
+  if (expected.any || code == expected.code) return {};
+  return exit_code_text(code) + (expected.code == 0 ? "" : fmt::format(", not {}", expected.code));
 }
 
 std::string exit_code_text(int code) { return fmt::format("exit code {}", code); }
 
 std::optional<Verdict> ending_verdict(const Test& test, const Ending& ending) {
   if (auto verdict = abnormal_verdict(test, ending, Cause::mismatch)) return verdict;
-  std::string problem = exit_problem(test.settings->exits, ending.code);
+  std::string problem = exit_problem(test, ending.code);
   return problem.empty() ? std::nullopt
                          : std::optional(failure(Cause::exit_code, std::move(problem)));
 }
@@ -73,7 +76,7 @@ Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command,
     };
   }
   std::optional<Views::Lease> view;
-  if (attempt.views != nullptr && test.settings->isolate.value_or(false))
+  if (attempt.views != nullptr && core_keys.isolate.of(test))
     view.emplace(*attempt.views, test, command);
   const Ending ending = run_piped(command, streams, limits_of(test, attempt));
   if (view) view->ended(ending);
@@ -87,21 +90,22 @@ CapturedRun run_and_capture(const Test& test, const Attempt& attempt, const Comm
     return mentions(test, command.argv, {"TEST_OUT", "get_test_out"}, Reach::programs_too);
   };
   // A file loses output when it is opened again. A pipe cannot seek or be read back.
-  files.piped = test.settings->piped.value_or(
+  files.piped = core_keys.piped.of(
+      test,
       files.append &&
-      mentions(test, command.argv, {"/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"},
-               Reach::scripts) &&
-      !files.is_appended_to());
+          mentions(test, command.argv, {"/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"},
+                   Reach::scripts) &&
+          !files.is_appended_to());
   CapturedRun run{run_to_files(command, files, limits_of(test, attempt))};
   const int code = run.files.ending.code;
-  const Exits& exits = test.settings->exits;
+  const std::string& exit_line = core_keys.exit_line.of(test);
   run.verdict = ending_verdict(test, run.files.ending);
-  const bool line_may_tell =
-      run.verdict && run.verdict->outcome.cause == Cause::exit_code && !exits.code;
-  if (code != 0 && !exits.line.empty() && run.files.out_loss.empty() &&
+  const bool line_may_tell = run.verdict && run.verdict->outcome.cause == Cause::exit_code &&
+                             !core_keys.exit.is_set(*test.settings);
+  if (code != 0 && !exit_line.empty() && run.files.out_loss.empty() &&
       (!run.verdict || line_may_tell)) {
     std::swap(run.verdict, run.unless_compared);
-    append_to_file(files.out, replace_all(exits.line, "{code}", std::to_string(code)) + "\n");
+    append_to_file(files.out, replace_all(exit_line, "{code}", std::to_string(code)) + "\n");
     run.files.out = Content::of_file(files.out);
   }
   return run;

@@ -13,7 +13,7 @@ Limits limits_of(const Test& test, const Attempt& attempt);
 std::optional<Verdict> abnormal_verdict(const Test& test, const Ending& ending, Cause flood_cause);
 
 // What is wrong with the exit code; empty if it is one that the settings expect.
-std::string exit_problem(const Exits& exits, int code);
+std::string exit_problem(const Test& test, int code);
 
 std::string exit_code_text(int code);
 

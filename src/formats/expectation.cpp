@@ -6,6 +6,7 @@
 
 #include "formats/launch.hpp"
 #include "formats/reference_glob.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
@@ -15,11 +16,11 @@ namespace {
 void add_matching_files(const std::string& pattern, const Test& test,
                         std::vector<std::string>& paths) {
   std::vector<std::string> own = named_inputs(test);
-  for (const auto& [output, references] : test.settings->outputs)
+  for (const auto& [output, references] : core_keys.outputs.of(test))
     own.push_back(absolute_path(expand_text(output, test, {}), folder_of(test.path)));
   const auto is_another_variants = [&](const std::string& path) {
     const std::string marks = lower(file_name(path)) + ".";
-    return std::ranges::any_of(test.settings->variants, [&](const std::string& variant) {
+    return std::ranges::any_of(core_keys.variants.of(test), [&](const std::string& variant) {
       const std::string mark = "." + lower(variant) + ".";
       return !equal_nocase(variant, test.variant) && contains(marks, mark) &&
              !contains(lower(file_name(pattern)) + ".", mark);

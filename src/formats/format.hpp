@@ -6,6 +6,7 @@
 #include "formats/expectation.hpp"
 #include "formats/inputs.hpp"
 #include "model/verdict.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/content.hpp"
 
 namespace assay {
@@ -70,8 +71,10 @@ class Format {
   virtual ~Format() = default;
 
   virtual std::string_view name() const = 0;
-  // The keys of assay.toml that it heeds, and that some other format does not.
-  virtual std::vector<std::string_view> own_keys() const = 0;
+  // The settings that are its own; null if it has none.
+  virtual const KeyTable* keys() const { return nullptr; }
+  // The core keys that it heeds, of those that some other format does not.
+  virtual std::vector<const AnyKey*> optional_keys() const = 0;
 
   virtual Claim claim(const FoundFile& file) const = 0;
 
@@ -81,6 +84,9 @@ class Format {
                                     std::span<const std::string> /*variants*/) const {
     return {};
   }
+
+  // A variant cannot have such a name, since its references end in that name.
+  virtual std::vector<std::string_view> reserved_extensions() const { return {}; }
 
   // A folder that holds a file of this name is one test, and is not searched further.
   virtual std::string_view folder_mark() const { return {}; }
@@ -111,6 +117,9 @@ class Format {
 
   // The files that it is known to be made of or to read, other than its references.
   virtual std::vector<std::string> inputs(const Test& test) const { return named_inputs(test); }
+
+  // The keys whose flags `assay coverage` needs.
+  virtual std::vector<const AnyKey*> coverage_keys() const { return {}; }
 
   // The files that it is judged by, and that other tests could write too.
   virtual std::vector<std::string> shared_outputs(const Test& /*test*/) const { return {}; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/launch.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -10,16 +11,16 @@ namespace assay {
 std::vector<std::string> named_inputs(const Test& test) {
   const Settings& settings = *test.settings;
   const auto expanded = [&](std::string_view text) { return expand_text(text, test, {}); };
-  const std::string cwd = settings.cwd.empty()
+  const std::string cwd = core_keys.cwd.of(settings).empty()
                               ? std::string(folder_of(test.path))
-                              : absolute_path(expanded(settings.cwd), settings.root);
-  std::vector<std::string> texts = settings.command.words;
-  for (const auto& [name, text] : settings.env) texts.push_back(text.value_or(""));
+                              : absolute_path(expanded(core_keys.cwd.of(settings)), settings.root);
+  std::vector<std::string> texts = core_keys.command.of(settings).words;
+  for (const auto& [name, text] : core_keys.env.of(settings)) texts.push_back(text.value_or(""));
 
   std::vector<std::string> paths;
-  if (settings.command.empty()) paths.push_back(test.path);
-  if (!settings.input.empty())
-    paths.push_back(absolute_path(expanded(settings.input), settings.root));
+  if (core_keys.command.of(settings).empty()) paths.push_back(test.path);
+  if (!core_keys.input.of(settings).empty())
+    paths.push_back(absolute_path(expanded(core_keys.input.of(settings)), settings.root));
   for (const std::string& text : texts) {
     // Split before the placeholders are filled in, since their values may hold spaces.
     for (const std::string_view word : split_words(text, " \t\n;&|<>()'\"`=")) {

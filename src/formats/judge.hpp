@@ -7,12 +7,6 @@
 
 namespace assay {
 
-// `keys`, and those that say how judge() compares.
-inline std::vector<std::string_view> with_matching_keys(std::vector<std::string_view> keys) {
-  keys.insert(keys.end(), {"line-ends", "match", "scrub", "tolerance", "whitespace"});
-  return keys;
-}
-
 struct Output {
   const Content& content;
   std::string path;       // where it is kept for `accept`, if it fails

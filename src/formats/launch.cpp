@@ -4,6 +4,7 @@
 
 #include "match/glob.hpp"
 #include "model/placeholders.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 #include "sys/search_list.hpp"
@@ -30,14 +31,14 @@ std::string attempt_placeholder(std::string_view name, const Test& test, const A
   return folder;
 }
 
-std::vector<std::string> expand_command(const CommandLine& line, const PlaceholderValue& value,
-                                        const std::string& cwd) {
+void set_arguments(Command& command, const CommandLine& line, const PlaceholderValue& value,
+                   const std::string& cwd) {
   const auto argument = [&](std::string_view name) {
     const bool relative = name == "test" || name == "dir";
     return relative ? as_argument(relative_path(value(name), cwd)) : value(name);
   };
-  if (!line.shell) return expand_argv(line.words, argument);
-  return {"/bin/sh", "-c", expand_for_shell(line.words.front(), argument)};
+  if (line.shell) return command.set_script(expand_for_shell(line.words.front(), argument));
+  command.argv = expand_argv(line.words, argument);
 }
 
 }  // namespace
@@ -78,27 +79,32 @@ Command command_of(const Test& test, const Attempt& attempt, std::string_view de
   };
 
   Command command{.env = std::move(env), .foreground = attempt.interactive != nullptr};
-  command.terminal = settings.terminal && !command.foreground;
-  const std::string cwd = settings.cwd.empty() ? std::string(default_cwd) : path_from(settings.cwd);
+  command.terminal = core_keys.terminal.of(settings) && !command.foreground;
+  const std::string cwd = core_keys.cwd.of(settings).empty()
+                              ? std::string(default_cwd)
+                              : path_from(core_keys.cwd.of(settings));
   if (cwd != start_folder()) command.env["PWD"] = command.cwd = cwd;
-  if (!settings.command.empty()) command.argv = expand_command(settings.command, value, cwd);
+  if (const CommandLine& line = core_keys.command.of(test); !line.empty())
+    set_arguments(command, line, value, cwd);
 
   const auto variant = test.variant.empty() ? std::nullopt : std::optional(test.variant);
   command.env["TEST_WINVER"] = command.env["TEST_VARIANT"] = variant;
   command.env["TEST_BATCH"] = attempt.interactive ? "0" : "1";
-  for (const auto& [name, text] : settings.env) {
+  for (const auto& [name, text] : core_keys.env.of(settings)) {
     command.env[name] = text ? std::optional(expand(*text, value)) : std::nullopt;
   }
   for (const auto& [name, text] : attempt.env) command.env[name] = text;
   std::string path;
-  for (const std::string& folder : settings.first_on_path) path += search_list_entry(folder) + ":";
-  for (const std::string& folder : settings.path)
+  for (const std::string& folder : core_keys.first_on_path.of(settings))
+    path += search_list_entry(folder) + ":";
+  for (const std::string& folder : core_keys.path.of(settings))
     path += search_list_entry(path_from(folder)) + ":";
   if (!path.empty()) command.env["PATH"] = path + search_path(command);
 
   if (attempt.interactive) command.input.clear();
-  if (!settings.input.empty()) {
-    if (std::string input = path_from(settings.input); exists(input)) command.input = input;
+  if (!core_keys.input.of(settings).empty()) {
+    if (std::string input = path_from(core_keys.input.of(settings)); exists(input))
+      command.input = input;
   }
   return command;
 }
@@ -106,10 +112,10 @@ Command command_of(const Test& test, const Attempt& attempt, std::string_view de
 Command side_command(const CommandLine& line, const Test& test, const Attempt& attempt) {
   Test side = test;
   Settings& settings = own_settings(side);
-  settings.command = line;
-  settings.cwd.clear();
-  settings.input.clear();
-  settings.terminal = false;
+  core_keys.command.set(settings, line);
+  core_keys.cwd.unset(settings);
+  core_keys.input.unset(settings);
+  core_keys.terminal.set(settings, false);
   return command_of(side,
                     {.stem = attempt.stem,
                      .tmp = attempt.tmp,
@@ -122,7 +128,7 @@ std::string command_text(const Command& command) {
   const std::vector<std::string>& argv = command.argv;
   std::string text =
       command.cwd.empty() ? "" : fmt::format("cd {} && ", shell_quote(shown_path(command.cwd)));
-  const bool script = argv.size() == 3 && argv[0] == "/bin/sh" && argv[1] == "-c";
+  const bool script = command.through_shell;
   if (script) text += command.input == "/dev/null" ? argv[2] : fmt::format("({})", argv[2]);
   for (std::size_t i = 0; !script && i < argv.size(); ++i)
     text += (i == 0 ? "" : " ") + shell_quote(argv[i]);

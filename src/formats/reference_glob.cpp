@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "match/glob.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
@@ -56,7 +57,7 @@ void add_matches(const std::string& path, std::span<const std::string_view> part
 std::vector<std::string> files_matching(std::string_view pattern, const Test& test) {
   const Settings& settings = *test.settings;
   // Only what is sure to run before the test can make references for it.
-  const bool may_be_new = settings.fixture.given() || settings.stage || settings.serial;
+  const bool may_be_new = has_fixture(test) || settings.stage || core_keys.serial.of(settings);
   std::vector<std::string> paths;
   add_matches("/", split_words(pattern, "/"), may_be_new, paths);
   return paths;

@@ -5,21 +5,59 @@
 
 #include <algorithm>
 
-#include "formats/board/board_format.hpp"
-#include "formats/ddtt/ddtt_format.hpp"
-#include "formats/golden/golden_format.hpp"
-#include "formats/list/list_format.hpp"
-#include "formats/tap/tap_format.hpp"
+#include "formats/all_formats.hpp"
+#include "settings/toml_value.hpp"
 
 namespace assay {
 
 std::span<const Format* const> all_formats() {
-  static const std::array formats{&tap::format(), &golden::format(), &list::format(),
-                                  &board::format(), &ddtt::format()};
+  static const std::array formats{
+#define ASSAY_FORMAT(name) &name##_format(),
+#include "formats/registry.def"
+#undef ASSAY_FORMAT
+  };
   return formats;
 }
 
-const Format& default_format() { return golden::format(); }
+const Format& default_format() { return golden_format(); }
+
+std::span<const AnyKey* const> all_keys() {
+  static const std::vector<const AnyKey*> keys = [] {
+    std::vector<const AnyKey*> all = core_keys.all;
+    for (const Format* format : all_formats()) {
+      if (const KeyTable* own = format->keys())
+        all.insert(all.end(), own->all.begin(), own->all.end());
+    }
+    return all;
+  }();
+  return keys;
+}
+
+std::vector<std::string_view> setting_keys() {
+  std::vector<std::string_view> names;
+  for (const AnyKey* key : all_keys()) {
+    if (key->is_in_toml()) names.push_back(key->name());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+void read_setting(const TomlValue& value, Scope scope, Layer& layer) {
+  (*std::ranges::find(all_keys(), value.key(), &AnyKey::name))->read(value, scope, layer);
+}
+
+std::string variant_name_problem(std::string_view name) {
+  const auto allowed = [](char c) { return is_word(c) || contains("-+.", c); };
+  if (name.empty() || !is_word(name.front()) || !std::ranges::all_of(name, allowed))
+    return fmt::format(R"("{}" cannot be a variant: use letters, digits and _ - + .)", name);
+  for (const Format* format : all_formats()) {
+    for (const std::string_view taken : format->reserved_extensions()) {
+      if (ends_with_nocase(fmt::format(".{}", name), taken))
+        return fmt::format(R"("{}" cannot be a variant: NAME{} has another meaning)", name, taken);
+    }
+  }
+  return {};
+}
 
 const Format& format_named(std::string_view name) {
   std::vector<std::string_view> names;

@@ -7,6 +7,16 @@ namespace assay {
 
 std::span<const Format* const> all_formats();
 
+// The core's, and those of every format.
+std::span<const AnyKey* const> all_keys();
+// The names of those that assay.toml takes.
+std::vector<std::string_view> setting_keys();
+// Checks the value of one of those, and adds it to the layer.
+void read_setting(const TomlValue& value, Scope scope, Layer& layer);
+
+// Why `name` cannot be a variant, which becomes part of file names; empty if it can.
+std::string variant_name_problem(std::string_view name);
+
 // Throws Error, naming the formats that there are.
 const Format& format_named(std::string_view name);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <future>
 
+#include "settings/core_keys.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -36,9 +37,9 @@ Views::Lease::Lease(Views& views, const Test& test, Command& command,
   const std::string folder = real_path(command.cwd.empty() ? start_folder() : command.cwd);
   key_ = fmt::format("{}:{}", hidden_prefix, folder);
   // What ran before this test may have run on another machine.
-  if (views.shared_ && (settings.stage || settings.serial || settings.fixture.given())) {
+  if (views.shared_ && (settings.stage || core_keys.serial.of(settings) || has_fixture(test))) {
     key_ += fmt::format(":{}:{}:{}:{}", settings.suite, test.variant, settings.stage.value_or(0),
-                        settings.serial ? test.id : "");
+                        core_keys.serial.of(settings) ? test.id : "");
   }
   view_ = views.take_idle(key_);
   if (!view_) {

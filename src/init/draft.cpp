@@ -7,7 +7,7 @@
 
 #include "match/glob.hpp"
 #include "model/placeholders.hpp"
-#include "suite/toml_text.hpp"
+#include "settings/toml_text.hpp"
 #include "sys/path.hpp"
 
 namespace assay::init {

@@ -51,24 +51,20 @@ inline void from_json(const nlohmann::json& in, Status& status) {
   if (name_of(status).empty()) throw Error("unknown status");
 }
 
-#define ASSAY_FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
+// The binding does not compile if a field is left out, which would be lost on its way.
+#define ASSAY_FIELDS(Type, ...)                                      \
+  NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Type, __VA_ARGS__) \
+  inline void require_every_field(const Type& whole) {               \
+    [[maybe_unused]] const auto& [__VA_ARGS__] = whole;              \
+  }
+
 ASSAY_FIELDS(Diagnostic, file, line, column, length, source, message)
 ASSAY_FIELDS(ScrubRule, pattern, with)
 ASSAY_FIELDS(Tolerance, abs, rel)
-ASSAY_FIELDS(MatchRules, exact_line_ends, scrub, tolerance, regex, loose_spaces, console)
 ASSAY_FIELDS(CommandLine, words, shell)
-ASSAY_FIELDS(Exits, code, any, line, skip)
-ASSAY_FIELDS(Fixture, setup, teardown, setup_timeout, teardown_timeout, env, path)
-ASSAY_FIELDS(ListSettings, bin, coffee)
-ASSAY_FIELDS(Pace, bytes, seconds)
-ASSAY_FIELDS(BoardSettings, ports, command, count, baud, usb_ids, pace, patience, quiet,
-             host_expect, show_pass, hide_fail, results_dir)
-ASSAY_FIELDS(ScriptSettings, lib_path, log_dir, values, log_passes, writable)
+ASSAY_FIELDS(ExpectedExit, code, any)
 ASSAY_FIELDS(Origin, value, place, beats_comments)
-ASSAY_FIELDS(Settings, root, suite, format, command, references, outputs, input, cwd, env, path,
-             first_on_path, timeout, max_output, tags, variants, rules, exits, skip, skip_unless,
-             ignore, retries, isolate, piped, terminal, merge, serial, locks, stage, fixture, list,
-             board, script, origins, problem)
+ASSAY_FIELDS(Settings, root, suite, stage, values, origins, problem, abridged)
 ASSAY_FIELDS(ContainerEntry, file, name, line, text)
 ASSAY_FIELDS(DiffRow, expected_line, actual_line, expected, actual, changed, starts_hunk)
 ASSAY_FIELDS(TextDifference, expected_name, rows, removed, added, partial, diff_file)

@@ -1,6 +1,7 @@
 #include "model/wire.hpp"
 
 #include "model/fields.hpp"
+#include "model/old_records.hpp"
 
 namespace assay {
 namespace {
@@ -66,8 +67,12 @@ std::string encode_identity(Test test, std::vector<Recording> recordings) {
 }
 
 Result decode(std::string_view bytes, const RootFinder& root_now) {
-  Result result =
-      from_cbor(bytes, [](const json& in) { return Result{in.get<Test>(), in.get<Verdict>()}; });
+  Result result = from_cbor(bytes, [](const json& in) {
+    Test test = in.get<Test>();
+    upgrade_test(in, test);
+    if (!in.contains("/settings/origins"_json_pointer)) own_settings(test).abridged = true;
+    return Result{std::move(test), in.get<Verdict>()};
+  });
   Test& test = result.test;
   if (test.settings->root.empty()) return result;
   make_relative(test, result.verdict);  // up to schema 3, all paths are absolute

@@ -2,6 +2,7 @@
 
 #include "report/json.hpp"
 #include "report/result_view.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -26,7 +27,7 @@ std::string run_json(const RunResults& run, bool details) {
 std::string list_json(std::span<const Test> tests) {
   return json_document({}, "tests", tests.size(), [&](std::size_t i) {
     Json entry = json_of(tests[i]);
-    entry["tags"] = tests[i].settings->tags;
+    entry["tags"] = core_keys.tags.of(tests[i]);
     return entry;
   });
 }

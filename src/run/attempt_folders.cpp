@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include <algorithm>
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
@@ -22,8 +23,14 @@ std::string AttemptFolders::take() {
   return folder;
 }
 
-void AttemptFolders::give_back(std::string folder) {
-  if (!is_folder(folder) || !list_folder(folder).empty()) return;
+void AttemptFolders::give_back(std::string folder, bool keep_scratch) {
+  if (!is_folder(folder)) return;
+  const std::vector<FolderEntry> left = list_folder(folder);
+  if (!keep_scratch && std::ranges::count(left, scratch, &FolderEntry::name) != 0) {
+    remove_tree(join(folder, scratch));
+    return give_back(std::move(folder), true);
+  }
+  if (!left.empty()) return;
   const std::scoped_lock lock(mutex_);
   empty_.push_back(std::move(folder));
 }

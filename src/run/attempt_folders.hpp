@@ -18,7 +18,10 @@ class AttemptFolders {
   // A path that no other attempt gets. If the folder exists, it is empty.
   std::string take();
   // It stays if something is in it.
-  void give_back(std::string folder);
+  void give_back(std::string folder, bool keep_scratch);
+
+  // What {tmp} names within the folder.
+  static constexpr std::string_view scratch = "tmp";
 
  private:
   std::string parent_;

@@ -36,15 +36,15 @@ LocalRunner::LocalRunner(std::span<const Test> tests, ExecutionOptions options,
       conditions_(options_.warn) {
   for (const Test& test : tests) {
     const Settings& settings = *test.settings;
-    if (has_tag(settings, "gui")) gui_suites_.insert(settings.suite);
+    if (has_tag(test, "gui")) gui_suites_.insert(settings.suite);
     const std::pair key(settings.suite, test.variant);
-    if (settings.fixture.given() && !fixtures_.contains(key)) {
+    if (has_fixture(test) && !fixtures_.contains(key)) {
       Attempt own = attempt_for(test, {});
       own.stem = own.suite_tmp;
       own.tmp = own.stem + ".tmp";
       fixtures_.try_emplace(key, test, std::move(own), options_.warn);
     }
-    if (settings.fixture.given()) fixtures_.at(key).add_test();
+    if (has_fixture(test)) fixtures_.at(key).add_test();
     open_pool_for(test, stop);
   }
 }
@@ -78,7 +78,7 @@ EnvChanges LocalRunner::display_for(const Test& test) {
     if (!display_ || !display_->alive()) display_.emplace(join(own_folder_, "xvfb"));
     return display_->environment();
   } catch (const Error&) {
-    if (has_tag(*test.settings, "gui")) throw;
+    if (has_tag(test, "gui")) throw;
     return {};
   }
 }
@@ -88,10 +88,9 @@ Attempt LocalRunner::attempt_for(const Test& test, const std::stop_token& stop) 
       fmt::format("{}{}{}", options_.attempt, test.variant.empty() ? "" : "-", test.variant);
   const std::string folder = folders_.take();
   return {.stem = join(folder, contained(clip(file_name(test.id), 200))),
-          .tmp = join(folder, "tmp"),
+          .tmp = join(folder, AttemptFolders::scratch),
           // Each setup starts with an empty folder.
-          .suite_tmp = fmt::format("{}/tmp{}/{}", options_.run_folder,
-                                   test.settings->fixture.given() ? own : "",
+          .suite_tmp = fmt::format("{}/tmp{}/{}", options_.run_folder, has_fixture(test) ? own : "",
                                    contained(test.settings->suite)),
           .stop = stop,
           .keep_output = options_.keep_output,
@@ -114,10 +113,7 @@ Verdict LocalRunner::run_test(const Test& test, SuiteFixture* fixture,
   const double start = run_time();
   Verdict verdict = format.run(test, attempt);
   verdict.outcome.seconds = run_time() - start;
-  // Only settings can ask for {tmp}.
-  if (verdict.outcome.status != Status::fail && !test.settings->origins.empty())
-    remove_tree(attempt.tmp);
-  folders_.give_back(std::string(folder_of(attempt.stem)));
+  folders_.give_back(std::string(folder_of(attempt.stem)), verdict.outcome.status == Status::fail);
   if (attempt.interactive && can_accept(verdict))
     verdict.doubt = "its output is that of an interactive run";
   return verdict;
@@ -132,7 +128,7 @@ Verdict LocalRunner::run(const Test& test, const std::stop_token& stop) {
   SuiteFixture* fixture = found != fixtures_.end() ? &found->second : nullptr;
   Verdict verdict = run_test(test, fixture, stop);
   if (fixture != nullptr) fixture->finish_test();
-  if (test.settings->ignore && verdict.outcome.status == Status::fail)
+  if (core_keys.ignore.of(test) && verdict.outcome.status == Status::fail)
     verdict.outcome.status = Status::ignored;
   verdict.outcome.node = options_.host.node;
   return verdict;
@@ -143,8 +139,8 @@ std::vector<Test> essentials(std::span<const Test> tests) {
   std::set<std::string_view> gui_suites;
   for (const Test& test : tests) {
     const Settings& settings = *test.settings;
-    if ((has_tag(settings, "gui") && gui_suites.insert(settings.suite).second) ||
-        settings.fixture.given() || format_named(test.format).device_need(test)) {
+    if ((has_tag(test, "gui") && gui_suites.insert(settings.suite).second) || has_fixture(test) ||
+        format_named(test.format).device_need(test)) {
       kept.push_back(test);
     }
   }

@@ -11,7 +11,7 @@ namespace assay {
 TestNeeds::TestNeeds(std::span<const Test> tests, Counts most)
     : tests_(tests), most_(std::move(most)) {
   for (const Test& test : tests) {
-    if (test.settings->stage || test.settings->fixture.given())
+    if (test.settings->stage || has_fixture(test))
       unit_order_.try_emplace({test.settings->suite, test.variant}, unit_order_.size());
   }
   std::map<std::string, std::vector<std::size_t>> writers;
@@ -37,7 +37,7 @@ Counts TestNeeds::resources_of(const Test& test) const {
     counts[cpu_resource] = 1;
   }
   // They take turns, so that no window covers another's or takes its focus.
-  if (has_tag(*test.settings, "gui")) counts[display_resource] = 1;
+  if (has_tag(test, "gui")) counts[display_resource] = 1;
   return counts;
 }
 
@@ -45,7 +45,8 @@ Needs TestNeeds::of(std::size_t index) const {
   const Test& test = tests_[index];
   const Settings& settings = *test.settings;
   Needs needs{.resources = resources_of(test)};
-  for (const std::string& lock : settings.locks) needs.locks.push_back("lock " + lock);
+  for (const std::string& lock : core_keys.locks.of(settings))
+    needs.locks.push_back("lock " + lock);
   for (auto [file, end] = contested_.equal_range(index); file != end; ++file)
     needs.locks.push_back("file " + file->second);
 
@@ -55,13 +56,13 @@ Needs TestNeeds::of(std::size_t index) const {
     needs.steps.push_back(
         {"suite " + settings.suite, (unit->second << 32U) + settings.stage.value_or(0)});
     // What a setup starts may be within reach of its own machine only.
-    if (settings.fixture.given()) needs.group = std::to_string(unit->second);
-    if (settings.serial)
+    if (has_fixture(test)) needs.group = std::to_string(unit->second);
+    if (core_keys.serial.of(settings))
       needs.steps.push_back(
           {fmt::format("stage {} {}", unit->second, settings.stage.value_or(0)), index});
     return needs;
   }
-  if (settings.serial) needs.steps.push_back({"suite " + settings.suite, index});
+  if (core_keys.serial.of(settings)) needs.steps.push_back({"suite " + settings.suite, index});
   // One file's variants share its folder, and so whatever it writes there.
   if (!test.variant.empty())
     needs.steps.push_back({"file " + test.path + (test.entry ? test.entry->name : ""), index});

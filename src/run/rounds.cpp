@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model/stages.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/clock.hpp"
 
 namespace assay {
@@ -37,7 +38,7 @@ class Rounds {
     for (std::size_t round = 1; !open_.empty() && !stopping(); ++round) {
       // The last retry runs alone, to tell a test that fails from one that is disturbed.
       const auto is_last = [&](std::size_t index) {
-        return repeat_ == 1 && tests_[index].settings->retries == round;
+        return repeat_ == 1 && core_keys.retries.of(tests_[index]) == round;
       };
       run_again([&](std::size_t index) { return !is_last(index); }, false);
       run_again(is_last, true);
@@ -145,7 +146,7 @@ class Rounds {
       outcome.message = cut_short_;
     stop_for(verdict, false);  // a bail-out is never retried
     const bool failed = outcome.status == Status::fail;
-    const std::size_t most = repeat_ > 1 ? repeat_ : 1 + tests_[index].settings->retries;
+    const std::size_t most = repeat_ > 1 ? repeat_ : 1 + core_keys.retries.of(tests_[index]);
     if (most == 1 || (repeat_ == 1 && !failed && !open_.contains(index))) {
       finish(index, std::move(verdict));
     } else if (open_.contains(index) && !is_judged(outcome.status)) {
@@ -170,7 +171,7 @@ class Rounds {
     if (series.failures == 0) {
       series.verdict = std::move(verdict);
     } else if (failed) {
-      add_other_failure(series, std::move(verdict), tests_[index].settings->rules);
+      add_other_failure(series, std::move(verdict), match_rules(tests_[index]));
     }
     if (failed || status == Status::ignored) ++series.failures;
     if (recovers) mark_flaky(series, alone);

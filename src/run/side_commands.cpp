@@ -4,6 +4,7 @@
 
 #include "formats/ending.hpp"
 #include "formats/launch.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/path.hpp"
 #include "sys/run_to_files.hpp"
 #include "sys/spool.hpp"
@@ -12,14 +13,13 @@ namespace assay {
 namespace {
 
 // Nothing if the command succeeded. The verdict's one difference, if any, is its output.
-std::optional<Verdict> side_failure(const Test& test, const CommandLine& line,
-                                    const Command& command, const std::string& log,
+std::optional<Verdict> side_failure(const Command& command, const std::string& log,
                                     const Limits& limits) try {
   const FileEnding run = run_to_files(command, {log}, limits);
-  const Test judged{
-      .settings = std::make_shared<Settings>(Settings{
-          .command = line, .timeout = limits.timeout, .max_output = test.settings->max_output})};
-  std::optional<Verdict> verdict = ending_verdict(judged, run.ending);
+  const auto own = std::make_shared<Settings>();
+  core_keys.timeout.set(*own, limits.timeout);
+  core_keys.max_output.set(*own, limits.max_output);
+  std::optional<Verdict> verdict = ending_verdict({.settings = own}, run.ending);
   if (verdict && run.out.size() != 0)
     verdict->differences.emplace_back(excerpt_of("its output", run.out, log));
   return verdict;
@@ -47,16 +47,16 @@ void Conditions::warn_once(const std::string& place, std::string_view cause) {
 std::optional<Verdict> Conditions::check(const Test& test, const Attempt& attempt) {
   const Settings& settings = *test.settings;
   if (settings.problem) return setup_failure(Error(*settings.problem));
-  if (!settings.skip.empty()) return verdict_of(Status::skip, settings.skip);
-  if (settings.skip_unless.empty()) return std::nullopt;
+  if (!core_keys.skip.of(settings).empty())
+    return verdict_of(Status::skip, core_keys.skip.of(settings));
+  if (core_keys.skip_unless.of(settings).empty()) return std::nullopt;
 
-  const Command command = side_command(settings.skip_unless, test, attempt);
+  const Command command = side_command(core_keys.skip_unless.of(settings), test, attempt);
   std::unique_lock lock(mutex_);
   Answer& answer = answers_[{command.argv, command.env}];
   lock.unlock();
   std::call_once(answer.once, [&] {
-    answer.verdict = side_failure(test, settings.skip_unless, command,
-                                  attempt.stem + ".skip-unless", limits_of(test, attempt));
+    answer.verdict = side_failure(command, attempt.stem + ".skip-unless", limits_of(test, attempt));
     if (!answer.verdict || answer.verdict->outcome.status == Status::not_run) return;
     Outcome& outcome = answer.verdict->outcome;
     const std::string text = "skip-unless at " + settings.origins.at("skip-unless").place;
@@ -77,16 +77,16 @@ std::optional<Verdict> Conditions::check(const Test& test, const Attempt& attemp
 SuiteFixture::SuiteFixture(Test test, Attempt attempt, Warn warn)
     : suite_(std::move(test)), attempt_(std::move(attempt)), warn_(std::move(warn)) {
   Settings& settings = own_settings(suite_);
-  settings.env = settings.fixture.env;
-  settings.path = settings.fixture.path;
+  core_keys.env.set(settings, core_keys.suite_env.of(settings));
+  core_keys.path.set(settings, core_keys.suite_path.of(settings));
 }
 
 std::optional<Verdict> SuiteFixture::run(std::string_view key, const CommandLine& line,
                                          double timeout, const std::stop_token& stop) {
   if (line.empty()) return std::nullopt;
-  std::optional<Verdict> verdict = side_failure(suite_, line, side_command(line, suite_, attempt_),
-                                                fmt::format("{}.{}", attempt_.stem, key),
-                                                {timeout, suite_.settings->max_output, stop});
+  std::optional<Verdict> verdict =
+      side_failure(side_command(line, suite_, attempt_), fmt::format("{}.{}", attempt_.stem, key),
+                   {timeout, core_keys.max_output.of(suite_), stop});
   if (verdict && verdict->outcome.status == Status::fail) {
     verdict->outcome.cause = Cause::setup;
     verdict->outcome.message = fmt::format(R"(the {} of the suite "{}" failed: {})", key,
@@ -98,9 +98,8 @@ std::optional<Verdict> SuiteFixture::run(std::string_view key, const CommandLine
 std::optional<Verdict> SuiteFixture::prepare(const EnvChanges& env, const std::stop_token& stop) {
   const std::scoped_lock lock(mutex_);
   if (!started_) {
-    const Fixture& fixture = suite_.settings->fixture;
     attempt_.env = env;
-    failure_ = run("setup", fixture.setup, fixture.setup_timeout, stop);
+    failure_ = run("setup", core_keys.setup.of(suite_), core_keys.setup_timeout.of(suite_), stop);
     started_ = true;
   }
   return failure_;
@@ -113,8 +112,9 @@ void SuiteFixture::finish_test() {
 // It gets no stop token, so that it runs to its end after Ctrl-C too.
 void SuiteFixture::tear_down() try {
   if (!std::exchange(started_, false)) return;
-  const Fixture& fixture = suite_.settings->fixture;
-  if (const auto verdict = run("teardown", fixture.teardown, fixture.teardown_timeout, {})) {
+
+  if (const auto verdict = run("teardown", core_keys.teardown.of(suite_),
+                               core_keys.teardown_timeout.of(suite_), {})) {
     warn_(verdict->differences.empty()
               ? verdict->outcome.message
               : fmt::format("{}: {}; all of its output is in {}.teardown", verdict->outcome.message,

@@ -15,10 +15,10 @@ namespace {
 // The globs for the references and the input that the test's settings name.
 std::vector<Glob> named_files(const Test& test) {
   const Settings& settings = *test.settings;
-  std::vector<std::string> templates = settings.references;
-  for (const auto& [output, references] : settings.outputs)
+  std::vector<std::string> templates = core_keys.references.of(settings);
+  for (const auto& [output, references] : core_keys.outputs.of(settings))
     templates.insert(templates.end(), references.begin(), references.end());
-  if (!settings.input.empty()) templates.push_back(settings.input);
+  if (!core_keys.input.of(settings).empty()) templates.push_back(core_keys.input.of(settings));
   std::vector<Glob> globs;
   for (const std::string& text : templates) {
     const std::string glob = expand_glob(text, test);

@@ -5,7 +5,8 @@
 
 #include <algorithm>
 
-#include "suite/setting_keys.hpp"
+#include "formats/registry.hpp"
+#include "settings/toml_value.hpp"
 #include "sys/path.hpp"
 
 namespace assay {

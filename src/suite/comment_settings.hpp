@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/test.hpp"
-#include "suite/layer.hpp"
+#include "settings/layer.hpp"
 
 namespace assay {
 

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "suite/setting_values.hpp"
+#include "settings/readers.hpp"
+#include "settings/toml_value.hpp"
 #include "sys/path.hpp"
 
 namespace assay {

@@ -116,7 +116,7 @@ class Discovery {
 
   bool is_wanted(const Test& test, const std::optional<Regex>& filter) const {
     const Settings& settings = *test.settings;
-    const auto tagged = [&](const std::string& tag) { return has_tag(settings, tag); };
+    const auto tagged = [&](const std::string& tag) { return has_tag(test, tag); };
     return (selection_.format.empty() || equal_nocase(test.format, selection_.format)) &&
            (selection_.suites.empty() ||
             std::ranges::count(selection_.suites, settings.suite) != 0) &&

@@ -10,11 +10,17 @@
 namespace assay {
 namespace {
 
+bool has_key(const Format& format, std::string_view name) {
+  std::vector<const AnyKey*> keys = format.optional_keys();
+  if (const KeyTable* own = format.keys())
+    keys.insert(keys.end(), own->all.begin(), own->all.end());
+  return std::ranges::count(keys, name, &AnyKey::name) != 0;
+}
+
 bool is_foreign(std::string_view key, const Format& format) {
-  const auto has_it = [&](const Format* each) {
-    return std::ranges::count(each->own_keys(), key) != 0;
-  };
-  return !has_it(&format) && std::ranges::any_of(all_formats(), has_it);
+  return !has_key(format, key) && std::ranges::any_of(all_formats(), [&](const Format* each) {
+    return has_key(*each, key);
+  });
 }
 
 }  // namespace
@@ -25,8 +31,7 @@ void warn_of_idle_keys(std::span<const Test> tests, const Warn& warn) {
   std::set<PlacedKey> heeded;
   std::set<std::pair<const Settings*, std::string_view>> seen;
   for (const Test& test : tests) {
-    if (test.settings->origins.empty() || !seen.emplace(test.settings.get(), test.format).second)
-      continue;
+    if (!seen.emplace(test.settings.get(), test.format).second) continue;
     for (const auto& [key, origin] : test.settings->origins) {
       if (origin.beats_comments) continue;
       if (is_foreign(key, format_named(test.format))) {

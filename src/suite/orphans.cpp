@@ -18,8 +18,8 @@ class SuiteReferences {
   SuiteReferences(Project project, const Selection& selection) {
     for (Suite& suite : project.suites) suite.section.exclude.clear();  // those tests still exist
     for (const Test& test : suite_tests(project, {.state_folder = selection.state_folder})) {
-      for (const std::string& pattern : test.settings->references) add(test, pattern);
-      for (const auto& [output, patterns] : test.settings->outputs) {
+      for (const std::string& pattern : core_keys.references.of(test)) add(test, pattern);
+      for (const auto& [output, patterns] : core_keys.outputs.of(test)) {
         for (const std::string& pattern : patterns) add(test, pattern);
       }
     }

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
-#include "suite/setting_keys.hpp"
-#include "suite/setting_values.hpp"
+#include "formats/registry.hpp"
+#include "settings/readers.hpp"
+#include "settings/toml_value.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -93,21 +94,27 @@ class ProjectReader {
     } else if (member.key() == "variant") {
       for (const TomlValue& variant : member.members()) read_variant(variant, section, scope);
     } else {
-      read_setting(member, scope, section.layer);
+      read_key(member, scope, section.layer);
       if (member.key() != "variants") return;
-      for (const TomlValue& name : member.items())
-        project_.variants.push_back(lower(name.string()));
+      for (const TomlValue& name : member.items()) note_variant(name.string(), name);
     }
   }
 
+  static void read_key(const TomlValue& member, Scope scope, Layer& layer) {
+    read_setting(member, scope, layer);
+    if (member.key() == "format") member.blame_for([&] { format_named(member.string()); });
+  }
+
+  const std::string& note_variant(std::string_view name, const TomlValue& place) {
+    if (std::string problem = variant_name_problem(name); !problem.empty()) place.fail(problem);
+    return project_.variants.emplace_back(lower(name));
+  }
+
   void read_variant(const TomlValue& table, Section& section, Scope scope) {
-    if (std::string problem = variant_name_problem(table.key()); !problem.empty()) {
-      table.fail(problem);
-    }
-    Layer& layer = section.variants[project_.variants.emplace_back(lower(table.key()))];
+    Layer& layer = section.variants[note_variant(table.key(), table)];
     std::vector<std::string_view> keys = setting_keys();
     std::erase(keys, "variants");
-    for (const TomlValue& member : table.members(keys)) read_setting(member, scope, layer);
+    for (const TomlValue& member : table.members(keys)) read_key(member, scope, layer);
   }
 
   std::vector<PlacedPattern> read_patterns(const TomlValue& list) const {

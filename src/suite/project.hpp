@@ -2,8 +2,8 @@
 #pragma once
 
 #include "model/history.hpp"
+#include "settings/layer.hpp"
 #include "suite/daily_settings.hpp"
-#include "suite/layer.hpp"
 #include "suite/path_pattern.hpp"
 
 namespace assay {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <queue>
+#include "settings/core_keys.hpp"
 
 namespace assay {
 namespace {
@@ -32,7 +33,7 @@ std::vector<Bundle> bundles_of(std::span<const Test> tests, const Timings& timin
   std::map<std::tuple<bool, std::string, std::string>, Bundle> by_name;
   for (std::size_t i = 0; i < tests.size(); ++i) {
     const Test& test = tests[i];
-    const bool ordered = test.settings->stage || test.settings->serial;
+    const bool ordered = test.settings->stage || core_keys.serial.of(test);
     Bundle& bundle = by_name[{ordered, ordered ? test.settings->suite : test.id, test.variant}];
     const auto timing = timings.find(label(test));
     bundle.tests.push_back(i);

@@ -119,18 +119,15 @@ std::shared_ptr<const Settings> TestMaker::settings_for(const std::vector<const 
   if (shared) return shared;
   Settings settings{
       .root = project_.root, .suite = suite_ != nullptr ? suite_->name : "", .stage = stage};
-  const auto lay_all = [&](const Layer& layer) {
-    for (const Setting& setting : layer) lay(setting, settings);
-  };
   for (const Section* section : sections) {
-    lay_all(section->layer);
+    lay(section->layer, settings);
     const auto own = section->variants.find(lower(variant));
-    if (own != section->variants.end()) lay_all(own->second);
+    if (own != section->variants.end()) lay(own->second, settings);
     if (section != sections.front()) continue;
-    settings.fixture.env = settings.env;
-    settings.fixture.path = settings.path;
+    core_keys.suite_env.set(settings, core_keys.env.of(settings));
+    core_keys.suite_path.set(settings, core_keys.path.of(settings));
   }
-  lay_all(selection_.flags);
+  lay(selection_.flags, settings);
   return shared = std::make_shared<const Settings>(std::move(settings));
 }
 
@@ -141,14 +138,16 @@ void TestMaker::add(const std::string& path, const Format& format, std::vector<T
   if (suite_ != nullptr) sections.insert(sections.begin(), &suite_->section);
   const auto add_variant = [&](const std::string& variant,
                                std::shared_ptr<const Settings> settings) {
-    const Format& own = settings->format.empty() ? format : format_named(settings->format);
+    const std::string& name = core_keys.format.of(*settings);
+    const Format& own = name.empty() ? format : format_named(name);
     own.expand(
         {relative_path(path, project_.root), path, std::string(own.name()), variant,
          std::move(settings)},
         tests, selection_.warn ? selection_.warn : [](std::string_view) {});
   };
   const std::shared_ptr<const Settings> plain = settings_for(sections, "", stage);
-  const auto& variants = selection_.variants.empty() ? plain->variants : selection_.variants;
+  const auto& variants =
+      selection_.variants.empty() ? core_keys.variants.of(*plain) : selection_.variants;
   if (variants.empty()) add_variant("", plain);
   for (auto variant = variants.begin(); variant != variants.end(); ++variant) {
     if (std::find(variants.begin(), variant, *variant) != variant) continue;  // named twice

@@ -65,6 +65,6 @@ class FileCapture final : public Capture {
 };
 
 // Takes in the child's output until it has ended, or has been ended for passing a limit.
-Ending see_to_end(Child& child, Capture& capture, const Limits& limits);
+Ending see_to_end(const Command& command, Child& child, Capture& capture, const Limits& limits);
 
 }  // namespace assay

@@ -16,6 +16,13 @@ struct Command {
   bool foreground = false;
   // Its standard output is a pseudo-terminal that it controls. So is its input, if it has no other.
   bool terminal = false;
+  // It is sh, and runs a script that stands for one program. See Ending.
+  bool through_shell = false;
+
+  void set_script(std::string script) {
+    argv = {"/bin/sh", "-c", std::move(script)};
+    through_shell = true;
+  }
 };
 
 // Call it once, with the words after the program's name, before any thread starts.

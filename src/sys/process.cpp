@@ -66,7 +66,7 @@ void catch_up(Capture& capture) {
 
 }  // namespace
 
-Ending see_to_end(Child& child, Capture& capture, const Limits& limits) {
+Ending see_to_end(const Command& command, Child& child, Capture& capture, const Limits& limits) {
   const double deadline = limits.timeout > 0 ? run_time() + limits.timeout : HUGE_VAL;
   const auto cut_short = [&](Ending::Kind kind) {
     const bool lingered = child.reaped();
@@ -113,6 +113,7 @@ Ending see_to_end(Child& child, Capture& capture, const Limits& limits) {
   }
   if (capture.size() > limits.max_output) ending.kind = Ending::Kind::flooded;
   ending.left_processes = child.group_lives();
+  ending.through_shell = command.through_shell;
   return ending;
 }
 
@@ -135,7 +136,7 @@ Ending run_piped(const Command& command, const Streams& streams, const Limits& l
   out.write.close();
   err.write.close();
   PipeCapture capture(std::move(out.read), std::move(err.read), streams, command.terminal);
-  return see_to_end(child, capture, limits);
+  return see_to_end(command, child, capture, limits);
 }
 
 std::string ending_text(const Ending& ending) {

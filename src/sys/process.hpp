@@ -23,6 +23,7 @@ struct Ending {
   int wait_status = 0;
   bool lingered = false;  // a child still held the output when assay stopped reading
   bool left_processes = false;
+  bool through_shell = false;  // which passes on a death by signal N as the exit code 128 + N
 
   bool succeeded() const { return kind == Kind::exited && code == 0; }
 };

@@ -45,7 +45,7 @@ FileEnding run_to_files(const Command& command, const OutputFiles& files, const 
 
   Child child(command, out.writer().get(), (err ? *err : out).writer().get());
   FileCapture capture(out, err ? &*err : nullptr, files.echo);
-  const Ending ending = see_to_end(child, capture, limits);
+  const Ending ending = see_to_end(command, child, capture, limits);
   std::string out_loss = files.expected_size ? out.loss(files.is_appended_to) : "";
   std::string err_loss = files.expected_size && err ? err->loss({}) : "";
   return {ending, std::move(out).content(),

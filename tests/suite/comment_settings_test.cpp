@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "settings/core_keys.hpp"
 #include "support.hpp"
 
 namespace assay {
@@ -15,7 +16,7 @@ TEST(CommentSettings, AreReadInTheUsualKindsOfComment) {
     Settings settings;
     for (const Setting& setting : parse_comment_settings(fmt::format("first\n{}\n", line), "t"))
       lay(setting, settings);
-    EXPECT_EQ(settings.timeout, 5) << line;
+    EXPECT_EQ(core_keys.timeout.of(settings), 5) << line;
     EXPECT_EQ(settings.origins["timeout"].place, "t:2");
   }
 }

@@ -9,7 +9,8 @@ namespace {
 
 RC_GTEST_PROP(Shards, AreDisjointCompleteAndBalanced, ()) {
   const auto plain = std::make_shared<const Settings>();
-  const auto serial = std::make_shared<const Settings>(Settings{.suite = "s", .serial = true});
+  const auto serial =
+      std::make_shared<const Settings>(Settings{.suite = "s", .values = {{"serial", true}}});
   std::vector<assay::Test> all(number_below(40));
   Timings timings;
   double longest = 100;  // a bundle

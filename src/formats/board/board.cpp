@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/board/keys.hpp"
 #include "sys/clock.hpp"
 
 namespace assay::board {
@@ -23,9 +24,9 @@ Board::~Board() {
 }
 
 void Board::assign(const Settings& settings, std::stop_token stop) {
-  pace_ = settings.board.pace;
-  patience_ = settings.board.patience;
-  max_output_ = std::min(settings.max_output, largest_board_output);
+  pace_ = pace_of(settings);
+  patience_ = board_keys.patience.of(settings);
+  max_output_ = std::min(core_keys.max_output.of(settings), largest_board_output);
   stop_ = std::move(stop);
   transcript_.restart();
 }

@@ -3,6 +3,7 @@
 
 #include <stop_token>
 
+#include "formats/board/keys.hpp"
 #include "formats/board/transcript.hpp"
 #include "sys/serial_line.hpp"
 

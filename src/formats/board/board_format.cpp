@@ -1,9 +1,10 @@
-#include "formats/board/board_format.hpp"
-
+// Tests on MicroPython boards: scripts, JSON cases, jobs and suites.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "formats/all_formats.hpp"
 #include "formats/board/case_run.hpp"
+#include "formats/board/keys.hpp"
 #include "formats/board/protocol.hpp"
 #include "formats/board/rack.hpp"
 #include "formats/board/suite_file.hpp"
@@ -34,9 +35,10 @@ class BoardFormat final : public Format {
  public:
   std::string_view name() const override { return "board"; }
 
-  std::vector<std::string_view> own_keys() const override {
-    return with_matching_keys({"baud", "board-command", "board-count", "board-patience", "exit",
-                               "host-expect", "pace", "ports", "quiet-time", "usb-ids"});
+  const KeyTable* keys() const override { return &board_keys; }
+
+  std::vector<const AnyKey*> optional_keys() const override {
+    return with_matching_keys({&core_keys.exit});
   }
 
   Claim claim(const FoundFile& file) const override {
@@ -130,10 +132,9 @@ class BoardFormat final : public Format {
 };
 
 }  // namespace
+}  // namespace assay::board
 
-const Format& format() {
-  static const BoardFormat instance;
+const assay::Format& assay::board_format() {
+  static const board::BoardFormat instance;
   return instance;
 }
-
-}  // namespace assay::board

@@ -6,6 +6,7 @@
 
 #include "formats/board/json_value.hpp"
 #include "formats/board/test_case.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/content.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -70,9 +71,9 @@ void CaseMarks::apply(Test& test) const {
   for (auto [found, end] = marks_.equal_range(real_path(test.path)); found != end; ++found) {
     const auto& [mark, place] = found->second;
     Settings& settings = own_settings(test);
-    if (mark == "regex") settings.rules.regex = true;
-    if (mark == "ignore") settings.ignore = true;
-    if (mark == "skip") settings.skip = "listed in " + place;
+    if (mark == "regex") core_keys.regex.set(settings, true);
+    if (mark == "ignore") core_keys.ignore.set(settings, true);
+    if (mark == "skip") core_keys.skip.set(settings, "listed in " + place);
     settings.origins[mark == "regex" ? "match" : mark] = {mark == "regex" ? R"("regex")" : "true",
                                                           place, true};
   }
@@ -96,7 +97,8 @@ std::vector<std::string> cases_in(const std::string& folder, const Warn& warn) {
 void add_case(Test test, const CaseMarks& marks, std::vector<Test>& tests, const Warn& warn) {
   if (file_name(test.path) == job_file) test.path = std::string(folder_of(test.path));
   test.id = relative_path(test.path, test.settings->root);
-  if (!test.settings->origins.contains("timeout")) own_settings(test).timeout = default_timeout;
+  if (!core_keys.timeout.is_set(*test.settings))
+    core_keys.timeout.set(own_settings(test), default_timeout);
   marks.apply(test);
   try {
     const Case loaded = load_case(test, warn);
@@ -104,9 +106,9 @@ void add_case(Test test, const CaseMarks& marks, std::vector<Test>& tests, const
     const std::shared_ptr<const Settings> own =
         loaded.is_job ? test.settings : loaded.members.front().test.settings;
     for (const auto& [key, overruled] :
-         {std::pair("skip", !test.settings->skip.empty() && own->skip.empty()),
-          {"ignore", test.settings->ignore && !own->ignore},
-          {"match", test.settings->rules.regex && !own->rules.regex}}) {
+         {std::pair("skip", !core_keys.skip.of(test).empty() && core_keys.skip.of(*own).empty()),
+          {"ignore", core_keys.ignore.of(test) && !core_keys.ignore.of(*own)},
+          {"match", core_keys.regex.of(test) && !core_keys.regex.of(*own)}}) {
       if (overruled)
         warn(fmt::format("{} overrules {}", own->origins.at(key).place,
                          test.settings->origins.at(key).place));

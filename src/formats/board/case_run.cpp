@@ -6,6 +6,7 @@
 #include <cmath>
 #include <latch>
 
+#include "formats/board/keys.hpp"
 #include "formats/board/member_run.hpp"
 #include "formats/board/rack.hpp"
 #include "sys/clock.hpp"
@@ -124,7 +125,7 @@ class CaseRun {
   };
 
   std::string results_stem(const Player& player) const {
-    const std::string& folder = player.member.test.settings->board.results_dir;
+    const std::string& folder = board_keys.results_dir.of(player.member.test);
     if (folder.empty()) return {};
     const std::string stem = join(folder, flat_name(label(test_)));
     return case_.is_job
@@ -146,7 +147,7 @@ class CaseRun {
       const auto start = [&] {
         awaited.reset();
         ready.wait();
-        const double timeout = player.member.test.settings->timeout;
+        const double timeout = core_keys.timeout.of(player.member.test);
         return timeout > 0 ? run_time() + timeout : HUGE_VAL;
       };
       player.result =
@@ -165,10 +166,11 @@ class CaseRun {
     Verdict whole = verdict_of(Status::skip);
     auto player = players_.begin();
     for (const Member& member : case_.members) {
-      Verdict verdict = member.is_skipped() ? verdict_of(Status::skip, member.test.settings->skip)
-                                            : std::move(player++->result.verdict);
+      Verdict verdict = member.is_skipped()
+                            ? verdict_of(Status::skip, core_keys.skip.of(member.test))
+                            : std::move(player++->result.verdict);
       Outcome& outcome = verdict.outcome;
-      if (outcome.status == Status::fail && member.test.settings->ignore) {
+      if (outcome.status == Status::fail && core_keys.ignore.of(member.test)) {
         outcome.status = Status::ignored;
         verdict.recordings.clear();
         verdict.notes.push_back("its failure is ignored: " + outcome.message);

@@ -10,6 +10,7 @@
 #include "formats/launch.hpp"
 #include "match/console.hpp"
 #include "match/matcher.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
@@ -23,10 +24,11 @@ std::string host_output(const Member& member, const Attempt& attempt) {
   if (member.steps.size() > 1) Content(script_of(member)).save_as(script = attempt.stem + ".py");
   Test test = member.test;
   Settings& settings = own_settings(test);
-  settings.command = {};
-  settings.exits = {};
-  settings.terminal = false;
-  settings.max_output = largest_board_output;
+  for (const AnyKey* key : std::initializer_list<const AnyKey*>{
+           &core_keys.command, &core_keys.exit, &core_keys.exit_line, &core_keys.skip_exit,
+           &core_keys.terminal})
+    key->unset(settings);
+  core_keys.max_output.set(settings, largest_board_output);
   Command command = command_of(test, attempt, start_folder(), {{"PYTHONIOENCODING", "utf-8"}});
   command.argv = {"python3", "-BS", script};
   std::string output;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/board/keys.hpp"
 #include "formats/board/protocol.hpp"
 #include "sys/clock.hpp"
 
@@ -94,7 +95,7 @@ class FriendlySession {
   bool receive(double seconds) try {
     return board_.receive(std::min(deadline_, run_time() + seconds));
   } catch (const LineLost&) {
-    const double patience = context_.member.test.settings->board.patience;
+    const double patience = board_keys.patience.of(context_.member.test);
     if (board_.is_emulated() || !board_.reconnect(std::min(deadline_, run_time() + patience)))
       throw;
     return true;
@@ -118,7 +119,7 @@ class FriendlySession {
   // The timeout is this protocol's normal end, but nothing need be waited for once the verdict is
   // plain.
   void await_end() {
-    const double quiet = context_.member.test.settings->board.quiet;
+    const double quiet = board_keys.quiet_time.of(context_.member.test);
     while (!is_over()) {
       const double look_at = run_time() + std::max(quiet, longest_silent_wait);
       while (run_time() < look_at && receive(quiet)) {

@@ -5,6 +5,7 @@
 #include "formats/board/protocol.hpp"
 #include "formats/ending.hpp"
 #include "formats/launch.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/path.hpp"
 #include "sys/spool.hpp"
 
@@ -14,14 +15,15 @@ void run_on_host(const MemberContext& context, MemberOutput& run) {
   const Member& member = context.member;
   Test test = member.test;
   Settings& settings = own_settings(test);
-  settings.command = {.shell = member.shell};
-  settings.max_output = std::min(settings.max_output, largest_board_output);
+  core_keys.command.unset(settings);
+  core_keys.max_output.set(settings,
+                           std::min(core_keys.max_output.of(settings), largest_board_output));
   Command command =
       command_of(test, context.attempt, start_folder(), {{"TEST_DIR", member.folder}});
   const std::string line = fmt::to_string(fmt::join(member.steps, " "));
   if (trim(line).empty()) throw Error("its command is empty");
   if (member.shell) {
-    command.argv = {"/bin/sh", "-c", line};
+    command.set_script(line);
   } else {
     for (const std::string_view word : split_words(line)) command.argv.emplace_back(word);
   }

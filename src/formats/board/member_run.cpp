@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/board/keys.hpp"
 #include "match/console.hpp"
 #include "sys/clock.hpp"
 #include "sys/spool.hpp"
@@ -70,9 +71,9 @@ void save_results(const MemberContext& context, const MemberOutput& run, const s
 }
 
 void add_evidence(const MemberContext& context, MemberOutput& run, Verdict& verdict) {
-  const BoardSettings& settings = context.member.test.settings->board;
+  const Test& test = context.member.test;
   const bool failed = verdict.outcome.status == Status::fail;
-  if (!failed && !settings.show_pass && !context.attempt.keep_output) return;
+  if (!failed && !board_keys.show_pass.of(test) && !context.attempt.keep_output) return;
   if (verdict.differences.empty() && !run.output.empty()) {
     const Content output(tidy_console(run.output));
     output.save_as(context.attempt.stem + ".out");
@@ -84,7 +85,8 @@ void add_evidence(const MemberContext& context, MemberOutput& run, Verdict& verd
     if (verdict.outcome.cause != Cause::device) transcript.text.clear();  // only point to it
     verdict.differences.emplace_back(std::move(transcript));
   }
-  if (failed && settings.hide_fail && !context.attempt.keep_output) verdict.differences.clear();
+  if (failed && board_keys.hide_fail.of(test) && !context.attempt.keep_output)
+    verdict.differences.clear();
 }
 
 }  // namespace

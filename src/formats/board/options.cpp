@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/board/keys.hpp"
 #include "sys/path.hpp"
 
 namespace assay::board {
@@ -18,34 +19,32 @@ struct JsonOption {
   }
 };
 
-template <auto... Path>
+template <const auto& Table, auto Member>
 void read_flag(const JsonValue& value, Settings& settings) {
-  (settings.*....*Path) = value.boolean();
+  (Table.*Member).set(settings, value.boolean());
 }
 
 void read_timeout(const JsonValue& value, Settings& settings) {
-  settings.timeout = value.seconds();
+  core_keys.timeout.set(settings, value.seconds());
 }
 
 void read_skip(const JsonValue& value, Settings& settings) {
-  settings.skip = value.boolean() ? R"(its JSON says "skip")" : "";
+  core_keys.skip.set(settings, value.boolean() ? R"(its JSON says "skip")" : "");
 }
 
 void read_results_dir(const JsonValue& value, Settings& settings) {
-  if (!value.string().empty()) settings.board.results_dir = absolute_path(value.string());
+  if (!value.string().empty()) board_keys.results_dir.set(settings, absolute_path(value.string()));
 }
 
 constexpr auto json_options = std::to_array<JsonOption>({
     {"timeout", "timeout", "timeout", read_timeout},
     {"enable-host-expect", "exp-host", "host-expect",
-     read_flag<&Settings::board, &BoardSettings::host_expect>},
-    {"show-pass-results", "show-pass", "show-pass",
-     read_flag<&Settings::board, &BoardSettings::show_pass>},
-    {"hide-fail-results", "hide-fail", "hide-fail",
-     read_flag<&Settings::board, &BoardSettings::hide_fail>},
+     read_flag<board_keys, &BoardKeys::host_expect>},
+    {"show-pass-results", "show-pass", "show-pass", read_flag<board_keys, &BoardKeys::show_pass>},
+    {"hide-fail-results", "hide-fail", "hide-fail", read_flag<board_keys, &BoardKeys::hide_fail>},
     {"results-dir", "", "results-dir", read_results_dir},
-    {"", "regex", "match", read_flag<&Settings::rules, &MatchRules::regex>},
-    {"", "ignore", "ignore", read_flag<&Settings::ignore>},
+    {"", "regex", "match", read_flag<core_keys, &CoreKeys::regex>},
+    {"", "ignore", "ignore", read_flag<core_keys, &CoreKeys::ignore>},
     {"", "skip", "skip", read_skip},
 });
 
@@ -56,9 +55,9 @@ bool read_option(const JsonValue& member, OptionsOf owner, Settings& settings) {
     if (member.key().empty() || option.key(owner) != member.key()) continue;
     option.read(member, settings);
     const Diagnostic place = member.place();
-    const std::string value = option.setting != "match" ? member.text()
-                              : settings.rules.regex    ? R"("regex")"
-                                                        : R"("exact")";
+    const std::string value = option.setting != "match"      ? member.text()
+                              : core_keys.regex.of(settings) ? R"("regex")"
+                                                             : R"("exact")";
     settings.origins[std::string(option.setting)] = {
         value, fmt::format("{}:{}", place.file, place.line), true};
     return true;

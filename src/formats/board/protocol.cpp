@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include "formats/ending.hpp"
+#include "settings/core_keys.hpp"
 
 namespace assay::board {
 
@@ -26,8 +27,9 @@ const Protocol& protocol_named(std::string_view name) {
 
 Verdict unfinished_verdict(const MemberContext& context) {
   Test test = context.member.test;
-  own_settings(test).max_output =
-      std::min(context.member.test.settings->max_output, largest_board_output);
+  core_keys.max_output.set(
+      own_settings(test),
+      std::min(core_keys.max_output.of(context.member.test), largest_board_output));
   return *abnormal_verdict(
       test, {context.board->is_flooded() ? Ending::Kind::flooded : Ending::Kind::timed_out},
       Cause::mismatch);

@@ -5,6 +5,7 @@
 
 #include <mutex>
 
+#include "formats/board/keys.hpp"
 #include "formats/board/test_case.hpp"
 #include "formats/board/usb.hpp"
 #include "formats/launch.hpp"
@@ -14,39 +15,41 @@ namespace assay::board {
 namespace {
 
 // --ports wins over a suite's emulator.
-bool is_emulated(const BoardSettings& settings) {
-  return settings.ports.empty() && !settings.command.empty();
+bool is_emulated(const Settings& settings) {
+  return board_keys.ports.of(settings).empty() && !board_keys.emulator.of(settings).empty();
 }
 
 // PORT@NODE is that worker's alone. Any worker could reach a socket, so only the first one does.
-std::vector<std::string> ports_of(const BoardSettings& settings, const Host& host) {
+std::vector<std::string> ports_of(const Settings& settings, const Host& host) {
   std::vector<std::string> own;
-  for (const std::string& port : settings.ports) {
+  for (const std::string& port : board_keys.ports.of(settings)) {
     const std::size_t mark =
         host.node.empty() ? std::string::npos : port.find('@', port.rfind('/') + 1);
     if (mark == std::string::npos ? host.is_first || !contains(port, "://")
                                   : port.substr(mark + 1) == host.node)
       own.push_back(port.substr(0, mark));
   }
-  if (own.empty() && !settings.ports.empty()) throw Error("none of the ports is this worker's");
+  if (own.empty() && !board_keys.ports.of(settings).empty())
+    throw Error("none of the ports is this worker's");
   return own;
 }
 
 }  // namespace
 
 std::string rack_name(const Test& test) {
-  const BoardSettings& board = test.settings->board;
-  if (!is_emulated(board)) return fmt::format("boards on {}", fmt::join(board.ports, " "));
-  return fmt::format("boards of {} [{}] {} x {}", test.settings->suite, test.variant, board.count,
-                     fmt::join(board.command.words, " "));
+  if (!is_emulated(*test.settings))
+    return fmt::format("boards on {}", fmt::join(board_keys.ports.of(test), " "));
+  return fmt::format("boards of {} [{}] {} x {}", test.settings->suite, test.variant,
+                     board_keys.emulators.of(test),
+                     fmt::join(board_keys.emulator.of(test).words, " "));
 }
 
 Rack::Rack(const Test& test, const Host& host, Warn warn)
-    : warn_(std::move(warn)), ports_(ports_of(test.settings->board, host)) {
+    : warn_(std::move(warn)), ports_(ports_of(*test.settings, host)) {
   const Settings& settings = *test.settings;
-  if (is_emulated(settings.board)) {
-    size_ = settings.board.count;
-  } else if (!settings.fixture.setup.empty() && !ports_.empty()) {
+  if (is_emulated(settings)) {
+    size_ = board_keys.emulators.of(settings);
+  } else if (!core_keys.setup.of(settings).empty() && !ports_.empty()) {
     size_ = ports_.size();
   } else {
     open_ports(settings);
@@ -56,14 +59,13 @@ Rack::Rack(const Test& test, const Host& host, Warn warn)
 }
 
 void Rack::open_ports(const Settings& settings) {
-  const BoardSettings& board = settings.board;
   const auto origin = settings.origins.find("ports");
   const bool from_file = origin != settings.origins.end() && !origin->second.beats_comments;
   std::vector<std::string> problems;
-  for (const std::string& name : ports_.empty() ? find_boards(board, warn_) : ports_) {
+  for (const std::string& name : ports_.empty() ? find_boards(settings, warn_) : ports_) {
     const std::string port = contains(name, "://") ? name : absolute_path(name, settings.root);
     try {
-      free_.push_back(&boards_.emplace_back(port, SerialLine(port, board.baud)));
+      free_.push_back(&boards_.emplace_back(port, SerialLine(port, board_keys.baud.of(settings))));
     } catch (const Error& error) {
       problems.push_back((from_file ? origin->second.place + ": " : "") + error.what());
     }
@@ -78,7 +80,7 @@ void Rack::open_ports(const Settings& settings) {
 
 void Rack::start_emulators(const Test& test, const Attempt& attempt) {
   for (std::size_t number = 1; number <= size_; ++number) {
-    Command command = side_command(test.settings->board.command, test, attempt);
+    Command command = side_command(board_keys.emulator.of(test), test, attempt);
     command.env["ASSAY_BOARD"] = std::to_string(number);
     const std::string name = fmt::format("board {}", number);
     free_.push_back(&boards_.emplace_back(
@@ -90,8 +92,7 @@ std::vector<Board*> Rack::take(std::size_t count, const Test& test, const Attemp
   std::unique_lock lock(mutex_);
   try {
     if (!std::exchange(opened_, true))
-      is_emulated(test.settings->board) ? start_emulators(test, attempt)
-                                        : open_ports(*test.settings);
+      is_emulated(*test.settings) ? start_emulators(test, attempt) : open_ports(*test.settings);
   } catch (const Error& error) {
     failure_ = Error(error.what());
   }

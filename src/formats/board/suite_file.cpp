@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/board/options.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
@@ -65,7 +66,7 @@ class SuiteReader {
       test.entry = std::make_shared<const ContainerEntry>(
           ContainerEntry{model_.path, relative_path(path, base_), item->place().line, summary_});
       add_case(std::move(test), marks_, tests, warn_);
-      if (exists(path) || !tests.back().settings->skip.empty()) continue;
+      if (exists(path) || !core_keys.skip.of(tests.back()).empty()) continue;
       own_settings(tests.back()).problem =
           item->place(fmt::format("{}: no such test case", shown_path(path)));
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/board/keys.hpp"
 #include "formats/board/options.hpp"
 #include "formats/board/protocol.hpp"
 #include "match/console.hpp"
@@ -30,7 +31,7 @@ void expect_by_name(Member& member, std::initializer_list<std::string> names) {
     }
     if (member.expected_file.empty()) member.expected_file = path;
   }
-  if (member.protocol->takes_scripts && member.test.settings->board.host_expect) {
+  if (member.protocol->takes_scripts && board_keys.host_expect.of(member.test)) {
     member.expects = Member::Expects::host;
   } else if (named_a_file) {
     member.expects = Member::Expects::file;  // and so fails, for want of it
@@ -124,7 +125,7 @@ class MemberReader {
 
   // One at a time, so that a bad one is blamed at its place in the JSON.
   void check_patterns() const {
-    if (!member_.test.settings->rules.regex || member_.is_skipped()) return;
+    if (!core_keys.regex.of(member_.test) || member_.is_skipped()) return;
     for (const JsonValue& line : expected_->items()) {
       try {
         const RegexLines checked(Content(line.string()), "", {});
@@ -143,8 +144,8 @@ class MemberReader {
 Case load_job(Test test, const Warn& warn) {
   // What is said of the whole job is not said again of each member.
   Settings& settings = own_settings(test);
-  settings.skip.clear();
-  settings.ignore = false;
+  core_keys.skip.unset(settings);
+  core_keys.ignore.set(settings, false);
   Case job{.is_job = true};
   const JsonValue document = JsonValue::read(join(test.path, job_file));
   for (const JsonValue& value : document.members()) {
@@ -165,7 +166,7 @@ Case load_job(Test test, const Warn& warn) {
 
 Expectation Member::expectation() const {
   Expectation expectation{
-      "output", {expected_file}, variant_file(test, expected_file), test.settings->rules};
+      "output", {expected_file}, variant_file(test, expected_file), match_rules(test)};
   expectation.rules.console = true;
   return expectation;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/expectation.hpp"
+#include "settings/core_keys.hpp"
 
 namespace assay::board {
 
@@ -24,7 +25,7 @@ struct Member {
   std::string expected_file;  // which need not exist
   std::string expected_value;
 
-  bool is_skipped() const { return !test.settings->skip.empty(); }
+  bool is_skipped() const { return !core_keys.skip.of(test).empty(); }
   Expectation expectation() const;
 };
 

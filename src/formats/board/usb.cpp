@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/board/board.hpp"
+#include "formats/board/keys.hpp"
 #include "formats/board/usb_ports.hpp"
 #include "sys/parallel.hpp"
 #include "sys/path.hpp"
@@ -34,9 +35,9 @@ constexpr std::string_view known_usb_ids =
     // Bridges from Silicon Labs, WCH and Prolific
     "10c4:ea60 1a86:7523 1a86:55d3 1a86:55d4 067b:2303";
 
-void probe(FoundBoard& found, const BoardSettings& settings) try {
-  Board board(found.port, SerialLine(found.port, settings.baud));
-  board.assign({.board = settings}, {});
+void probe(FoundBoard& found, const Settings& settings) try {
+  Board board(found.port, SerialLine(found.port, board_keys.baud.of(settings)));
+  board.assign(settings, {});
   found.firmware = board.firmware();
 } catch (const Error& error) {
   found.problem = error.what();
@@ -44,25 +45,26 @@ void probe(FoundBoard& found, const BoardSettings& settings) try {
 
 }  // namespace
 
-std::vector<FoundBoard> probe_boards(const BoardSettings& settings) {
+std::vector<FoundBoard> probe_boards(const Settings& settings) {
   std::map<std::string, UsbPort> usb = usb_ports();
   std::vector<FoundBoard> boards;
   for (const auto& port : usb) {
     const auto fits = [&](std::string_view id) {
       return (port.second.id + ":").starts_with(fmt::format("{}:", id));
     };
-    if (settings.ports.empty() && (std::ranges::any_of(split_words(known_usb_ids), fits) ||
-                                   std::ranges::any_of(settings.usb_ids, fits))) {
+    if (board_keys.ports.of(settings).empty() &&
+        (std::ranges::any_of(split_words(known_usb_ids), fits) ||
+         std::ranges::any_of(board_keys.usb_ids.of(settings), fits))) {
       boards.push_back({port.first, port.second.shown_id});
     }
   }
-  for (const std::string& port : settings.ports)
+  for (const std::string& port : board_keys.ports.of(settings))
     boards.push_back({port, usb[real_path(port)].shown_id});
   in_parallel(boards.size(), [&](std::size_t i) { probe(boards[i], settings); });
   return boards;
 }
 
-std::vector<std::string> find_boards(const BoardSettings& settings, const Warn& warn) {
+std::vector<std::string> find_boards(const Settings& settings, const Warn& warn) {
   std::vector<std::string> ports;
   for (const FoundBoard& board : probe_boards(settings)) {
     if (board.problem.empty()) {

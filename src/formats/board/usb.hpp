@@ -17,9 +17,9 @@ struct FoundBoard {
 
 // Probes the ports of the settings, or else the USB devices whose ids are known or in the settings.
 // Nothing is sent to any other.
-std::vector<FoundBoard> probe_boards(const BoardSettings& settings);
+std::vector<FoundBoard> probe_boards(const Settings& settings);
 
 // The ports of those that answer, and a warning for each other.
-std::vector<std::string> find_boards(const BoardSettings& settings, const Warn& warn);
+std::vector<std::string> find_boards(const Settings& settings, const Warn& warn);
 
 }  // namespace assay::board

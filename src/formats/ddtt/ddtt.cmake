@@ -16,5 +16,5 @@ set_target_properties(assay-ddtt-host PROPERTIES RUNTIME_OUTPUT_DIRECTORY
 install(TARGETS assay-ddtt-host DESTINATION libexec/assay)
 cmake_language(DEFER CALL add_dependencies assay assay-ddtt-host)
 
-assay_layer(formats/ddtt USES formats formats_ddtt_protocol)
+target_link_libraries(assay_formats_ddtt PUBLIC assay_formats_ddtt_protocol)
 assay_embed(assay_formats_ddtt formats/ddtt/skeleton.cpp.in)

@@ -1,12 +1,13 @@
-#include "formats/ddtt/ddtt_format.hpp"
-
+// DDTT: keyword scripts that call C APIs from several threads, and check what comes back.
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "formats/all_formats.hpp"
 #include "formats/ddtt/hosting.hpp"
 #include "formats/ddtt/inspect.hpp"
 #include "formats/ddtt/judge.hpp"
+#include "formats/ddtt/keys.hpp"
 #include "formats/launch.hpp"
 
 namespace assay::ddtt {
@@ -14,7 +15,7 @@ namespace {
 
 // Scripts often give their logs the same names, so each has a folder of its own.
 std::string log_folder_of(const Test& test, const Attempt& attempt) {
-  const std::string& chosen = test.settings->script.log_dir;
+  const std::string& chosen = ddtt_keys.log_dir.of(test);
   if (chosen.empty()) return attempt.stem + ".logs";
   std::string folder = expand_path(chosen, test);
   for (const std::string_view part : split_words(test.id, "/")) {
@@ -27,9 +28,9 @@ class DdttFormat final : public Format {
  public:
   std::string_view name() const override { return "ddtt"; }
 
-  std::vector<std::string_view> own_keys() const override {
-    return {"lib-path", "log-dir", "log-passes", "tolerance"};
-  }
+  const KeyTable* keys() const override { return &ddtt_keys; }
+
+  std::vector<const AnyKey*> optional_keys() const override { return {&core_keys.tolerance}; }
 
   Claim claim(const FoundFile& file) const override {
     return ends_with_nocase(file.name, ".scr") ? Claim::by_extension : Claim::none;
@@ -46,6 +47,8 @@ class DdttFormat final : public Format {
     return verdict;
   }
 
+  std::vector<const AnyKey*> coverage_keys() const override { return {&ddtt_keys.lib_path}; }
+
   bool reads(const Test& test, std::span<const std::string> paths) const override {
     const std::set<std::string> files = files_of(test);
     return std::ranges::any_of(paths,
@@ -54,10 +57,9 @@ class DdttFormat final : public Format {
 };
 
 }  // namespace
+}  // namespace assay::ddtt
 
-const Format& format() {
-  static const DdttFormat instance;
+const assay::Format& assay::ddtt_format() {
+  static const ddtt::DdttFormat instance;
   return instance;
 }
-
-}  // namespace assay::ddtt

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "formats/ddtt/keys.hpp"
 #include "formats/ddtt/protocol/request.hpp"
 #include "formats/ending.hpp"
 #include "formats/launch.hpp"
@@ -13,7 +14,7 @@ namespace assay::ddtt {
 
 Search search_for(const Test& test) {
   Search search{.root = test.settings->root, .installed = device_folder()};
-  for (const std::string& folder : test.settings->script.lib_path) {
+  for (const std::string& folder : ddtt_keys.lib_path.of(test)) {
     search.lib_path.push_back(expand_path(folder, test));
   }
   return search;
@@ -31,14 +32,14 @@ Ending run_host(const Test& test, const Attempt& attempt, std::string log_folder
                         .file = test.path,
                         .root = settings.root,
                         .log_folder = std::move(log_folder),
-                        .max_log = settings.max_output,
-                        .tolerance = settings.rules.tolerance,
-                        .log_passes = settings.script.log_passes,
+                        .max_log = core_keys.max_output.of(settings),
+                        .tolerance = core_keys.tolerance.of(settings),
+                        .log_passes = ddtt_keys.log_passes.of(settings),
                         .interactive = attempt.interactive != nullptr,
                         .lib_path = search_for(test).lib_path,
                         .device_folder = device_folder(),
-                        .writable = settings.script.writable,
-                        .answers = settings.script.values};
+                        .writable = ddtt_keys.writable.of(settings),
+                        .answers = ddtt_keys.answers.of(settings)};
   command.argv = to_arguments(request);
   command.argv.insert(command.argv.begin(), host);
   if (!request.lib_path.empty()) {

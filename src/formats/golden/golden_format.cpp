@@ -1,12 +1,13 @@
-#include "formats/golden/golden_format.hpp"
-
+// Golden-output tests: exit code 0, and output that equals a reference.
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "formats/all_formats.hpp"
 #include "formats/golden/golden_run.hpp"
 #include "formats/golden/outputs.hpp"
 #include "formats/judge.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
@@ -17,8 +18,9 @@ class GoldenFormat final : public Format {
  public:
   std::string_view name() const override { return "golden"; }
 
-  std::vector<std::string_view> own_keys() const override {
-    return with_matching_keys({"capture", "command", "exit", "exit-line", "outputs", "reference"});
+  std::vector<const AnyKey*> optional_keys() const override {
+    return with_matching_keys({&core_keys.piped, &core_keys.command, &core_keys.exit,
+                               &core_keys.exit_line, &core_keys.outputs, &core_keys.references});
   }
 
   Claim claim(const FoundFile& file) const override {
@@ -46,6 +48,10 @@ class GoldenFormat final : public Format {
     return reference ? owner : std::string_view{};
   }
 
+  std::vector<std::string_view> reserved_extensions() const override {
+    return {".ref", ".diff", ".test"};
+  }
+
   Verdict run(const Test& test, const Attempt& attempt) const override {
     return run_golden(test, attempt);
   }
@@ -60,7 +66,7 @@ class GoldenFormat final : public Format {
 
   std::vector<Expectation> expectations(const Test& test) const override {
     std::vector<Expectation> all{expectation_of(test, plain_output)};
-    for (const auto& [name, references] : test.settings->outputs)
+    for (const auto& [name, references] : core_keys.outputs.of(test))
       all.push_back(expectation_of(test, name));
     return all;
   }
@@ -71,10 +77,9 @@ class GoldenFormat final : public Format {
 };
 
 }  // namespace
+}  // namespace assay::golden
 
-const Format& format() {
-  static const GoldenFormat instance;
+const assay::Format& assay::golden_format() {
+  static const golden::GoldenFormat instance;
   return instance;
 }
-
-}  // namespace assay::golden

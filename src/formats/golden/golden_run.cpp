@@ -9,6 +9,7 @@
 #include "formats/judge.hpp"
 #include "formats/script.hpp"
 #include "formats/views.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
@@ -31,8 +32,8 @@ class GoldenRun {
         settings_(*test.settings),
         attempt_(attempt),
         command_(golden_command(test, attempt)) {
-    const bool out = settings_.outputs.contains("stdout");
-    const bool err = settings_.outputs.contains("stderr");
+    const bool out = core_keys.outputs.of(settings_).contains("stdout");
+    const bool err = core_keys.outputs.of(settings_).contains("stderr");
     streams_.push_back(stream(out ? "stdout" : plain_output, ".out"));
     if (out || err) streams_.push_back(stream(err ? "stderr" : plain_output, ".err"));
     prepare_files();
@@ -86,18 +87,20 @@ class GoldenRun {
   Stream stream(const std::string& name, std::string_view extension) const {
     Stream result{name, attempt_.stem + std::string(extension)};
     Expectation expectation = expectation_of(test_, name);
-    if (name != plain_output || settings_.outputs.empty() || has_own_reference(expectation))
+    if (name != plain_output || core_keys.outputs.of(settings_).empty() ||
+        has_own_reference(expectation))
       result.references.emplace(std::move(expectation));
     return result;
   }
 
   // Beside `outputs`, the streams that it does not name are compared only if they have one.
   bool has_own_reference(const Expectation& rest) const {
-    for (const auto& [name, references] : settings_.outputs) {
+    for (const auto& [name, references] : core_keys.outputs.of(settings_)) {
       if (is_stream(name) && expectation_of(test_, name).references == rest.references)
         return false;
     }
-    return !settings_.references.empty() || exists(candidates_of(rest).front().reference);
+    return !core_keys.references.of(settings_).empty() ||
+           exists(candidates_of(rest).front().reference);
   }
 
   void prepare_files() {
@@ -107,7 +110,7 @@ class GoldenRun {
       return is_within(file.second, folder) && !is_within(file.second, attempt_.tmp) &&
              !is_within(file.second, attempt_.suite_tmp);
     };
-    if (settings_.isolate.value_or(std::ranges::any_of(paths, is_shared)))
+    if (core_keys.isolate.of(test_, std::ranges::any_of(paths, is_shared)))
       view_.emplace(*attempt_.views, test_, command_);
     for (const auto& file : paths) {
       const std::string path = view_ && is_shared(file)
@@ -135,7 +138,7 @@ class GoldenRun {
   Verdict judge_all() const {
     Verdict whole = verdict_of(Status::pass);
     const auto add = [&](const std::string& name, Verdict verdict) {
-      if (!settings_.outputs.empty() && !verdict.differences.empty())
+      if (!core_keys.outputs.of(settings_).empty() && !verdict.differences.empty())
         whole.differences.emplace_back(Heading{name});
       add_verdict(whole, std::move(verdict));
     };

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "formats/launch.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/clock.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -16,11 +17,11 @@ Expectation expectation_of(const Test& test, const std::string& name) {
   const Settings& settings = *test.settings;
   const bool plain = name == plain_output;
   const std::vector<std::string>& templates =
-      plain ? settings.references : settings.outputs.at(name);
-  Expectation expectation{.output = name, .rules = settings.rules};
+      plain ? core_keys.references.of(settings) : core_keys.outputs.of(settings).at(name);
+  Expectation expectation{.output = name, .rules = match_rules(test)};
   expectation.references = templates.empty() ? std::vector{with_extension(test.path, "ref")}
                                              : expand_references(templates, test);
-  if (settings.outputs.empty()) expectation.implied = "Test Ok\n";
+  if (core_keys.outputs.of(settings).empty()) expectation.implied = "Test Ok\n";
   const auto names_variant = [](const std::string& text) { return contains(text, "{variant}"); };
   if (test.variant.empty()) return expectation;
   std::string own = plain ? with_extension(test.path, test.variant)
@@ -39,7 +40,7 @@ Expectation expectation_of(const Test& test, const std::string& name) {
 std::map<std::string, std::string> output_paths(const Test& test, const Attempt& attempt,
                                                 const std::string& folder) {
   std::map<std::string, std::string> paths;
-  for (const auto& [name, references] : test.settings->outputs) {
+  for (const auto& [name, references] : core_keys.outputs.of(test)) {
     if (!is_stream(name)) paths[name] = absolute_path(expand_text(name, test, attempt), folder);
   }
   return paths;
@@ -47,13 +48,14 @@ std::map<std::string, std::string> output_paths(const Test& test, const Attempt&
 
 std::vector<std::string> shared_outputs_of(const Test& test) {
   const Settings& settings = *test.settings;
-  if (settings.outputs.empty()) return {};
+  if (core_keys.outputs.of(settings).empty()) return {};
   const std::string folder =
-      settings.cwd.empty() ? std::string(folder_of(test.path))
-                           : absolute_path(expand_text(settings.cwd, test, {}), settings.root);
+      core_keys.cwd.of(settings).empty()
+          ? std::string(folder_of(test.path))
+          : absolute_path(expand_text(core_keys.cwd.of(settings), test, {}), settings.root);
   std::vector<std::string> shared;
   for (const auto& [name, path] : output_paths(test, {}, folder)) {
-    const bool in_view = settings.isolate != false && !contains(path, "/{suite_tmp}") &&
+    const bool in_view = core_keys.isolate.of(test, true) && !contains(path, "/{suite_tmp}") &&
                          is_within(path, folder) && is_within(real_place(path), real_path(folder));
     if (!in_view && !contains(path, "/{tmp}")) shared.push_back(real_path(path));
   }

@@ -6,6 +6,7 @@
 
 #include "formats/ending.hpp"
 #include "formats/judge.hpp"
+#include "formats/list/keys.hpp"
 #include "formats/list/line.hpp"
 #include "formats/views.hpp"
 #include "match/sound.hpp"
@@ -20,12 +21,12 @@ constexpr std::string_view coffee_mark = "%CD";
 constexpr double approximate_bound = 0.0001;
 
 std::string input_folder(const Test& test) {
-  const std::string& cwd = test.settings->cwd;
+  const std::string& cwd = core_keys.cwd.of(test);
   return cwd.empty() ? default_input_folder(folder_of(test.path)) : expand_path(cwd, test);
 }
 
 std::string coffee_folder(const Test& test) {
-  std::string folder = expand_path(test.settings->list.coffee, test);
+  std::string folder = expand_path(list_keys.coffee.of(test), test);
   if (!is_folder(folder))
     throw Error(fmt::format("coffee-dir {}: no such folder", shown_path(folder)));
   return folder;
@@ -104,7 +105,7 @@ Verdict judge_line(const Test& test, const Attempt& attempt, const ListLine& lin
 Verdict run_command(const Test& test, const Attempt& attempt) {
   const ListLine line = parse_line(test.entry->text);
   if (line.answer.empty()) refuse_spaces_for_tab(line.command, input_folder(test));
-  if (contains(test.entry->text, coffee_mark) && test.settings->list.coffee.empty()) {
+  if (contains(test.entry->text, coffee_mark) && list_keys.coffee.of(test).empty()) {
     return verdict_of(Status::skip, "it needs the coffee data (%CD), and no coffee-dir is set");
   }
   Command command = line_command(test, attempt);
@@ -149,14 +150,13 @@ std::string default_input_folder(std::string_view list_folder) {
 Command line_command(const Test& test, const Attempt& attempt) {
   Command command = command_of(test, attempt, input_folder(test), {});
   std::string script = parse_line(test.entry->text).command;
-  if (!test.settings->list.bin.empty()) {
-    const std::string bin = expand_path(test.settings->list.bin, test);
+  if (!list_keys.bin.of(test).empty()) {
+    const std::string bin = expand_path(list_keys.bin.of(test), test);
     if (!program_of(script).text.starts_with(coffee_mark))
       script = with_prefix(std::move(script), bin);
     command.env["PATH"] = fmt::format("{}:{}", bin, search_path(command));
   }
-  command.argv = {"/bin/sh", "-c",
-                  test.settings->list.coffee.empty() ? script : with_coffee(script, test)};
+  command.set_script(list_keys.coffee.of(test).empty() ? script : with_coffee(script, test));
   return command;
 }
 
@@ -167,7 +167,7 @@ Expectation line_expectation(const Test& test, const std::string& output) {
                         ? replace_all(line.answer, coffee_mark, coffee_folder(test))
                         : line.answer,
                     input_folder(test));
-  Expectation expectation{output, {answer}, variant_file(test, answer), test.settings->rules};
+  Expectation expectation{output, {answer}, variant_file(test, answer), match_rules(test)};
   std::optional<double>& bound = expectation.rules.tolerance.abs;
   if (line.approximate && !bound) bound = approximate_bound;
   return expectation;

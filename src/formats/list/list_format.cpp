@@ -1,10 +1,11 @@
-#include "formats/list/list_format.hpp"
-
+// Command lists: each line is a command, and the file that its output must match.
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "formats/all_formats.hpp"
 #include "formats/judge.hpp"
+#include "formats/list/keys.hpp"
 #include "formats/list/line.hpp"
 #include "formats/list/line_run.hpp"
 #include "sys/file.hpp"
@@ -31,8 +32,10 @@ class ListFormat final : public Format {
  public:
   std::string_view name() const override { return "list"; }
 
-  std::vector<std::string_view> own_keys() const override {
-    return with_matching_keys({"bin", "capture", "coffee-dir", "exit", "exit-line"});
+  const KeyTable* keys() const override { return &list_keys; }
+
+  std::vector<const AnyKey*> optional_keys() const override {
+    return with_matching_keys({&core_keys.piped, &core_keys.exit, &core_keys.exit_line});
   }
 
   Claim claim(const FoundFile& file) const override {
@@ -49,9 +52,10 @@ class ListFormat final : public Format {
 
   void expand(Test file, std::vector<Test>& tests, const Warn& /*warn*/) const override {
     Settings& settings = own_settings(file);
-    settings.command = {.shell = true};  // each line brings its own
+    Texts tags = core_keys.tags.of(settings);
     for (const std::string_view tag : split_words(stem_of(file.path), "-"))
-      settings.tags.push_back(lower(tag));
+      tags.push_back(lower(tag));
+    core_keys.tags.set(settings, std::move(tags));
     try {
       for (ContainerEntry& entry :
            parse_list(read_file(file.path), file.path, shown_path(file.path))) {
@@ -94,10 +98,9 @@ class ListFormat final : public Format {
 };
 
 }  // namespace
+}  // namespace assay::list
 
-const Format& format() {
-  static const ListFormat instance;
+const assay::Format& assay::list_format() {
+  static const list::ListFormat instance;
   return instance;
 }
-
-}  // namespace assay::list

@@ -1,11 +1,12 @@
-#include "formats/tap/tap_format.hpp"
-
+// Tests that print the Test Anything Protocol.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "formats/all_formats.hpp"
 #include "formats/ending.hpp"
 #include "formats/launch.hpp"
 #include "formats/tap/harness.hpp"
+#include "formats/tap/keys.hpp"
 #include "formats/tap/parser.hpp"
 #include "sys/path.hpp"
 #include "sys/spool.hpp"
@@ -61,11 +62,17 @@ class TapFormat final : public Format {
  public:
   std::string_view name() const override { return "tap"; }
 
-  std::vector<std::string_view> own_keys() const override { return {"command", "exit", "merge"}; }
+  const KeyTable* keys() const override { return &tap_keys; }
+
+  std::vector<const AnyKey*> optional_keys() const override {
+    return {&core_keys.command, &core_keys.exit};
+  }
 
   Claim claim(const FoundFile& file) const override {
     return ends_with_nocase(file.name, ".t") ? Claim::by_extension : Claim::none;
   }
+
+  std::vector<std::string_view> reserved_extensions() const override { return {".t"}; }
 
   Verdict run(const Test& test, const Attempt& attempt) const override {
     Parser parser;
@@ -77,15 +84,14 @@ class TapFormat final : public Format {
                           out.add(bytes);
                         },
                     .expects_more = [&] { return parser.short_of_plan(); }};
-    if (!test.settings->merge) streams.err = err.sink();
+    if (!tap_keys.merge.of(test)) streams.err = err.sink();
     const Ending ending =
         run_with_pipes(test, attempt, command_for(test, attempt), std::move(streams));
     Stream stream = parser.finish();
     std::optional<Verdict> verdict = abnormal_verdict(test, ending, Cause::protocol);
     const bool skips_a_failure = verdict && verdict->outcome.status == Status::skip &&
                                  (stream.totals.checks.failed != 0 || stream.bail_out);
-    if (!verdict || skips_a_failure)
-      verdict = verdict_on(stream, exit_problem(test.settings->exits, ending.code));
+    if (!verdict || skips_a_failure) verdict = verdict_on(stream, exit_problem(test, ending.code));
     verdict->outcome.checks = stream.totals.checks;
     verdict->stops_run = stream.bail_out.has_value();
     add_stream_notes(*verdict, stream);
@@ -119,10 +125,9 @@ class TapFormat final : public Format {
 };
 
 }  // namespace
+}  // namespace assay::tap
 
-const Format& format() {
-  static const TapFormat instance;
+const assay::Format& assay::tap_format() {
+  static const tap::TapFormat instance;
   return instance;
 }
-
-}  // namespace assay::tap

@@ -5,7 +5,8 @@
 
 #include <algorithm>
 
-#include "formats/board/board_format.hpp"
+#include "formats/all_formats.hpp"
+#include "formats/board/keys.hpp"
 #include "formats/board/rack.hpp"
 #include "formats/board/suite_file.hpp"
 #include "formats/board/usb.hpp"
@@ -29,7 +30,7 @@ std::vector<Test> tests_of(const EngineOptions& options, const Settings& setting
   const auto shared = std::make_shared<const Settings>(settings);
   const auto file = [&](const std::string& name) {
     const std::string path = absolute_path(name);
-    return Test{relative_path(path, settings.root), path, std::string(board::format().name()), "",
+    return Test{relative_path(path, settings.root), path, std::string(board_format().name()), "",
                 shared};
   };
   std::vector<Test> all;
@@ -58,13 +59,15 @@ std::vector<Test> tests_of(const EngineOptions& options, const Settings& setting
 }  // namespace
 
 Settings lone_settings(const Project& project, const Layer& flags) {
-  Settings settings{.root = project.root};
+  Texts usb_ids;
   for (const Suite& suite : project.suites) {
     Settings own;
-    for (const Setting& setting : suite.section.layer) lay(setting, own);
-    std::ranges::move(own.board.usb_ids, std::back_inserter(settings.board.usb_ids));
+    lay(suite.section.layer, own);
+    std::ranges::copy(board::board_keys.usb_ids.of(own), std::back_inserter(usb_ids));
   }
-  for (const Setting& setting : flags) lay(setting, settings);
+  Settings settings{.root = project.root};
+  board::board_keys.usb_ids.set(settings, std::move(usb_ids));
+  lay(flags, settings);
   return settings;
 }
 
@@ -74,12 +77,13 @@ int run(const EngineOptions& options) {
   std::vector<Test> tests = tests_of(options, settings);
   // The report starts with the ports, so they are looked for before the run would do it.
   const auto needs_board = [](const Test& test) {
-    return test.settings->skip.empty() && board::boards_needed(test) != 0;
+    return core_keys.skip.of(test).empty() && board::boards_needed(test) != 0;
   };
-  if (settings.board.ports.empty() && std::ranges::any_of(tests, needs_board)) {
-    settings.board.ports = board::find_boards(settings.board, warn);
-    if (settings.board.ports.empty()) throw Error(board::no_board_found);
-    for (Test& test : tests) own_settings(test).board.ports = settings.board.ports;
+  if (board::board_keys.ports.of(settings).empty() && std::ranges::any_of(tests, needs_board)) {
+    board::board_keys.ports.set(settings, board::find_boards(settings, warn));
+    if (board::board_keys.ports.of(settings).empty()) throw Error(board::no_board_found);
+    for (Test& test : tests)
+      board::board_keys.ports.set(own_settings(test), board::board_keys.ports.of(settings));
   }
 
   const int fd = options.reports.terminal_fd();

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "formats/board/keys.hpp"
 #include "formats/board/protocol.hpp"
 #include "report/result_view.hpp"
 #include "sys/clock.hpp"
@@ -30,8 +31,8 @@ constexpr auto flags = std::to_array<Flag>({
     {1, 'p', "the expected value comes from the host's Python",
      [](const Member& m) { return m.expects == Member::Expects::host; }},
     {2, 'r', "the expected value is regex lines",
-     [](const Member& m) { return m.test.settings->rules.regex; }},
-    {3, 'i', "its failure is ignored", [](const Member& m) { return m.test.settings->ignore; }},
+     [](const Member& m) { return core_keys.regex.of(m.test); }},
+    {3, 'i', "its failure is ignored", [](const Member& m) { return core_keys.ignore.of(m.test); }},
     {4, 's', "the user skips it", [](const Member& m) { return m.is_skipped(); }},
 });
 
@@ -70,20 +71,22 @@ void draw_line(Page& page, const Ended& ended, std::string_view its_flags, std::
 
 void draw_options(Page& page, const Settings& settings, std::span<const Test> tests) {
   draw_section(page, "Options");
-  const std::vector<std::string>& ports = settings.board.ports;
+  const std::vector<std::string>& ports = board::board_keys.ports.of(settings);
   draw_pair(page, "ports",
-            ports.empty()
-                ? "none needed"
-                : fmt::format("{} at {} baud", fmt::join(ports, " "), settings.board.baud));
-  const BoardSettings& board = settings.board;
+            ports.empty() ? "none needed"
+                          : fmt::format("{} at {} baud", fmt::join(ports, " "),
+                                        board::board_keys.baud.of(settings)));
+
   draw_pair(page, "timeout",
-            fmt::format("{:g}s", settings.origins.contains("timeout") ? settings.timeout
-                                                                      : board::default_timeout));
-  draw_pair(page, "enable-host-expect", board.host_expect ? "yes" : "no");
-  draw_pair(page, "show-pass-results", board.show_pass ? "yes" : "no");
-  draw_pair(page, "hide-fail-results", board.hide_fail ? "yes" : "no");
+            fmt::format("{:g}s", core_keys.timeout.is_set(settings) ? core_keys.timeout.of(settings)
+                                                                    : board::default_timeout));
+  draw_pair(page, "enable-host-expect", board::board_keys.host_expect.of(settings) ? "yes" : "no");
+  draw_pair(page, "show-pass-results", board::board_keys.show_pass.of(settings) ? "yes" : "no");
+  draw_pair(page, "hide-fail-results", board::board_keys.hide_fail.of(settings) ? "yes" : "no");
   draw_pair(page, "results-dir",
-            board.results_dir.empty() ? "none" : shown_path(board.results_dir));
+            board::board_keys.results_dir.of(settings).empty()
+                ? "none"
+                : shown_path(board::board_keys.results_dir.of(settings)));
   draw_pair(page, "test cases", std::to_string(tests.size()));
   std::string_view last;
   for (const Test& test : tests) {

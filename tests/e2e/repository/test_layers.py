@@ -17,11 +17,10 @@ def declared_layers():
             r"^assay_layer\((\S+?)(?: USES ([\sa-z_]+))?[\s)L]", text, re.M
         )
     }
-    layers["registry"] = set(
-        re.findall(
-            r"assay_(formats_\w+)", text.partition("assay_registry PUBLIC")[2].partition(")")[0]
-        )
-    )
+    formats = {f"formats_{name}" for name in re.findall(r"^assay_format\((\w+)", text, re.M)}
+    layers |= {name: {"formats"} for name in formats}
+    layers["formats_ddtt"].add("formats_ddtt_protocol")
+    layers["registry"] = formats
     return layers
 
 
@@ -46,12 +45,11 @@ def test_includes_point_down():
     assert len(layers) > 20 and upward == []
 
 
-def test_no_two_headers_define_the_same_type():
-    """The linker would take one's inline functions for the other's, without a word."""
+def test_no_two_headers_define_a_type_of_one_name():
+    """Within a namespace, the linker would also take one's inline functions for the other's."""
     headers = {}
-    for header in (REPOSITORY / "src").rglob("*.hpp"):
+    for header in SOURCES.rglob("*.hpp"):
         text = header.read_text()
-        space = re.search(r"^namespace ([\w:]+)", text, re.M)
         for name in re.findall(r"^(?:struct|class|enum class) (\w+)\b(?!::)[^;\n]*\{", text, re.M):
-            assert headers.setdefault((space and space[1], name), header) == header, name
+            assert headers.setdefault(name, header) == header, name
     assert len(headers) > 100

@@ -1,13 +1,14 @@
-#include "suite/setting_values.hpp"
+#include "settings/readers.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "formats/registry.hpp"
 #include "match/regex.hpp"
 #include "model/placeholders.hpp"
+#include "settings/flag_values.hpp"
+#include "settings/toml_value.hpp"
 
 namespace assay {
 namespace {
@@ -25,8 +26,6 @@ std::int64_t read_whole(const TomlValue& value, std::int64_t least, std::int64_t
   return number;
 }
 
-}  // namespace
-
 void check_placeholders(std::string_view text, const TomlValue& value) {
   expand(text, [&](std::string_view name) {
     if (std::ranges::count(placeholder_names, name) == 0) {
@@ -38,6 +37,8 @@ void check_placeholders(std::string_view text, const TomlValue& value) {
     return std::string();
   });
 }
+
+}  // namespace
 
 std::string read_template(const TomlValue& value) {
   std::string text = value.string();
@@ -56,27 +57,17 @@ std::string read_reference(const TomlValue& value) {
 std::string read_string(const TomlValue& value) { return value.string(); }
 bool read_boolean(const TomlValue& value) { return value.boolean(); }
 
-std::string read_variant_name(const TomlValue& value) {
-  std::string name = value.string();
-  if (std::string problem = variant_name_problem(name); !problem.empty()) value.fail(problem);
-  return name;
-}
-
-std::string read_format(const TomlValue& value) {
-  return std::string(format_named(value.string()).name());
-}
-
 double read_seconds(const TomlValue& value) { return read_amount(value, "a number of seconds"); }
 
 std::uint64_t read_bytes(const TomlValue& value) {
   return read_whole(value, 1, INT64_MAX, "a number of bytes");
 }
 
-std::size_t read_count(const TomlValue& value) {
+std::uint64_t read_count(const TomlValue& value) {
   return read_whole(value, 1, INT32_MAX, "a whole number from 1 up");
 }
 
-std::size_t read_retries(const TomlValue& value) {
+std::uint64_t read_retries(const TomlValue& value) {
   return read_whole(value, 0, most_retries,
                     fmt::format("a whole number from 0 to {}", most_retries));
 }
@@ -129,25 +120,49 @@ Tolerance read_tolerance(const TomlValue& value) {
   return tolerance;
 }
 
-Pace read_pace(const TomlValue& value) {
-  static constexpr std::array<std::string_view, 2> keys{"bytes", "seconds"};
-  Pace pace;
-  for (const TomlValue& member : value.members(keys)) {
-    if (member.key() == "bytes") {
-      pace.bytes = read_bytes(member);
-    } else {
-      pace.seconds = read_seconds(member);
-    }
-  }
-  return pace;
+ExpectedExit read_expected_exit(const TomlValue& value) {
+  if (!value.node().is_string()) return {read_exit_code(value)};
+  if (!equal_nocase(value.string(), "any")) value.must_be(R"(an exit code, or "any")");
+  return {.any = true};
 }
 
-std::string read_usb_id(const TomlValue& value) {
-  std::string id = lower(value.string());
-  if (!Regex::of_python("[0-9a-f]{4}(:[0-9a-f]{4}(:[0-9]{1,2})?)?").matches_all(id)) {
-    value.must_be(R"(VENDOR, VENDOR:PRODUCT or VENDOR:PRODUCT:INTERFACE, such as "2e8a:0005")");
+std::string read_exit_line(const TomlValue& value) {
+  std::string line = value.string();
+  if (!line.empty() && !contains(line, "{code}")) value.must_be("a line that holds {code}");
+  return line;
+}
+
+std::string read_reason(const TomlValue& value) {
+  if (value.node().is_boolean()) return value.boolean() ? "no reason given" : "";
+  return value.string();
+}
+
+OutputReferences read_outputs(const TomlValue& value) {
+  OutputReferences outputs;
+  for (const TomlValue& member : value.members()) {
+    const std::string name(member.key());
+    // TOML reads result.wav as the key "wav" in a table "result".
+    if (member.node().is_table()) member.fail("a file's name with a dot needs quotes around it");
+    if (name.empty() || name == "output")
+      member.fail(fmt::format(R"(a file cannot be called "{0}" here; write "./{0}")", name));
+    check_placeholders(name, member);
+    outputs[name] = read_list<read_reference>(member);
+    if (outputs[name].empty()) member.fail(fmt::format(R"("{}" names no reference)", name));
   }
-  return id;
+  return outputs;
+}
+
+EnvChanges read_variable(const TomlValue& member) {
+  const std::string name(member.key());
+  if (name.empty() || contains(name, '='))
+    member.fail(fmt::format(R"("{}" cannot be the name of a variable)", name));
+  if (member.node().is_string()) return {{name, read_template(member)}};
+  if (member.node().value_exact<bool>() != false) member.must_be("a string, or false to unset it");
+  return {{name, std::nullopt}};
+}
+
+void for_each_item(const TomlValue& list, const std::function<void(const TomlValue&)>& visit) {
+  for (const TomlValue& item : list.items()) visit(item);
 }
 
 bool read_choice(const TomlValue& value, std::string_view first, std::string_view second) {

@@ -1,4 +1,4 @@
-#include "suite/toml_value.hpp"
+#include "settings/toml_value.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

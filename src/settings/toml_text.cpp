@@ -1,4 +1,4 @@
-#include "suite/toml_text.hpp"
+#include "settings/toml_text.hpp"
 
 #include <toml++/toml.h>
 

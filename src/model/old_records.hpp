@@ -1,0 +1,13 @@
+// Reads what runs stored before settings were kept by their keys. These forms are frozen.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "model/test.hpp"
+
+namespace assay {
+
+// Completes a test that was read from `record`. It leaves one of today's form alone.
+void upgrade_test(const nlohmann::json& record, Test& test);
+
+}  // namespace assay

@@ -1,0 +1,62 @@
+#include "settings/flag_values.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <cstdlib>
+
+#include "sys/file.hpp"
+#include "sys/path.hpp"
+
+namespace assay {
+namespace {
+
+[[noreturn]] void throw_must_be(std::string_view wanted) {
+  throw Error(fmt::format("it must be {}", wanted));
+}
+
+std::uint64_t parse_whole(const std::string& word, double least, double most,
+                          std::string_view wanted) {
+  const double number = parse_amount(word, wanted);
+  if (number < least || number > most || number != std::floor(number)) throw_must_be(wanted);
+  return static_cast<std::uint64_t>(number);
+}
+
+}  // namespace
+
+double parse_amount(const std::string& word, std::string_view wanted) {
+  char* end = nullptr;
+  const double amount = std::strtod(word.c_str(), &end);
+  if (word.empty() || *end != '\0' || !std::isfinite(amount) || amount < 0) throw_must_be(wanted);
+  return amount;
+}
+
+double parse_timeout(const std::string& word) {
+  return parse_amount(word, "a number of seconds, or 0 for none");
+}
+
+Tolerance parse_tolerance(const std::string& word) {
+  return {parse_amount(word, "a number from 0 up")};
+}
+
+std::uint64_t parse_count(const std::string& word) {
+  return parse_whole(word, 1, 1e18, "a whole number from 1 up");
+}
+
+std::uint64_t parse_retries(const std::string& word) {
+  return parse_whole(word, 0, most_retries,
+                     fmt::format("a whole number from 0 to {}", most_retries));
+}
+
+std::string parse_folder(const std::string& word) {
+  if (!is_folder(word)) throw Error("no such folder");
+  return absolute_path(word);
+}
+
+std::string parse_search_folder(const std::string& word) {
+  std::string path = parse_folder(word);
+  if (contains(path, ':')) throw Error("PATH cannot hold a colon");
+  return path;
+}
+
+}  // namespace assay

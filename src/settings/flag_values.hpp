@@ -1,0 +1,30 @@
+// Reads the word that follows a key's flag. An Error says what is wrong with it.
+#pragma once
+
+#include "model/settings.hpp"
+
+namespace assay {
+
+inline constexpr std::uint64_t most_retries = 100;
+
+// A number from 0 up. `wanted` describes one, for the Error.
+double parse_amount(const std::string& word, std::string_view wanted);
+double parse_timeout(const std::string& word);
+Tolerance parse_tolerance(const std::string& word);
+std::uint64_t parse_count(const std::string& word);  // from 1 up
+std::uint64_t parse_retries(const std::string& word);
+
+// Absolute. It must exist: a misspelt one would quietly test the installed program, or skip tests.
+std::string parse_folder(const std::string& word);
+std::string parse_search_folder(const std::string& word);  // the same, for PATH
+
+// For a flag that takes no word.
+inline bool switch_on(const std::string& /*word*/) { return true; }
+inline bool switch_off(const std::string& /*word*/) { return false; }
+
+template <auto Parse>
+Texts as_list(const std::string& word) {
+  return {Parse(word)};
+}
+
+}  // namespace assay
