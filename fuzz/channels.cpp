@@ -15,7 +15,7 @@ constexpr std::size_t most_packets = 100;  // that fit in a socket's buffer
 std::vector<cluster::Body> sample_bodies() {
   const Settings settings{
       .values = {{"env", EnvChanges{{"A", "b"}}}, {"scrub", std::vector<ScrubRule>{{"a", "b"}}}}};
-  const Test test{"a.t", "/a.t", "tap", "", std::make_shared<Settings>(settings)};
+  const Test test{TestId("a.t"), "/a.t", "tap", "", std::make_shared<Settings>(settings)};
   Verdict verdict = setup_failure(Error("a.t", 1, "text", "cause"));
   verdict.differences.insert(verdict.differences.end(),
                              {TextDifference{}, CheckDifference{}, AudioDifference{}, Excerpt{}});

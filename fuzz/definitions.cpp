@@ -103,10 +103,10 @@ void board(std::string_view input) {
   const auto settings = std::make_shared<Settings>(Settings{.root = folder.path()});
   const Warn warn = [](const auto&) {};
   std::vector<Test> tests;
-  board::add_suite({"suite.json", folder.path() + "/suite.json", "board", "", settings}, {}, tests,
-                   warn);
-  board::add_case({"case.json", folder.path() + "/case.json", "board", "", settings}, {}, tests,
-                  warn);
+  board::add_suite({TestId("suite.json"), folder.path() + "/suite.json", "board", "", settings}, {},
+                   tests, warn);
+  board::add_case({TestId("case.json"), folder.path() + "/case.json", "board", "", settings}, {},
+                  tests, warn);
   for (const Test& test : tests) board::load_case(test, warn);
 }
 

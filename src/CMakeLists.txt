@@ -58,7 +58,7 @@ assay_layer(report/html USES report match LIBRARIES nlohmann_json::nlohmann_json
 assay_embed(assay_report_html report/html/page/*)
 
 assay_layer(accept USES suite run store report)
-assay_layer(coverage USES formats_ddtt report
+assay_layer(coverage USES registry report
             LIBRARIES nlohmann_json::nlohmann_json PkgConfig::elf)
 assay_layer(lookup USES suite store vcs report)
 assay_layer(session USES accept cluster vcs report_html coverage)

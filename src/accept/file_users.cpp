@@ -53,7 +53,7 @@ void FileUsers::add(const Test& test) try {
 
 void FileUsers::add(const Result& result) {
   const std::string name = label(result.test);
-  if (labels_.contains(name) || !exists(result.test.path)) return;
+  if (labels_.contains(name) || !exists(source_of(result.test))) return;
   if (result.verdict.outcome.status == Status::fail && !result.test.settings->abridged) {
     add(result.test);
     return;
@@ -67,7 +67,7 @@ void FileUsers::add(const Result& result) {
          {recording.reference, with_extension(recording.reference, "diff")})
       add_reader(path, {result.test.id, name, recording.name, true});
   }
-  if (!names_only) owners_.try_emplace(real_path(result.test.path), name);
+  if (!names_only && !result.test.fileless) owners_.try_emplace(real_path(result.test.path), name);
 }
 
 std::span<const JudgedTest> FileUsers::readers_of(const std::string& file) const {

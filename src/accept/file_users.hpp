@@ -9,7 +9,7 @@ namespace assay {
 
 // A test that is judged by a file.
 struct JudgedTest {
-  std::string id;
+  TestId id;
   std::string label;
   std::string output;  // the name of the one that is compared with it
   bool own = false;    // and not what a variant falls back on

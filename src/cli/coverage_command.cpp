@@ -50,7 +50,8 @@ Action coverage_command(CLI::App& app) {
   app.add_flag("--untested", flags->untested, "List the exports that no test covers")
       ->excludes(api);
   add_json(app, flags->json, "the answer");
-  for (const Format* format : all_formats()) flags->settings.declare(app, format->coverage_keys());
+  for (const Format* format : all_formats())
+    flags->settings.declare(app, format->facts.coverage_keys);
   app.footer("Example: assay coverage tests/ --exports kernel32.spec --untested");
   return [flags] { return show_coverage(*flags); };
 }

@@ -2,13 +2,9 @@
 #pragma once
 
 #include <string>
+#include "model/coverage.hpp"
 
 namespace assay::coverage {
-
-struct Api {
-  std::string module;  // may be empty in a question: any module
-  std::string name;
-};
 
 // Splits "kernel32.CreateProcessA" at the last dot, since a module may have one too.
 Api parse_api(std::string_view text, std::string_view default_module = {});

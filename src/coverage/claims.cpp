@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <set>
 
-#include "coverage/scripts.hpp"
+#include "formats/registry.hpp"
 #include "model/diagnostic.hpp"
 #include "sys/content.hpp"
 #include "sys/file.hpp"
@@ -107,7 +107,8 @@ std::vector<ApiClaim> claims_of(const Test& test, Sources& sources) {
       claims.push_back(std::move(claim));
     }
   }
-  for (ApiClaim& claim : script_coverage(test).calls) claims.push_back(std::move(claim));
+  for (ApiClaim& claim : format_named(test.format).coverage_of(test).calls)
+    claims.push_back(std::move(claim));
   return claims;
 }
 

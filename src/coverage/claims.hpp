@@ -8,12 +8,6 @@
 
 namespace assay::coverage {
 
-struct ApiClaim {
-  Api api;
-  std::string file;
-  std::size_t line = 0;
-};
-
 // Throws Error for a block that is not closed, or not opened.
 std::vector<ApiClaim> parse_claims(std::string_view text, const std::string& file,
                                    std::string_view default_module);
@@ -27,7 +21,7 @@ class Sources {
   std::map<std::string, std::set<std::string, std::less<>>, std::less<>> names_;  // by folder
 };
 
-// From the test's own file and from its sources beside it. A DDTT script claims what it calls.
+// From the test's own file and from its sources beside it. Its format may add more.
 std::vector<ApiClaim> claims_of(const Test& test, Sources& sources);
 
 // Keeps the tests that cover any of the APIs. Throws Error if there is none.

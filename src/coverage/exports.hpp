@@ -7,12 +7,6 @@
 
 namespace assay::coverage {
 
-struct Export {
-  Api api;
-  bool stub = false;  // declared, but not implemented
-  bool of_grammar = false;
-};
-
 // `file` is the name for messages, and names the module unless the text does. Each throws Error
 // with the line that it cannot read.
 std::vector<Export> parse_spec(std::string_view text, const std::string& file);

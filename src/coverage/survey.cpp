@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "coverage/scripts.hpp"
+#include "formats/registry.hpp"
 
 namespace assay::coverage {
 namespace {
@@ -66,13 +66,13 @@ Survey survey(std::span<const Test> tests, std::span<const std::string> export_l
     if (exports.empty()) result.warnings.push_back(list + ": it exports no names");
     add_exports(result, exports);
   }
-  std::map<std::string_view, std::vector<ApiClaim>> claims_by_id;
+  std::map<std::string, std::vector<ApiClaim>> claims_by_id;
   Sources sources;
   for (const Test& test : tests) {
-    const auto [entry, fresh] = claims_by_id.try_emplace(test.id);
+    const auto [entry, fresh] = claims_by_id.try_emplace(test.id.text());
     if (!fresh) continue;  // another variant
     try {
-      add_exports(result, script_coverage(test).functions);
+      add_exports(result, format_named(test.format).coverage_of(test).functions);
       entry->second = claims_of(test, sources);
     } catch (const Error& error) {
       if (broken == Broken::error) throw;

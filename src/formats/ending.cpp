@@ -131,7 +131,7 @@ void add_process_notes(Verdict& verdict, const Test& test, const Ending& ending)
           "wait for the child, or redirect the child's output";
     }
   }
-  if (verdict.outcome.status != Status::fail) return;
+  if (verdict.outcome.status != Status::fail || test.fileless) return;
   if (std::string note = script_warning(test.path); !note.empty()) {
     verdict.notes.push_back(std::move(note));
   }

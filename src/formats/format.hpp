@@ -5,6 +5,7 @@
 
 #include "formats/expectation.hpp"
 #include "formats/inputs.hpp"
+#include "model/coverage.hpp"
 #include "model/verdict.hpp"
 #include "settings/core_keys.hpp"
 #include "sys/content.hpp"
@@ -66,71 +67,90 @@ struct Attempt {
   }
 };
 
+// What a format says of itself.
+struct FormatFacts {
+  std::string_view name;
+  const KeyTable* keys = nullptr;  // the settings that are its own
+  // The core keys that it heeds, of those that some other format does not.
+  std::vector<const AnyKey*> optional_keys;
+  std::vector<const AnyKey*> coverage_keys;  // those whose flags `assay coverage` needs
+  std::string_view looked_for;               // its files, for "no tests found"; may be empty
+  // A variant cannot have such a name, since a variant's references end in its name.
+  std::vector<std::string_view> reserved_extensions;
+  // A folder that holds a file of this name is one test, and is not searched further.
+  std::string_view folder_mark;
+  bool indented_comments = true;  // an indented line may set a key
+};
+
 class Format {
  public:
+  explicit Format(FormatFacts its_facts) : facts(std::move(its_facts)) {}
+  Format(const Format&) = delete;
+  Format& operator=(const Format&) = delete;
   virtual ~Format() = default;
 
-  virtual std::string_view name() const = 0;
-  // The settings that are its own; null if it has none.
-  virtual const KeyTable* keys() const { return nullptr; }
-  // The core keys that it heeds, of those that some other format does not.
-  virtual std::vector<const AnyKey*> optional_keys() const = 0;
+  const FormatFacts facts;
+  std::string_view name() const { return facts.name; }
 
-  virtual Claim claim(const FoundFile& file) const = 0;
+  // Finding its tests.
 
+  // Called for every file of a search, so it should go by names.
+  virtual Claim claim(const FoundFile& /*file*/) const { return Claim::none; }
+  // Whether it takes over a selected file, for what that holds, from the format that its name gave
+  // it. `head` is the file's start.
+  virtual bool recognises(const Test& /*file*/, std::string_view /*head*/,
+                          const Warn& /*warn*/) const {
+    return false;
+  }
   // If the file's name makes it a reference or the like, the name of the test that it serves,
   // which need not exist. `variants` are those that the user has named anywhere.
   virtual std::string_view owner_of(const FoundFile& /*file*/,
                                     std::span<const std::string> /*variants*/) const {
     return {};
   }
-
-  // A variant cannot have such a name, since its references end in that name.
-  virtual std::vector<std::string_view> reserved_extensions() const { return {}; }
-
-  // A folder that holds a file of this name is one test, and is not searched further.
-  virtual std::string_view folder_mark() const { return {}; }
-
-  // Adds the tests that a file stands for. One that is broken is a test that fails.
-  virtual void expand(Test file, std::vector<Test>& tests, const Warn& /*warn*/) const {
+  // Adds the tests that a selected file stands for. After an Error, the file is one test that
+  // fails.
+  virtual void list_tests(Test file, std::vector<Test>& tests, const Warn& /*warn*/) const {
     tests.push_back(std::move(file));
   }
+  // Its tests are other files. It is then listed even if it is not selected, since they may be.
+  virtual bool lists_other_files(const Test& /*file*/) const { return false; }
+  // The lines that `assay init` adds to a suite of its tests.
+  virtual std::string advice_for_init(const std::string& /*root*/) const { return {}; }
+
+  // Running them.
 
   virtual std::optional<DeviceNeed> device_need(const Test& /*test*/) const { return std::nullopt; }
-
-  // Called before the run, once for each resource that is demanded. Throws Error if there is none.
+  // Called before the run, once for each resource that is needed. Throws Error if there is none.
   virtual std::unique_ptr<DevicePool> open_pool(const Test& /*test*/, const Host& /*host*/,
                                                 const Warn& /*warn*/) const {
     return nullptr;
   }
-
   // Called from many threads. An Error fails the test with the cause `setup`.
   virtual Verdict run(const Test& test, const Attempt& attempt) const = 0;
-
   // What it would run, for `assay list -v`. May be empty.
   virtual std::string describe(const Test& /*test*/) const { return {}; }
+  // For the page: the entries of a transcript or a log that one of its verdicts holds.
+  virtual std::vector<LogEntry> entries_of(const Excerpt& /*log*/) const { return {}; }
+
+  // What they depend on, and what `accept` may write.
 
   // Whether it reads any of these, besides those that its settings or its own name lead to.
   virtual bool reads(const Test& /*test*/, std::span<const std::string> /*paths*/) const {
     return false;
   }
-
   // The files that it is known to be made of or to read, other than its references.
   virtual std::vector<std::string> inputs(const Test& test) const { return named_inputs(test); }
-
-  // The keys whose flags `assay coverage` needs.
-  virtual std::vector<const AnyKey*> coverage_keys() const { return {}; }
-
   // The files that it is judged by, and that other tests could write too.
   virtual std::vector<std::string> shared_outputs(const Test& /*test*/) const { return {}; }
-
   // For all of its outputs that have references.
   virtual std::vector<Expectation> expectations(const Test& /*test*/) const { return {}; }
-
   // That by which the output of this name, in a Recording, was judged.
   virtual Expectation expectation(const Test& /*test*/, const std::string& /*output*/) const {
     throw Error("this format has no references");
   }
+  // What the test covers without saying so in a coverage block. Throws Error if it cannot be read.
+  virtual coverage::Implied coverage_of(const Test& /*test*/) const { return {}; }
 };
 
 }  // namespace assay

@@ -26,7 +26,7 @@ std::vector<std::string> named_inputs(const Test& test) {
     for (const std::string_view word : split_words(text, " \t\n;&|<>()'\"`=")) {
       const std::string path = absolute_path(expanded(word), cwd);
       // A script may change its folder first.
-      paths.push_back(file_name(path) == file_name(test.path) ? test.path : path);
+      paths.push_back(!test.fileless && file_name(path) == file_name(test.path) ? test.path : path);
     }
   }
   return paths;

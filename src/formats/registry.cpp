@@ -25,7 +25,7 @@ std::span<const AnyKey* const> all_keys() {
   static const std::vector<const AnyKey*> keys = [] {
     std::vector<const AnyKey*> all = core_keys.all;
     for (const Format* format : all_formats()) {
-      if (const KeyTable* own = format->keys())
+      if (const KeyTable* own = format->facts.keys)
         all.insert(all.end(), own->all.begin(), own->all.end());
     }
     return all;
@@ -51,7 +51,7 @@ std::string variant_name_problem(std::string_view name) {
   if (name.empty() || !is_word(name.front()) || !std::ranges::all_of(name, allowed))
     return fmt::format(R"("{}" cannot be a variant: use letters, digits and _ - + .)", name);
   for (const Format* format : all_formats()) {
-    for (const std::string_view taken : format->reserved_extensions()) {
+    for (const std::string_view taken : format->facts.reserved_extensions) {
       if (ends_with_nocase(fmt::format(".{}", name), taken))
         return fmt::format(R"("{}" cannot be a variant: NAME{} has another meaning)", name, taken);
     }
@@ -81,6 +81,21 @@ const Format* format_claiming(const FoundFile& file) {
   return winner;
 }
 
+const Format& format_by_content(const Test& file, std::string_view head, const Warn& warn) {
+  for (const Format* format : all_formats()) {
+    if (format->recognises(file, head, warn)) return *format;
+  }
+  return format_named(file.format);
+}
+
+std::string files_looked_for() {
+  std::vector<std::string_view> kinds;
+  for (const Format* format : all_formats()) {
+    if (!format->facts.looked_for.empty()) kinds.push_back(format->facts.looked_for);
+  }
+  return fmt::format("{} and {}", fmt::join(kinds.begin(), kinds.end() - 1, ", "), kinds.back());
+}
+
 std::string_view owner_of(const FoundFile& file, std::span<const std::string> variants) {
   for (const Format* format : all_formats()) {
     if (const std::string_view owner = format->owner_of(file, variants); !owner.empty())
@@ -90,7 +105,8 @@ std::string_view owner_of(const FoundFile& file, std::span<const std::string> va
 }
 
 bool marks_test_folder(std::string_view name) {
-  return std::ranges::count(all_formats(), name, &Format::folder_mark) != 0;
+  return std::ranges::any_of(
+      all_formats(), [&](const Format* format) { return format->facts.folder_mark == name; });
 }
 
 }  // namespace assay

@@ -23,6 +23,11 @@ const Format& format_named(std::string_view name);
 // Null if the file is no test.
 const Format* format_claiming(const FoundFile& file);
 
+// That of the file, unless another recognises what it holds. `head` is its start.
+const Format& format_by_content(const Test& file, std::string_view head, const Warn& warn);
+// What a search takes for tests, in words.
+std::string files_looked_for();
+
 // The name of the test that the file serves as a reference or the like; empty if it is none.
 std::string_view owner_of(const FoundFile& file, std::span<const std::string> variants = {});
 

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include <fcntl.h>
 #include "model/diagnostic.hpp"
 #include "model/placeholders.hpp"
 #include "sys/content.hpp"
@@ -11,6 +12,14 @@
 #include "sys/path.hpp"
 
 namespace assay {
+
+std::string read_head(const std::string& path) {
+  const Fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+  std::array<char, 8 * kibibyte> block;
+  const std::string_view head(
+      block.data(), std::max<ssize_t>(pread(file.get(), block.data(), block.size(), 0), 0));
+  return std::string(head.size() < block.size() ? head : head.substr(0, head.rfind('\n') + 1));
+}
 
 ScriptHead parse_script_head(std::string_view start) {
   ScriptHead head;

@@ -6,6 +6,10 @@
 
 namespace assay {
 
+// Up to 8 KiB from the start of a file, in whole lines. Empty if it cannot be read: such a test
+// fails when it is run.
+std::string read_head(const std::string& path);
+
 struct ScriptHead {
   bool binary = false;
   bool crlf = false;

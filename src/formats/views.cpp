@@ -39,7 +39,7 @@ Views::Lease::Lease(Views& views, const Test& test, Command& command,
   // What ran before this test may have run on another machine.
   if (views.shared_ && (settings.stage || core_keys.serial.of(settings) || has_fixture(test))) {
     key_ += fmt::format(":{}:{}:{}:{}", settings.suite, test.variant, settings.stage.value_or(0),
-                        core_keys.serial.of(settings) ? test.id : "");
+                        core_keys.serial.of(settings) ? test.id.text() : "");
   }
   view_ = views.take_idle(key_);
   if (!view_) {

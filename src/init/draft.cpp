@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "formats/registry.hpp"
 #include "match/glob.hpp"
 #include "model/placeholders.hpp"
 #include "settings/toml_text.hpp"
@@ -79,8 +80,7 @@ Draft draft_for(const Findings& findings) {
     names.insert(format);
     const std::string what = count_of(found.count, format + " file");
     draft.text += suite_head(what + ".", format, found.globs);
-    if (format == "tap" && findings.has_perl_modules) draft.text += part("perl");
-    draft.text += part(format);
+    draft.text += format_named(format).advice_for_init(findings.root);
     draft.summary.push_back(fmt::format("{}: {}", format, count_of(found.count, "file")));
   }
   for (const Pairs& pairs : findings.pairs) add_pairs(pairs, names, draft);

@@ -33,10 +33,17 @@ std::string below(const std::string& folder, std::string_view name) {
 
 Tree tree_of(const std::string& root, const Warn& warn) {
   Tree tree;
+  const auto defaults = std::make_shared<const Settings>(Settings{.root = root});
   Walker().walk(root, [&](FoundFile file) {
     file.warn = warn;
     std::string path = relative_path(file.folder, root);
     const Format* format = format_claiming(file);
+    if (format != nullptr) {
+      Test test{.path = join(file.folder, file.name),
+                .format = std::string(format->name()),
+                .settings = defaults};
+      format = &format_by_content(test, read_head(test.path), warn);
+    }
     tree[path].files.emplace(file.name, format);
     tree[path].is_test = marks_test_folder(file.name);
     for (; format != nullptr; path = std::string(folder_of(path))) {
@@ -121,13 +128,10 @@ void add_pairs(const std::string& root, const std::string& path, const Folder& f
 
 Findings findings_in(const std::string& root, const Warn& warn) {
   const Tree tree = tree_of(root, warn);
-  Findings findings;
+  Findings findings{root};
   for (const auto& [path, folder] : tree) {
     add_tests(tree, path, findings);
     add_pairs(root, path, folder, findings);
-    if (!is_within(path, "lib")) continue;
-    for (const auto& [name, format] : folder.files)
-      findings.has_perl_modules = findings.has_perl_modules || name.ends_with(".pm");
   }
   return findings;
 }

@@ -26,9 +26,9 @@ struct Pairs {
 };
 
 struct Findings {
+  std::string root;
   std::map<std::string, Found> by_format;  // the tests that need no settings
   std::vector<Pairs> pairs;
-  bool has_perl_modules = false;  // under lib/
 };
 
 Findings findings_in(const std::string& root, const Warn& warn);

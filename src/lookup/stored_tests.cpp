@@ -21,7 +21,8 @@ std::vector<Test> stored_as(History& history, const std::string& name, const std
   }
   const std::string id = relative_path(absolute_path(name), root);
   const auto is_other = [&](const Test& test) {
-    return !is_within(test.id, id) && !(target ? target->covers(test) : test.id == name);
+    return !is_within(test.id.text(), id) &&
+           !(target ? target->covers(test) : test.id.text() == name);
   };
   // An id mostly starts with the path, which spares reading all the others.
   std::vector<Test> tests = history.tests_from(id);

@@ -87,7 +87,7 @@ struct CheckDifference {
 
 // The end of something that a test printed.
 struct Excerpt {
-  // A transcript's lines are "SECONDS > BYTES" or with "<"; a log's are "DATE TIME [THREAD] TEXT".
+  // Its format can split a transcript of two parties, or a log of threads, into entries.
   enum class Kind { output, transcript, log };
 
   std::string name;
@@ -95,6 +95,14 @@ struct Excerpt {
   std::uint64_t size = 0;  // of the whole
   std::string file;        // holds the whole, if saved
   Kind kind = Kind::output;
+};
+
+struct LogEntry {
+  std::string date;  // may be empty
+  std::string time;
+  std::string source;  // the party or the thread
+  std::string text;
+  bool marked = false;  // in a transcript, assay sent it; in a log, it is an error
 };
 
 // Stored runs hold the kind as a number: add to the end only.

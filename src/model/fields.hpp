@@ -65,7 +65,7 @@ ASSAY_FIELDS(CommandLine, words, shell)
 ASSAY_FIELDS(ExpectedExit, code, any)
 ASSAY_FIELDS(Origin, value, place, beats_comments)
 ASSAY_FIELDS(Settings, root, suite, stage, values, origins, problem, abridged)
-ASSAY_FIELDS(ContainerEntry, file, name, line, text)
+ASSAY_FIELDS(ContainerEntry, file, name, line, text, short_name)
 ASSAY_FIELDS(DiffRow, expected_line, actual_line, expected, actual, changed, starts_hunk)
 ASSAY_FIELDS(TextDifference, expected_name, rows, removed, added, partial, diff_file)
 ASSAY_FIELDS(ByteDifference, expected_name, offset, expected_size, actual_size, expected, actual)
@@ -87,14 +87,21 @@ ASSAY_FIELDS(Verdict, outcome, notes, differences, recordings, unacceptable, dou
              spoils_retries, stranded)
 ASSAY_FIELDS(Shard, number, count, total, plan, places)
 
+// The bindings fail to compile as those of ASSAY_FIELDS do.
 inline void to_json(nlohmann::json& out, const Test& test) {
-  out = {{"id", test.id}, {"path", test.path}, {"format", test.format}, {"variant", test.variant}};
-  if (test.settings) out["settings"] = *test.settings;
-  if (test.entry) out["entry"] = *test.entry;
+  const auto& [id, path, format, variant, settings, entry, fileless] = test;
+  const auto& [file, name, suite] = id;
+  out = {{"id", {file, name, suite}}, {"path", path}, {"format", format}, {"variant", variant}};
+  if (settings) out["settings"] = *settings;
+  if (entry) out["entry"] = *entry;
+  if (fileless) out["fileless"] = true;
 }
 
 inline void from_json(const nlohmann::json& in, Test& test) {
-  in.at("id").get_to(test.id);
+  if (const nlohmann::json& id = in.at("id"); id.is_array()) {
+    test.id = TestId(id.at(0), id.at(1));
+    id.at(2).get_to(test.id.suite);
+  }
   in.at("path").get_to(test.path);
   in.at("format").get_to(test.format);
   in.at("variant").get_to(test.variant);
@@ -102,6 +109,7 @@ inline void from_json(const nlohmann::json& in, Test& test) {
       in.contains("settings") ? in["settings"].get<Settings>() : Settings{});
   if (in.contains("entry"))
     test.entry = std::make_shared<ContainerEntry>(in["entry"].get<ContainerEntry>());
+  test.fileless = test.entry && in.value("fileless", false);
 }
 
 template <typename Value>

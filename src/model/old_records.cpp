@@ -83,9 +83,20 @@ void upgrade_settings(const json& old, Settings& settings) {
     settings.values["exit"] = old["exits"].get<ExpectedExit>();
 }
 
+void upgrade_id(const std::string& text, Test& test) {
+  // A file's own name may hold colons.
+  const bool is_path = !test.entry && (test.path == text || test.path.ends_with("/" + text));
+  test.id = is_path ? TestId(text) : id_from_text(text, test.settings->suite);
+  if (!test.entry) return;
+  const auto entry = std::make_shared<ContainerEntry>(*test.entry);
+  entry->short_name = entry->name.substr(0, entry->name.rfind('-'));
+  test.entry = entry;
+}
+
 }  // namespace
 
 void upgrade_test(const json& record, Test& test) {
+  if (record.at("id").is_string()) upgrade_id(record["id"], test);
   if (record.contains("settings") && record["settings"].contains("rules"))
     upgrade_settings(record["settings"], own_settings(test));
 }

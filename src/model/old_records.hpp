@@ -1,4 +1,4 @@
-// Reads what runs stored before settings were kept by their keys. These forms are frozen.
+// Reads the older forms of a stored test: its id as text, and its settings as nested fields.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>

@@ -28,24 +28,49 @@ struct Needs {
 
 inline constexpr const char* cpu_resource = "cpu";
 
-// A test's place in a file that names several: a command list, or a suite of board tests.
+// A test's place in its container: a file that holds several, such as a command list.
 struct ContainerEntry {
   std::string file;  // absolute
   std::string name;  // FILE::NAME selects the test
   std::size_t line = 0;
-  std::string text;  // the list's line, or the suite's name and options
+  std::string text;        // whatever its format needs to know of it
+  std::string short_name;  // selects it too; may be empty
 };
 
 inline constexpr std::string_view entry_mark = "::";
 
+// With its variant, it tells a test from all others of the project.
+struct TestId {
+  TestId() = default;
+  explicit TestId(std::string its_file, std::string its_name = {})
+      : file(std::move(its_file)), name(std::move(its_name)) {}
+
+  // [SUITE:]FILE[::NAME]
+  std::string text() const;
+  auto operator<=>(const TestId&) const = default;
+
+  std::string file;   // from the project root: the test's own, or its container
+  std::string name;   // within that container; empty if the file is the test
+  std::string suite;  // empty unless two suites have the test
+};
+
+// For an id that comes back as text, in a report. `suite` is that of its test.
+TestId id_from_text(std::string_view text, std::string_view suite);
+
 struct Test {
-  std::string id;    // the path from the project root; SUITE:PATH if two suites claim the file
+  TestId id;
   std::string path;  // absolute
   std::string format;
   std::string variant;  // empty if none
   std::shared_ptr<const Settings> settings;
   std::shared_ptr<const ContainerEntry> entry;  // may be null
+  bool fileless = false;  // it is only a name and a command, and `path` is made of that name
 };
+
+// The file that defines the test.
+inline const std::string& source_of(const Test& test) {
+  return test.fileless ? test.entry->file : test.path;
+}
 
 // Gives the test a copy of its settings, to change.
 inline Settings& own_settings(Test& test) {
@@ -55,8 +80,6 @@ inline Settings& own_settings(Test& test) {
 }
 
 // The id with its variant, which is unique in a run.
-inline std::string label(const Test& test) {
-  return test.variant.empty() ? test.id : test.id + " [" + test.variant + "]";
-}
+std::string label(const Test& test);
 
 }  // namespace assay

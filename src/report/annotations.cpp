@@ -43,7 +43,8 @@ std::optional<FileLine> changed_reference(const Verdict& verdict,
 }
 
 FileLine place_of(const Test& test, const Verdict& verdict, std::string_view explanation) {
-  if (test.entry && test.entry->file == test.path) return {test.path, test.entry->line};
+  if (test.entry && test.entry->file == source_of(test))
+    return {test.entry->file, test.entry->line};
   for (const Difference& difference : verdict.differences) {
     const auto* text = std::get_if<TextDifference>(&difference);
     if (auto place = text != nullptr ? changed_reference(verdict, *text) : std::nullopt)

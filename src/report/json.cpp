@@ -64,7 +64,7 @@ std::string json_document(const Json& head, std::string_view key, std::size_t co
 
 Json json_of(const Test& test) {
   Json entry;
-  entry["id"] = test.id;
+  entry["id"] = test.id.text();
   entry["format"] = test.format;
   entry["variant"] = text_or_null(test.variant);
   entry["suite"] = text_or_null(test.settings->suite);

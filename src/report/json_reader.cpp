@@ -64,14 +64,11 @@ RunResults run_at(const Json& document, const std::string& root) {
     const std::string suite = text_at(entry, "suite");
     auto& settings = by_suite[suite];
     if (!settings) settings = std::make_shared<Settings>(Settings{.root = root, .suite = suite});
-    Test test{entry.at("id"), "", entry.at("format"), text_at(entry, "variant"), settings};
-    std::string_view file = test.id;
-    consume(file, suite + ":");
-    const std::size_t mark = file.find(entry_mark);
-    test.path = absolute_path(file.substr(0, mark), root);
-    if (mark != std::string_view::npos)
-      test.entry = std::make_shared<ContainerEntry>(
-          ContainerEntry{test.path, std::string(file.substr(mark + entry_mark.size())), 1});
+    const TestId id = id_from_text(entry.at("id").get<std::string>(), suite);
+    Test test{id, absolute_path(id.file, root), entry.at("format"), text_at(entry, "variant"),
+              settings};
+    if (!id.name.empty())
+      test.entry = std::make_shared<ContainerEntry>(ContainerEntry{test.path, id.name, 1});
     run.add({std::move(test), verdict_at(entry)});
   }
   if (document.contains("shard")) {

@@ -40,12 +40,11 @@ std::string_view element_for(Status status) {
   }
 }
 
-// Its suite, else the list that it is a line of, else its folder.
+// Its suite, else its container, else its folder.
 std::string_view group_of(const Test& test) {
   if (!test.settings->suite.empty()) return test.settings->suite;
-  const std::size_t mark = test.id.find(entry_mark);
-  if (mark != std::string::npos) return std::string_view(test.id).substr(0, mark);
-  return contains(test.id, '/') ? folder_of(test.id) : test.format;
+  if (!test.id.name.empty()) return test.id.file;
+  return contains(test.id.file, '/') ? folder_of(test.id.file) : test.format;
 }
 
 void add_case(pugi::xml_node suite, const Test& test, const Verdict& verdict,
@@ -55,8 +54,8 @@ void add_case(pugi::xml_node suite, const Test& test, const Verdict& verdict,
   set(element, "name", label(test));
   // Jenkins takes what stands before a dot for a package.
   set(element, "classname", replace_all(replace_all(group_of(test), ".", "_"), "/", "."));
-  const bool in_checkout = !top.empty() && is_within(test.path, top);
-  set(element, "file", relative_path(test.path, in_checkout ? top : test.settings->root));
+  const bool in_checkout = !top.empty() && is_within(source_of(test), top);
+  set(element, "file", relative_path(source_of(test), in_checkout ? top : test.settings->root));
   set_time(element, outcome.seconds);
 
   const bool explained = !verdict.differences.empty() || !verdict.notes.empty();

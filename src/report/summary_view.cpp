@@ -44,7 +44,7 @@ void draw_variant_table(Page& page, std::span<const Test> tests,
     const Test& test = tests[i];
     if (test.variant.empty()) continue;
     if (std::ranges::count(variants, test.variant) == 0) variants.push_back(test.variant);
-    if (rows.empty() || test.id != tests[i - 1].id) rows.push_back({test.id});
+    if (rows.empty() || test.id != tests[i - 1].id) rows.push_back({test.id.text()});
     rows.back().cells[test.variant] = outcomes[i].status;
   }
   if (variants.size() < 2) return;

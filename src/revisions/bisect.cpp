@@ -106,7 +106,7 @@ int bisect(const Test& test, const BisectOptions& options, Page& page) {
           {.timeout = options.build_timeout, .stop = supervisor.stop_token()});
       if (failure) return {Finding::Kind::skip, "the build " + with_last_line(*failure)};
     }
-    if (!exists(join(clone, relative_path(test.path, top))))
+    if (!exists(join(clone, relative_path(source_of(test), top))))
       return {Finding::Kind::skip, "it does not have the test; --keep brings files along"};
     return by_test.judge(run, {.stop = supervisor.stop_token()});
   };

@@ -87,7 +87,8 @@ Attempt LocalRunner::attempt_for(const Test& test, const std::stop_token& stop) 
   const std::string own =
       fmt::format("{}{}{}", options_.attempt, test.variant.empty() ? "" : "-", test.variant);
   const std::string folder = folders_.take();
-  return {.stem = join(folder, contained(clip(file_name(test.id), 200))),
+  const std::string id = test.id.text();
+  return {.stem = join(folder, contained(clip(file_name(id), 200))),
           .tmp = join(folder, AttemptFolders::scratch),
           // Each setup starts with an empty folder.
           .suite_tmp = fmt::format("{}/tmp{}/{}", options_.run_folder, has_fixture(test) ? own : "",

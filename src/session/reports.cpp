@@ -8,6 +8,7 @@
 
 #include "accept/offer.hpp"
 #include "coverage/survey_view.hpp"
+#include "formats/registry.hpp"
 #include "report/annotations.hpp"
 #include "report/html/html_report.hpp"
 #include "report/job_summary.hpp"
@@ -47,7 +48,9 @@ void write_html(const ReportPaths& paths, const RunResults& run, const std::stri
       coverage::survey(run.tests, paths.exports, coverage::Broken::warn);
   html::write_page(paths.html, run,
                    {std::string(file_name(project_root())), next, recent_for(run, state_folder),
-                    coverage::survey_json(survey, {})});
+                    coverage::survey_json(survey, {}), [](const Test& test, const Excerpt& log) {
+                      return format_named(test.format).entries_of(log);
+                    }});
 }
 
 }  // namespace

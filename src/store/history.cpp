@@ -169,7 +169,7 @@ std::vector<bool> History::left_undone(std::span<const Test> tests) {
   std::set<std::pair<std::string, std::string>> undone;
   for (query.with(Status::not_run); query.step();) undone.emplace(query.text(0), query.text(1));
   std::vector<bool> marks;
-  for (const Test& test : tests) marks.push_back(undone.contains({test.id, test.variant}));
+  for (const Test& test : tests) marks.push_back(undone.contains({test.id.text(), test.variant}));
   return marks;
 }
 
@@ -195,7 +195,8 @@ void History::mark_failing(const std::set<std::string>& labels) {
   const std::vector<Test> tests = tests_from("");
   database_.transact([&] {
     for (const Test& test : tests) {
-      if (labels.contains(label(test))) mark.with(Status::fail, test.id, test.variant).step();
+      if (labels.contains(label(test)))
+        mark.with(Status::fail, test.id.text(), test.variant).step();
     }
   });
 }
@@ -207,7 +208,8 @@ std::vector<PastResult> History::results_of(const Test& test, std::size_t most) 
                         "test = (SELECT id FROM tests WHERE name = ? AND variant = ?) "
                         "ORDER BY id DESC LIMIT ?");
   std::vector<PastResult> results;
-  for (query.with(test.id, test.variant, as_limit(most)); query.step();)
+  const std::string name = test.id.text();
+  for (query.with(name, test.variant, as_limit(most)); query.step();)
     results.push_back({info_in(query), verdict_in(query, 7).outcome});
   return results;
 }

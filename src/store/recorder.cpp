@@ -166,7 +166,7 @@ void Recorder::write_plan(std::vector<std::uint64_t>& ids) {
       claim.with(run, id).step();
     } else {
       const std::string identity = encode_identity(test, {});
-      add.with(test.id, test.variant, run, Blob{identity}).step();
+      add.with(test.id.text(), test.variant, run, Blob{identity}).step();
       id = database.inserted_id();
     }
     ids.push_back(id);

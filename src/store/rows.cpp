@@ -14,7 +14,7 @@ TestRows::TestRows(Database& database)
                               "WHERE name = ? AND variant = ?")) {}
 
 TestRow TestRows::find(const Test& test) {
-  if (!query_.with(test.id, test.variant).step()) return {};
+  if (!query_.with(test.id.text(), test.variant).step()) return {};
   TestRow row{
       query_.number(0),
       {query_.number<Status>(1), query_.number(2), query_.real(3), std::string(query_.text(4))}};

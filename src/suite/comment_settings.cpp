@@ -1,11 +1,9 @@
 #include "suite/comment_settings.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "formats/registry.hpp"
+#include "formats/script.hpp"
 #include "settings/toml_value.hpp"
 #include "sys/path.hpp"
 
@@ -13,7 +11,6 @@ namespace assay {
 namespace {
 
 constexpr std::size_t comment_lines = 50;
-constexpr std::size_t comment_bytes = 8 * kibibyte;
 
 // What follows `assay:` in a line that is all comment. Empty if there is none, or it is prose.
 std::string_view setting_in(std::string_view line) {
@@ -33,13 +30,13 @@ std::string_view setting_in(std::string_view line) {
 
 }  // namespace
 
-Layer parse_comment_settings(std::string_view head, const std::string& name) {
+Layer parse_comment_settings(std::string_view head, const std::string& name, bool indented) {
   const TomlFile source{name, split_lines(without_bom(head), comment_lines)};
   Layer layer;
   for (std::size_t i = 0; i < source.lines.size(); ++i) {
     const std::string_view line = source.lines[i];
     const std::string_view setting = setting_in(line);
-    if (setting.empty()) continue;
+    if (setting.empty() || (!indented && indent_of(line) != 0)) continue;
     // Padded, so that an error has the line and column of the test's file.
     const std::string text =
         std::string(i, '\n').append(setting.data() - line.data(), ' ').append(setting);
@@ -51,17 +48,17 @@ Layer parse_comment_settings(std::string_view head, const std::string& name) {
   return layer;
 }
 
+bool may_hold_settings(std::string_view head) {
+  return !contains(head, '\0') && contains(lower(head), "assay:");
+}
+
 void lay_comment_settings(Test& test) {
-  // A file that cannot be read fails when it is run.
-  const Fd file(open(test.path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
-  std::array<char, comment_bytes> block;
-  std::string_view head(block.data(),
-                        std::max<ssize_t>(pread(file.get(), block.data(), block.size(), 0), 0));
-  if (head.size() == block.size()) head = head.substr(0, head.rfind('\n') + 1);
-  if (contains(head, '\0') || !contains(lower(head), "assay:")) return;
+  const std::string head = test.fileless ? "" : read_head(test.path);
+  if (!may_hold_settings(head)) return;
   Settings& settings = own_settings(test);
   try {
-    for (const Setting& setting : parse_comment_settings(head, shown_path(test.path))) {
+    for (const Setting& setting : parse_comment_settings(
+             head, shown_path(test.path), format_named(test.format).facts.indented_comments)) {
       if (!settings.origins[setting.key].beats_comments) lay(setting, settings);
     }
   } catch (const Error& error) {

@@ -25,52 +25,113 @@ void require_suite(const Project& project, const std::string& name) {
       fmt::format(R"(no suite "{}"; the nearest is "{}")", name, nearest(name, names).word));
 }
 
+// One that is in no suite.
+struct LooseFile {
+  std::string path;
+  bool guessed = true;
+  const Format* format = nullptr;
+
+  auto operator<=>(const LooseFile&) const = default;
+};
+
+[[noreturn]] void throw_no_such_entry(const PathArgument& argument) {
+  throw Error(
+      fmt::format("{}: that file has no such test; `assay list` shows them", argument.text));
+}
+
+// The suites' files come first. Those that the selection reaches are listed, and only then are
+// single tests chosen.
 class Discovery {
  public:
   Discovery(const Project& project, const Selection& selection)
       : project_(project),
         selection_(selection),
         forced_(selection.format.empty() ? nullptr : &format_named(selection.format)),
-        tests_(suite_tests(project, selection)),
-        chosen_(tests_.size(), selection.paths.empty()),
-        maker_(project, nullptr, selection) {}
+        files_(suite_files(project, selection)) {}
 
   std::vector<Test> run() {
+    std::vector<PathArgument> arguments;
+    arguments.reserve(selection_.paths.size());
     for (const std::string& path : selection_.paths)
-      add_target(path_argument_of(path, project_.root));
-    if (selection_.paths.empty() && project_.suites.empty()) add_target({".", "", start_folder()});
+      arguments.push_back(path_argument_of(path, project_.root));
+    list_reached(arguments);
+    chosen_.assign(files_.size(), arguments.empty());
+    for (const PathArgument& argument : arguments) choose_or_search(argument);
+    if (arguments.empty() && project_.suites.empty()) choose_or_search({".", "", start_folder()});
     add_found();
     narrow();
-    if (selection_.warn) warn_of_idle_keys(tests_, selection_.warn);
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < tests_.size(); ++i) {
-      if (chosen_[i] && kept++ != i) tests_[kept - 1] = std::move(tests_[i]);
+    if (selection_.warn) warn_of_idle_keys();
+
+    std::vector<Test> tests;
+    tests.reserve(std::ranges::count(chosen_, true));
+    for (std::size_t i = 0; i < files_.size(); ++i) {
+      if (chosen_[i]) tests.push_back(std::move(files_[i].test));
     }
-    tests_.resize(kept);
     const auto place = [](const Test& test) {
+      const std::string& file = source_of(test);
       return std::pair<std::string_view, std::size_t>(
-          test.path, test.entry && test.entry->file == test.path ? test.entry->line : 0);
+          file, test.entry && test.entry->file == file ? test.entry->line : 0);
     };
-    if (!std::ranges::is_sorted(tests_, {}, place)) std::ranges::stable_sort(tests_, {}, place);
-    return std::move(tests_);
+    if (!std::ranges::is_sorted(tests, {}, place)) std::ranges::stable_sort(tests, {}, place);
+    return tests;
   }
 
  private:
-  // A path narrows the suites. Only where it holds none of their tests is it searched.
-  void add_target(const PathArgument& target) {
-    if (!target.suite.empty()) require_suite(project_, target.suite);
-    bool in_suite = false;
-    for (std::size_t i = 0; i < tests_.size(); ++i) {
-      Test& test = tests_[i];
-      if (!target.covers(test)) continue;
-      in_suite = true;
-      if (forced_ == nullptr || test.path != target.path || test.format == forced_->name()) {
-        chosen_[i] = true;
+  bool wants_comments() const { return !selection_.names_only || !selection_.tags.empty(); }
+
+  bool wants_suite(const Test& test) const {
+    return selection_.suites.empty() ||
+           std::ranges::count(selection_.suites, test.settings->suite) != 0;
+  }
+
+  void choose_earlier(std::vector<bool>& chosen) const {
+    choose_earlier_stages([&](std::size_t i) -> const Test& { return files_[i].test; }, chosen);
+  }
+
+  void list(Candidate file, std::vector<Candidate>& tests) const {
+    if (file.listed) return tests.push_back(std::move(file));
+    if (wants_comments() || forced_ != nullptr) examine(file, selection_.warn);
+    add_listed(std::move(file), tests, selection_.warn);
+  }
+
+  void list_reached(std::span<const PathArgument> arguments) {
+    std::vector<bool> reached(files_.size(), arguments.empty());
+    for (std::size_t i = 0; i < files_.size(); ++i) {
+      Candidate& file = files_[i];
+      for (const PathArgument& argument : arguments) {
+        if (!argument.reaches(file.test)) continue;
+        reached[i] = true;
+        if (forced_ == nullptr || file.test.path != argument.path) continue;
+        file.guessed = false;
+        if (std::exchange(file.test.format, forced_->name()) != forced_->name())
+          file.listed = false;
+      }
+      reached[i] = reached[i] && wants_suite(file.test);
+    }
+    choose_earlier(reached);
+    std::vector<Candidate> all = std::exchange(files_, {});
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (reached[i]) {
+        list(std::move(all[i]), files_);
       } else {
-        reformatted_.emplace(test.id + test.variant, test);
+        files_.push_back(std::move(all[i]));
       }
     }
+  }
+
+  // A path narrows the suites. Only where it holds none of their tests is it searched.
+  void choose_or_search(const PathArgument& target) {
+    if (!target.suite.empty()) require_suite(project_, target.suite);
+    bool in_suite = false;
+    bool reaches_names = false;
+    for (std::size_t i = 0; i < files_.size(); ++i) {
+      const Test& test = files_[i].test;
+      if (!target.reaches(test)) continue;
+      reaches_names = reaches_names || test.fileless;
+      if (!files_[i].listed || target.covers(test)) chosen_[i] = in_suite = true;
+    }
     if (in_suite) return;
+    if (reaches_names) throw_no_such_entry(target);
     if (!target.suite.empty())
       throw Error(fmt::format("{}: not a test of that suite", target.text));
     searched_.push_back(target);
@@ -84,67 +145,72 @@ class Discovery {
   void add_found() {
     // Paths that overlap, or that lead to one folder through a link, find a file more than once.
     if (!std::ranges::is_sorted(found_)) std::ranges::sort(found_);
-    const std::size_t first = tests_.size();
-    tests_.reserve(first + found_.size());
+    const std::size_t first = files_.size();
+    files_.reserve(first + found_.size());
+    TestMaker maker(project_, nullptr, selection_);
+    std::vector<Candidate> variants;
     for (std::size_t i = 0; i < found_.size(); ++i) {
-      if (i == 0 || found_[i].first != found_[i - 1].first)
-        maker_.add(found_[i].first, *found_[i].second, tests_);
+      const auto& [path, guessed, format] = found_[i];
+      if (i != 0 && path == found_[i - 1].path) continue;
+      variants.clear();
+      maker.add(path, *format, guessed, variants);
+      for (Candidate& file : variants) list(std::move(file), files_);
     }
-    settle_listed_tests(tests_, first);
-    chosen_.resize(tests_.size(), true);
+    settle_listed_files(files_, first);
+    chosen_.resize(files_.size(), true);
     if (!std::ranges::all_of(searched_, &std::string::empty, &PathArgument::entry))
       choose_entries(first);
-    for (auto& [key, test] : reformatted_) {
-      test.format = forced_->name();
-      forced_->expand(std::move(test), tests_, selection_.warn);
-    }
-    chosen_.resize(tests_.size(), true);
   }
 
   void choose_entries(std::size_t first) {
     std::fill(chosen_.begin() + static_cast<std::ptrdiff_t>(first), chosen_.end(), false);
     for (const PathArgument& target : searched_) {
       bool matched = target.entry.empty();
-      for (std::size_t i = first; i < tests_.size(); ++i) {
-        if (target.covers(tests_[i])) chosen_[i] = matched = true;
+      for (std::size_t i = first; i < files_.size(); ++i) {
+        if (target.covers(files_[i].test)) chosen_[i] = matched = true;
       }
-      if (!matched)
-        throw Error(
-            fmt::format("{}: that file has no such test; `assay list` shows them", target.text));
+      if (!matched) throw_no_such_entry(target);
     }
   }
 
   bool is_wanted(const Test& test, const std::optional<Regex>& filter) const {
-    const Settings& settings = *test.settings;
     const auto tagged = [&](const std::string& tag) { return has_tag(test, tag); };
-    return (selection_.format.empty() || equal_nocase(test.format, selection_.format)) &&
-           (selection_.suites.empty() ||
-            std::ranges::count(selection_.suites, settings.suite) != 0) &&
+    return (forced_ == nullptr || test.format == forced_->name()) && wants_suite(test) &&
            // A test whose settings are broken may well have had the tag.
-           (selection_.tags.empty() || settings.problem ||
+           (selection_.tags.empty() || test.settings->problem ||
             std::ranges::any_of(selection_.tags, tagged)) &&
-           (!filter || filter->found_in(test.id));
+           (!filter || filter->found_in(test.id.text()));
+  }
+
+  void lay_comments(Candidate& file) const {
+    if (wants_comments() && std::exchange(file.commented, false)) lay_comment_settings(file.test);
   }
 
   void narrow() {
-    const bool comments = !selection_.names_only || !selection_.tags.empty();
     std::optional<Regex> filter;
     if (!selection_.filter.empty()) filter.emplace(selection_.filter);
-    const std::vector<bool> by_path = chosen_;
-    for (std::size_t i = 0; i < tests_.size(); ++i) {
-      if (!chosen_[i]) continue;
-      if (comments) lay_comment_settings(tests_[i]);
-      chosen_[i] = is_wanted(tests_[i], filter);
+    const auto by_path = std::ranges::count(chosen_, true);
+    for (std::size_t i = 0; i < files_.size(); ++i) {
+      if (chosen_[i] && files_[i].listed) lay_comments(files_[i]);
+      chosen_[i] = chosen_[i] && is_wanted(files_[i].test, filter);
     }
-    if (std::ranges::count(chosen_, true) == 0) {
-      const auto found = std::ranges::count(by_path, true);
-      if (found == 0) throw Error("no tests found: the files that were found list none");
-      throw Error(fmt::format("no tests found: the options rule out all {} that there are", found));
+    if (by_path == 0) throw Error("no tests found: the files that were found list none");
+    if (std::ranges::count(chosen_, true) == 0)
+      throw Error(
+          fmt::format("no tests found: the options rule out all {} that there are", by_path));
+    choose_earlier(chosen_);
+    for (std::size_t i = 0; i < files_.size(); ++i) {
+      if (chosen_[i]) lay_comments(files_[i]);
     }
-    choose_earlier_stages(tests_, chosen_);
-    for (std::size_t i = 0; i < tests_.size(); ++i) {
-      if (comments && chosen_[i] && !by_path[i]) lay_comment_settings(tests_[i]);
+  }
+
+  // A file that has not been read may be of a format that heeds the key.
+  void warn_of_idle_keys() {
+    if (idle_keys(files_).empty()) return;
+    for (Candidate& file : files_) {
+      if (file.guessed) examine(file, {});
     }
+    for (const std::string& warning : idle_keys(files_)) selection_.warn(warning);
   }
 
   bool is_excluded(std::string_view path) const {
@@ -163,13 +229,12 @@ class Discovery {
       const Format* format = format_claiming(file);
       if (format == nullptr) return;
       std::string path = join(file.folder, file.name);
-      if (!is_excluded(path)) found_.emplace_back(std::move(path), format);
+      if (!is_excluded(path)) found_.push_back({std::move(path), true, format});
     });
     if (found_.size() == before) {
-      throw Error(
-          fmt::format("no tests found in {}: looked for NAME.t, NAME.test, NAME beside NAME.ref, "
-                      "command lists, board tests and NAME.SCR",
-                      target.text == "." ? "this folder" : target.text));
+      throw Error(fmt::format("no tests found in {}: looked for {}",
+                              target.text == "." ? "this folder" : target.text,
+                              files_looked_for()));
     }
   }
 
@@ -185,18 +250,16 @@ class Discovery {
                       "fits no format; --format gives it one",
                       target.text));
     }
-    found_.emplace_back(target.path, format);
+    found_.push_back({target.path, forced_ == nullptr, format});
   }
 
   const Project& project_;
   const Selection& selection_;
   const Format* forced_;
-  std::vector<Test> tests_;   // all of the suites', and then those that were found
-  std::vector<bool> chosen_;  // parallel to them
-  TestMaker maker_;
+  std::vector<Candidate> files_;  // all of the suites', and then those that were found
+  std::vector<bool> chosen_;      // parallel to them
   std::vector<PathArgument> searched_;
-  std::vector<std::pair<std::string, const Format*>> found_;
-  std::map<std::string, Test> reformatted_;  // a suite's tests, named with another --format
+  std::vector<LooseFile> found_;
 };
 
 }  // namespace

@@ -11,8 +11,8 @@ namespace assay {
 namespace {
 
 bool has_key(const Format& format, std::string_view name) {
-  std::vector<const AnyKey*> keys = format.optional_keys();
-  if (const KeyTable* own = format.keys())
+  std::vector<const AnyKey*> keys = format.facts.optional_keys;
+  if (const KeyTable* own = format.facts.keys)
     keys.insert(keys.end(), own->all.begin(), own->all.end());
   return std::ranges::count(keys, name, &AnyKey::name) != 0;
 }
@@ -25,12 +25,13 @@ bool is_foreign(std::string_view key, const Format& format) {
 
 }  // namespace
 
-void warn_of_idle_keys(std::span<const Test> tests, const Warn& warn) {
+std::vector<std::string> idle_keys(std::span<const Candidate> files) {
   using PlacedKey = std::pair<std::string_view, std::string_view>;  // its place and its key
   std::map<PlacedKey, std::string_view> idle;                       // to a format that has it
   std::set<PlacedKey> heeded;
   std::set<std::pair<const Settings*, std::string_view>> seen;
-  for (const Test& test : tests) {
+  for (const Candidate& file : files) {
+    const Test& test = file.test;
     if (!seen.emplace(test.settings.get(), test.format).second) continue;
     for (const auto& [key, origin] : test.settings->origins) {
       if (origin.beats_comments) continue;
@@ -41,11 +42,13 @@ void warn_of_idle_keys(std::span<const Test> tests, const Warn& warn) {
       }
     }
   }
+  std::vector<std::string> warnings;
   for (const auto& [setting, format] : idle) {
     if (!heeded.contains(setting))
-      warn(fmt::format(R"({}: "{}" has no effect on {} tests)", setting.first, setting.second,
-                       format));
+      warnings.push_back(fmt::format(R"({}: "{}" has no effect on {} tests)", setting.first,
+                                     setting.second, format));
   }
+  return warnings;
 }
 
 }  // namespace assay

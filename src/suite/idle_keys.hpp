@@ -4,11 +4,11 @@
 
 #include <span>
 
-#include "model/test.hpp"
+#include "suite/candidate.hpp"
 
 namespace assay {
 
-// Flags are left out: they are meant for whichever tests they suit.
-void warn_of_idle_keys(std::span<const Test> tests, const Warn& warn);
+// A warning for each. Flags are left out: they are meant for whichever tests they suit.
+std::vector<std::string> idle_keys(std::span<const Candidate> files);
 
 }  // namespace assay

@@ -17,7 +17,9 @@ class SuiteReferences {
  public:
   SuiteReferences(Project project, const Selection& selection) {
     for (Suite& suite : project.suites) suite.section.exclude.clear();  // those tests still exist
-    for (const Test& test : suite_tests(project, {.state_folder = selection.state_folder})) {
+    for (const Candidate& file : suite_files(project, {.state_folder = selection.state_folder})) {
+      const Test& test = file.test;
+      if (test.fileless) names_.insert(test.path);
       for (const std::string& pattern : core_keys.references.of(test)) add(test, pattern);
       for (const auto& [output, patterns] : core_keys.outputs.of(test)) {
         for (const std::string& pattern : patterns) add(test, pattern);
@@ -30,6 +32,10 @@ class SuiteReferences {
     return used_.contains(reference) || std::ranges::any_of(used_globs_, [&](const Glob& glob) {
              return glob.matches(reference);
            });
+  }
+
+  bool has_owner(const FoundFile& file, std::string_view owner) const {
+    return file.beside(owner) || names_.contains(join(file.folder, owner));
   }
 
   void for_each_possible(const Walker::Visit& visit) const {
@@ -60,6 +66,7 @@ class SuiteReferences {
     return glob;
   }
 
+  std::set<std::string> names_;  // of the tests that have no file, as paths
   std::set<std::string> used_;
   std::vector<Glob> used_globs_;
   std::set<std::string> possible_;
@@ -86,7 +93,7 @@ std::vector<std::string> find_orphans(const Project& project, const Selection& s
   };
   const auto check_owner = [&](const FoundFile& file) {
     const std::string_view owner = owner_of(file, variants);
-    if (!owner.empty() && !file.beside(owner)) add_unless_used(file);
+    if (!owner.empty() && !of_suites.has_owner(file, owner)) add_unless_used(file);
   };
   for (const std::string& scope : scopes) {
     if (is_folder(scope)) {
@@ -97,7 +104,7 @@ std::vector<std::string> find_orphans(const Project& project, const Selection& s
   }
   of_suites.for_each_possible([&](const FoundFile& file) {
     const std::string_view owner = owner_of(file, variants);
-    if (owner.empty() || !file.beside(owner)) add_unless_used(file);
+    if (owner.empty() || !of_suites.has_owner(file, owner)) add_unless_used(file);
   });
   return {orphans.begin(), orphans.end()};
 }

@@ -10,24 +10,8 @@
 namespace assay {
 namespace {
 
-// The suite in an id of the form SUITE:PATH; else empty.
-std::string_view suite_in_id(const Test& test) {
-  std::string_view path = test.id;
-  if (test.entry) path = path.substr(0, path.rfind(entry_mark));
-  const std::size_t colon = path.find(':');
-  if (colon == std::string::npos) return {};
-  // A file's own name may hold a colon too.
-  while (consume(path, "../")) {
-  }
-  const std::string end = fmt::format("/{}", path);
-  if (test.path.ends_with(end) || (test.entry && test.entry->file.ends_with(end))) return {};
-  return std::string_view(test.id).substr(0, colon);
-}
-
 bool is_entry(const ContainerEntry& entry, std::string_view wanted) {
-  // A list line's name without its hash will do.
-  return entry.name == wanted || std::to_string(entry.line) == wanted ||
-         entry.name.substr(0, entry.name.rfind('-')) == wanted;
+  return entry.name == wanted || entry.short_name == wanted || std::to_string(entry.line) == wanted;
 }
 
 // Takes off "::NAME", or ":LINE" as messages have it.
@@ -45,13 +29,15 @@ std::string take_entry(std::string_view& argument) {
 
 }  // namespace
 
+bool PathArgument::reaches(const Test& test) const {
+  if (!suite.empty() && suite != test.settings->suite) return false;
+  if (test.entry && is_within(test.entry->file, path)) return true;
+  return is_within(test.path, path) && !(test.fileless && test.path == path);
+}
+
 bool PathArgument::covers(const Test& test) const {
-  const bool lists_it = test.entry && is_within(test.entry->file, path);
-  if (entry.empty() ? !lists_it && !is_within(test.path, path)
-                    : !lists_it || !is_entry(*test.entry, entry))
-    return false;
-  const std::string_view own = suite_in_id(test);
-  return suite.empty() || suite == own || (own.empty() && suite == test.settings->suite);
+  return reaches(test) && (entry.empty() || (test.entry && is_within(test.entry->file, path) &&
+                                             is_entry(*test.entry, entry)));
 }
 
 PathArgument path_argument_of(const std::string& argument, const std::string& root) {
@@ -82,7 +68,7 @@ PathArgument path_argument_of(const std::string& argument, const std::string& ro
 std::string argument_for(const Test& test) {
   const std::string& file = test.entry ? test.entry->file : test.path;
   const std::string entry = test.entry ? std::string(entry_mark) + test.entry->name : "";
-  if (const std::string_view suite = suite_in_id(test); !suite.empty()) {
+  if (const std::string& suite = test.id.suite; !suite.empty()) {
     return fmt::format("{}:{}{}", suite, relative_path(file, test.settings->root), entry);
   }
   return as_argument(relative_path(file, start_folder())) + entry;

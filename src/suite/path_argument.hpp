@@ -12,6 +12,8 @@ struct PathArgument {
   std::string entry;  // the name or the line of one test in that file; empty: all
 
   bool covers(const Test& test) const;
+  // The same, whatever `entry` says: a container that it reaches must be listed.
+  bool reaches(const Test& test) const;
 };
 
 // Throws Error if there is no such path.

@@ -17,6 +17,12 @@ bool any_covers(const std::vector<PlacedPattern>& patterns, std::string_view pat
                              [&](const PlacedPattern& each) { return each.pattern.covers(path); });
 }
 
+bool is_test_name(const std::string& name) {
+  const auto is_odd = [](unsigned char c) { return c < ' ' || c == ':'; };
+  return !name.empty() && absolute_path(name, "/") == "/" + name &&
+         std::ranges::none_of(name, is_odd);
+}
+
 class ProjectReader {
  public:
   explicit ProjectReader(const std::string& root) : project_{.root = root} {}
@@ -54,14 +60,21 @@ class ProjectReader {
 
   Suite read_suite(const TomlValue& table) {
     Suite suite{.name = fmt::format("suite{}", project_.suites.size() + 1)};
-    for (const TomlValue& member :
-         table.members(keys_with({"name", "tests", "exclude", "variant", "override", "stages"}))) {
+    for (const TomlValue& member : table.members(
+             keys_with({"name", "tests", "exclude", "variant", "test", "override", "stages"}))) {
       if (member.key() == "name") {
         suite.name = member.string();
         if (suite.name.empty() || contains(suite.name, ':'))
           member.must_be("a name without a colon");
         if (std::ranges::count(project_.suites, suite.name, &Suite::name) != 0) {
           member.fail(fmt::format(R"(there is already a suite called "{}")", suite.name));
+        }
+      } else if (member.key() == "test") {
+        // `test = "*.t"` is a slip for `tests`.
+        for (const TomlValue& item : member.items()) {
+          if (!item.node().is_table())
+            item.fail(R"("test" takes [[suite.test]] tables; globs go in "tests")");
+          suite.named_tests.push_back(read_named_test(item));
         }
       } else if (member.key() == "override") {
         for (const TomlValue& item : member.items()) suite.overrides.push_back(read_override(item));
@@ -71,10 +84,26 @@ class ProjectReader {
         read_member(member, suite.section, Scope::suite);
       }
     }
-    if (suite.section.tests.empty()) {
+    if (suite.section.tests.empty() && suite.named_tests.empty()) {
       table.fail(fmt::format(R"(the suite "{}" needs "tests": a list of globs)", suite.name));
     }
     return suite;
+  }
+
+  NamedTest read_named_test(const TomlValue& table) {
+    NamedTest test;
+    for (const TomlValue& member : table.members(keys_with({"name", "variant"}))) {
+      if (member.key() != "name") {
+        read_member(member, test.section, Scope::some_tests);
+        continue;
+      }
+      test.name = member.string();
+      test.place = member.place();
+      if (!is_test_name(test.name))
+        member.must_be(R"(a name like a relative path, without ":" or "..")");
+    }
+    if (test.name.empty()) table.fail(R"(a [[suite.test]] needs a "name")");
+    return test;
   }
 
   Section read_override(const TomlValue& table) {

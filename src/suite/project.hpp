@@ -26,9 +26,17 @@ struct Section {
   bool excludes(std::string_view path) const;
 };
 
+// A [[suite.test]] table: a test that has a name and a command, but no file.
+struct NamedTest {
+  std::string name;
+  Diagnostic place;
+  Section section;
+};
+
 struct Suite {
   std::string name;
   Section section;
+  std::vector<NamedTest> named_tests;
   std::vector<Section> overrides;
   std::vector<std::vector<PlacedPattern>> stages;
 };

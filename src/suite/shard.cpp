@@ -34,7 +34,8 @@ std::vector<Bundle> bundles_of(std::span<const Test> tests, const Timings& timin
   for (std::size_t i = 0; i < tests.size(); ++i) {
     const Test& test = tests[i];
     const bool ordered = test.settings->stage || core_keys.serial.of(test);
-    Bundle& bundle = by_name[{ordered, ordered ? test.settings->suite : test.id, test.variant}];
+    Bundle& bundle =
+        by_name[{ordered, ordered ? test.settings->suite : test.id.text(), test.variant}];
     const auto timing = timings.find(label(test));
     bundle.tests.push_back(i);
     bundle.time += microseconds(timing != timings.end() ? timing->second : usual);

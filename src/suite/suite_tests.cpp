@@ -25,10 +25,26 @@ std::vector<FoundFiles::iterator> covered_by(const PathPattern& pattern, FoundFi
   return covered;
 }
 
+[[noreturn]] void fail_at(Diagnostic place, std::string message) {
+  place.message = std::move(message);
+  throw Error(std::move(place));
+}
+
 [[noreturn]] void fail_on_pattern(const PlacedPattern& pattern, std::string message) {
-  Diagnostic diagnostic = pattern.place;
-  diagnostic.message = std::move(message);
-  throw Error(std::move(diagnostic));
+  fail_at(pattern.place, std::move(message));
+}
+
+void make_fileless(Test& test, const NamedTest& named) {
+  const std::string& root = test.settings->root;
+  test.fileless = true;
+  test.entry = std::make_shared<const ContainerEntry>(
+      ContainerEntry{join(root, project_file), named.name, named.place.line});
+  name_by_container(test);
+  if (core_keys.command.of(test).empty())
+    fail_at(named.place, fmt::format(R"(the test "{}" needs a "command")", named.name));
+  if (std::ranges::count(format_named(test.format).facts.optional_keys, &core_keys.command) == 0)
+    fail_at(named.place, fmt::format("a {} test needs a file", test.format));
+  if (!core_keys.cwd.is_set(*test.settings)) core_keys.cwd.set(own_settings(test), "{root}");
 }
 
 FoundFiles files_of(const Suite& suite, const Project& project, const Selection& selection) {
@@ -56,6 +72,13 @@ FoundFiles files_of(const Suite& suite, const Project& project, const Selection&
   }
   for (const PlacedPattern& each : suite.section.exclude) {
     for (const auto file : covered_by(each.pattern, files)) files.erase(file);
+  }
+  // Overrides and stages match a name as they would a path.
+  for (const NamedTest& named : suite.named_tests) {
+    if (!files.emplace(join(project.root, named.name), SuiteFile{&default_format(), {&named}})
+             .second)
+      fail_at(named.place, fmt::format(R"(the suite "{}" already has a test called "{}")",
+                                       suite.name, named.name));
   }
   if (files.empty()) {
     fail_on_pattern(suite.section.exclude.front(),
@@ -131,19 +154,30 @@ std::shared_ptr<const Settings> TestMaker::settings_for(const std::vector<const 
   return shared = std::make_shared<const Settings>(std::move(settings));
 }
 
-void TestMaker::add(const std::string& path, const Format& format, std::vector<Test>& tests,
-                    const SuiteRole& role) {
+void TestMaker::add(const std::string& path, const Format& format, bool guessed,
+                    std::vector<Candidate>& files, const SuiteRole& role) {
   const std::optional<std::size_t> stage = role.stage;
   std::vector<const Section*> sections = role.overrides;
+  if (role.named != nullptr) sections.insert(sections.begin(), &role.named->section);
   if (suite_ != nullptr) sections.insert(sections.begin(), &suite_->section);
   const auto add_variant = [&](const std::string& variant,
                                std::shared_ptr<const Settings> settings) {
     const std::string& name = core_keys.format.of(*settings);
     const Format& own = name.empty() ? format : format_named(name);
-    own.expand(
-        {relative_path(path, project_.root), path, std::string(own.name()), variant,
-         std::move(settings)},
-        tests, selection_.warn ? selection_.warn : [](std::string_view) {});
+    const std::string_view place =
+        file_name(path) == own.facts.folder_mark ? folder_of(path) : path;
+    Candidate file{{TestId(relative_path(place, project_.root)), std::string(place),
+                    std::string(own.name()), variant, std::move(settings)},
+                   guessed && name.empty()};
+    if (role.named != nullptr) {
+      make_fileless(file.test, *role.named);
+      files.push_back({.test = std::move(file.test), .listed = true});
+    } else if (own.lists_other_files(file.test)) {
+      file.guessed = false;
+      add_listed(std::move(file), files, selection_.warn);
+    } else {
+      files.push_back(std::move(file));
+    }
   };
   const std::shared_ptr<const Settings> plain = settings_for(sections, "", stage);
   const auto& variants =
@@ -155,45 +189,26 @@ void TestMaker::add(const std::string& path, const Format& format, std::vector<T
   }
 }
 
-void settle_listed_tests(std::vector<Test>& tests, std::size_t first) {
-  const auto is_listed = [](const Test& test) {
-    return test.entry && test.entry->file != test.path;
-  };
-  std::map<std::string, std::set<std::string>> listers;
-  for (const Test& test : std::span(tests).subspan(first)) {
-    if (is_listed(test)) listers[test.path].insert(test.entry->file);
-  }
-  if (listers.empty()) return;
-  const auto found_twice = [&](const Test& test) {
-    return !is_listed(test) && listers.contains(test.path);
-  };
-  tests.erase(
-      std::remove_if(tests.begin() + static_cast<std::ptrdiff_t>(first), tests.end(), found_twice),
-      tests.end());
-  for (Test& test : std::span(tests).subspan(first)) {
-    if (!is_listed(test) || listers[test.path].size() == 1) continue;
-    test.id = fmt::format("{}{}{}", relative_path(test.entry->file, test.settings->root),
-                          entry_mark, test.entry->name);
-  }
-}
-
-std::vector<Test> suite_tests(const Project& project, const Selection& selection) {
-  std::vector<Test> tests;
-  std::map<std::string, std::set<std::string_view>> claims;
+std::vector<Candidate> suite_files(const Project& project, const Selection& selection) {
+  std::vector<Candidate> all;
   for (const Suite& suite : project.suites) {
     FoundFiles files = files_of(suite, project, selection);
     assign_overrides(suite, files);
     assign_stages(suite, files);
     TestMaker maker(project, &suite, selection);
-    const std::size_t first = tests.size();
-    for (const auto& [path, file] : files) maker.add(path, *file.format, tests, file.role);
-    settle_listed_tests(tests, first);
-    for (std::size_t i = first; i < tests.size(); ++i) claims[tests[i].path].insert(suite.name);
+    const std::size_t first = all.size();
+    for (const auto& [path, file] : files) maker.add(path, *file.format, true, all, file.role);
+    settle_listed_files(all, first);
   }
-  for (Test& test : tests) {
-    if (claims[test.path].size() > 1) test.id = fmt::format("{}:{}", test.settings->suite, test.id);
+  if (project.suites.size() < 2) return all;
+  std::map<std::pair<std::string_view, bool>, std::set<std::string_view>> suites;
+  for (const Candidate& file : all)
+    suites[{file.test.path, file.test.fileless}].insert(file.test.settings->suite);
+  for (Candidate& file : all) {
+    if (suites[{file.test.path, file.test.fileless}].size() > 1)
+      file.test.id.suite = file.test.settings->suite;
   }
-  return tests;
+  return all;
 }
 
 }  // namespace assay

@@ -1,12 +1,14 @@
-// The tests of a project's suites, each with the settings that it ends up with.
+// The files of a project's suites, each with the settings that it ends up with.
 #pragma once
 
+#include "suite/candidate.hpp"
 #include "suite/discover.hpp"
 
 namespace assay {
 
 // What a suite says of one of its files.
 struct SuiteRole {
+  const NamedTest* named = nullptr;  // if there is no such file
   std::vector<const Section*> overrides;
   std::optional<std::size_t> stage;
 };
@@ -18,9 +20,10 @@ class TestMaker {
   TestMaker(const Project& project, const Suite* suite, const Selection& selection)
       : project_(project), suite_(suite), selection_(selection) {}
 
-  // `format` is used if the settings name none.
-  void add(const std::string& path, const Format& format, std::vector<Test>& tests,
-           const SuiteRole& role = {});
+  // `format` is used if the settings name none. Unless it is `guessed`, it stays whatever the file
+  // holds.
+  void add(const std::string& path, const Format& format, bool guessed,
+           std::vector<Candidate>& files, const SuiteRole& role = {});
 
  private:
   std::shared_ptr<const Settings> settings_for(const std::vector<const Section*>& sections,
@@ -35,11 +38,7 @@ class TestMaker {
       shared_;
 };
 
-// Among the tests from `first` on: one that a board suite lists is not also a test by itself, and
-// one that two of them list has the ids FILE::NAME.
-void settle_listed_tests(std::vector<Test>& tests, std::size_t first);
-
 // All of them, whatever paths are selected. Throws Error if a glob matches nothing.
-std::vector<Test> suite_tests(const Project& project, const Selection& selection);
+std::vector<Candidate> suite_files(const Project& project, const Selection& selection);
 
 }  // namespace assay

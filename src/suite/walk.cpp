@@ -25,7 +25,7 @@ void Walker::enter(const Pending& place, const Visit& visit, std::vector<Pending
                    return std::ranges::binary_search(entries, name, {}, &FolderEntry::name);
                  }};
   for (const Format* format : all_formats()) {
-    file.name = format->folder_mark();
+    file.name = format->facts.folder_mark;
     if (file.name.empty() || !file.beside(file.name)) continue;
     visit(file);
     return;

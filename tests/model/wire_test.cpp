@@ -10,9 +10,9 @@ Result failed_result() {
   Settings settings;
   core_keys.env.set(settings, {{"SET", "1"}, {"UNSET", std::nullopt}});
   core_keys.scrub.set(settings, {{"0x.*", "ADDR"}});
-  Result result{
-      {"caf\xE9.test", "/p/caf\xE9.test", "golden", "win98", std::make_shared<Settings>(settings)},
-      failure(Cause::mismatch, "differs")};
+  Result result{{TestId("caf\xE9.test"), "/p/caf\xE9.test", "golden", "win98",
+                 std::make_shared<Settings>(settings)},
+                failure(Cause::mismatch, "differs")};
   result.verdict.differences = {TextDifference{.rows = {{1, 1, "\xFF\n", "b", true}}},
                                 Excerpt{.text = "tail"}};
   result.verdict.recordings = {{.output = "/out", .fingerprints = {{"/ref", "1:2"}}}};

@@ -75,7 +75,8 @@ RC_GTEST_PROP(DiffView, NeverDrawsTwoDifferentLinesAlike, ()) {
 }
 
 TEST(Progress, GivesCountsTimeLeftAndTheSlowestTest) {
-  const std::vector<assay::Test> tests{{"a.t"}, {"slow.t"}, {"c.t"}, {"d.t"}};
+  const std::vector<assay::Test> tests{
+      {TestId("a.t")}, {TestId("slow.t")}, {TestId("c.t")}, {TestId("d.t")}};
   Progress progress(tests, 0);
   progress.started(1, 1);
   progress.started(2, 3);

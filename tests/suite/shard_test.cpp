@@ -16,9 +16,10 @@ RC_GTEST_PROP(Shards, AreDisjointCompleteAndBalanced, ()) {
   double longest = 100;  // a bundle
   double serial_time = 0;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    all[i] = {.id = std::to_string(i), .settings = number_below(8) == 0 ? serial : plain};
-    timings[all[i].id] = static_cast<double>(1 + number_below(100));
-    if (all[i].settings == serial) longest = std::max(longest, serial_time += timings[all[i].id]);
+    all[i] = {.id = TestId(std::to_string(i)), .settings = number_below(8) == 0 ? serial : plain};
+    timings[all[i].id.file] = static_cast<double>(1 + number_below(100));
+    if (all[i].settings == serial)
+      longest = std::max(longest, serial_time += timings[all[i].id.file]);
   }
   const std::size_t count = 1 + number_below(6);
   std::set<std::string> seen;
@@ -30,9 +31,9 @@ RC_GTEST_PROP(Shards, AreDisjointCompleteAndBalanced, ()) {
     plans.insert(keep_shard(own, number, count, timings).plan);
     double load = 0;
     for (const assay::Test& test : own) {
-      RC_ASSERT(seen.insert(test.id).second);
+      RC_ASSERT(seen.insert(test.id.text()).second);
       if (test.settings == serial) serial_shards.insert(number);
-      load += timings[test.id];
+      load += timings[test.id.text()];
     }
     loads.insert(load);
   }

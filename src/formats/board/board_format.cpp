@@ -8,6 +8,7 @@
 #include "formats/board/protocol.hpp"
 #include "formats/board/rack.hpp"
 #include "formats/board/suite_file.hpp"
+#include "formats/board/transcript.hpp"
 #include "formats/judge.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -33,13 +34,12 @@ void warn_if_like_a_case(const FoundFile& file) try {
 
 class BoardFormat final : public Format {
  public:
-  std::string_view name() const override { return "board"; }
-
-  const KeyTable* keys() const override { return &board_keys; }
-
-  std::vector<const AnyKey*> optional_keys() const override {
-    return with_matching_keys({&core_keys.exit});
-  }
+  BoardFormat()
+      : Format({.name = "board",
+                .keys = &board_keys,
+                .optional_keys = with_matching_keys({&core_keys.exit}),
+                .looked_for = "board tests",
+                .folder_mark = job_file}) {}
 
   Claim claim(const FoundFile& file) const override {
     const std::string_view name = file.name;
@@ -68,14 +68,16 @@ class BoardFormat final : public Format {
     return {};
   }
 
-  std::string_view folder_mark() const override { return job_file; }
-
-  void expand(Test file, std::vector<Test>& tests, const Warn& warn) const override {
-    if (ends_with_nocase(file.path, ".json") && has_json_key(file.path, suite_keys)) {
+  void list_tests(Test file, std::vector<Test>& tests, const Warn& warn) const override {
+    if (lists_other_files(file)) {
       add_suite(std::move(file), {}, tests, warn);
     } else {
       add_case(std::move(file), {}, tests, warn);
     }
+  }
+
+  bool lists_other_files(const Test& file) const override {
+    return ends_with_nocase(file.path, ".json") && has_json_key(file.path, suite_keys);
   }
 
   std::optional<DeviceNeed> device_need(const Test& test) const override {
@@ -86,6 +88,11 @@ class BoardFormat final : public Format {
   std::unique_ptr<DevicePool> open_pool(const Test& test, const Host& host,
                                         const Warn& warn) const override {
     return std::make_unique<Rack>(test, host, warn);
+  }
+
+  std::string advice_for_init(const std::string& /*root*/) const override {
+    return "# ports = [\"/dev/ttyUSB0\"]             # without it, the boards on USB\n"
+           "# skip-unless = \"ls /dev/ttyUSB0\"      # skips them on a machine that has no board\n";
   }
 
   Verdict run(const Test& test, const Attempt& attempt) const override {
@@ -101,6 +108,10 @@ class BoardFormat final : public Format {
       parts.push_back(fmt::format("{} {}", member.protocol->name, fmt::join(member.steps, " ")));
     }
     return fmt::to_string(fmt::join(parts, " & "));
+  }
+
+  std::vector<LogEntry> entries_of(const Excerpt& log) const override {
+    return transcript_entries(log.text);
   }
 
   std::vector<std::string> inputs(const Test& test) const override {

@@ -96,7 +96,7 @@ std::vector<std::string> cases_in(const std::string& folder, const Warn& warn) {
 
 void add_case(Test test, const CaseMarks& marks, std::vector<Test>& tests, const Warn& warn) {
   if (file_name(test.path) == job_file) test.path = std::string(folder_of(test.path));
-  test.id = relative_path(test.path, test.settings->root);
+  test.id.file = relative_path(test.path, test.settings->root);
   if (!core_keys.timeout.is_set(*test.settings))
     core_keys.timeout.set(own_settings(test), default_timeout);
   marks.apply(test);

@@ -59,4 +59,21 @@ std::string Transcript::text() const {
   return text;
 }
 
+std::vector<LogEntry> transcript_entries(std::string_view text) {
+  std::vector<LogEntry> entries;
+  for (const std::string_view line : split_words(text, "\n")) {
+    std::string_view rest = trim_left(line);
+    const std::string_view time = rest.substr(0, rest.find_first_not_of("0123456789."));
+    rest.remove_prefix(time.size());
+    const bool sent = consume(rest, " > ");
+    if (time.empty() || (!sent && !consume(rest, " < "))) {
+      entries.push_back({.text = std::string(line)});
+    } else {
+      entries.push_back({"", fmt::format("{} s", time), sent ? "to board" : "from board",
+                         std::string(rest), sent});
+    }
+  }
+  return entries;
+}
+
 }  // namespace assay::board

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <string>
+#include "model/difference.hpp"
 
 namespace assay::board {
 
@@ -28,5 +29,8 @@ class Transcript {
   std::size_t size_ = 0;
   std::size_t dropped_ = 0;
 };
+
+// Of some of the lines that Transcript::text() gave.
+std::vector<LogEntry> transcript_entries(std::string_view text);
 
 }  // namespace assay::board

@@ -4,10 +4,12 @@
 #include <algorithm>
 
 #include "formats/all_formats.hpp"
+#include "formats/ddtt/coverage.hpp"
 #include "formats/ddtt/hosting.hpp"
 #include "formats/ddtt/inspect.hpp"
 #include "formats/ddtt/judge.hpp"
 #include "formats/ddtt/keys.hpp"
+#include "formats/ddtt/log_entries.hpp"
 #include "formats/launch.hpp"
 
 namespace assay::ddtt {
@@ -18,7 +20,8 @@ std::string log_folder_of(const Test& test, const Attempt& attempt) {
   const std::string& chosen = ddtt_keys.log_dir.of(test);
   if (chosen.empty()) return attempt.stem + ".logs";
   std::string folder = expand_path(chosen, test);
-  for (const std::string_view part : split_words(test.id, "/")) {
+  const std::string id = test.id.text();
+  for (const std::string_view part : split_words(id, "/")) {
     folder += fmt::format("/{}{}", part == ".." ? "%" : "", part);
   }
   return fmt::format("{}{}{}.logs", folder, test.variant.empty() ? "" : "-", test.variant);
@@ -26,14 +29,19 @@ std::string log_folder_of(const Test& test, const Attempt& attempt) {
 
 class DdttFormat final : public Format {
  public:
-  std::string_view name() const override { return "ddtt"; }
-
-  const KeyTable* keys() const override { return &ddtt_keys; }
-
-  std::vector<const AnyKey*> optional_keys() const override { return {&core_keys.tolerance}; }
+  DdttFormat()
+      : Format({.name = "ddtt",
+                .keys = &ddtt_keys,
+                .optional_keys = {&core_keys.tolerance},
+                .coverage_keys = {&ddtt_keys.lib_path},
+                .looked_for = "NAME.SCR"}) {}
 
   Claim claim(const FoundFile& file) const override {
     return ends_with_nocase(file.name, ".scr") ? Claim::by_extension : Claim::none;
+  }
+
+  std::string advice_for_init(const std::string& /*root*/) const override {
+    return "# lib-path = [\"{root}/build\"]    # where the stubs and the library under test are\n";
   }
 
   Verdict run(const Test& test, const Attempt& attempt) const override {
@@ -47,7 +55,11 @@ class DdttFormat final : public Format {
     return verdict;
   }
 
-  std::vector<const AnyKey*> coverage_keys() const override { return {&ddtt_keys.lib_path}; }
+  std::vector<LogEntry> entries_of(const Excerpt& log) const override {
+    return log_entries(log.text);
+  }
+
+  coverage::Implied coverage_of(const Test& test) const override { return script_coverage(test); }
 
   bool reads(const Test& test, std::span<const std::string> paths) const override {
     const std::set<std::string> files = files_of(test);

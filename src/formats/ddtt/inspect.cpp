@@ -51,7 +51,7 @@ std::vector<Diagnostic> problems_of(const Test& test, std::stop_token stop) {
                                                    : std::get<Diagnostic>(finding.differences[0]));
   }
   if (const auto end = cut_short(test, ending, ledger)) {
-    problems.push_back({.file = test.id, .message = end->outcome.message});
+    problems.push_back({.file = test.id.text(), .message = end->outcome.message});
   }
   return problems;
 }

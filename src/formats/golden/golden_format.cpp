@@ -16,12 +16,13 @@ namespace {
 
 class GoldenFormat final : public Format {
  public:
-  std::string_view name() const override { return "golden"; }
-
-  std::vector<const AnyKey*> optional_keys() const override {
-    return with_matching_keys({&core_keys.piped, &core_keys.command, &core_keys.exit,
-                               &core_keys.exit_line, &core_keys.outputs, &core_keys.references});
-  }
+  GoldenFormat()
+      : Format({.name = "golden",
+                .optional_keys = with_matching_keys({&core_keys.piped, &core_keys.command,
+                                                     &core_keys.exit, &core_keys.exit_line,
+                                                     &core_keys.outputs, &core_keys.references}),
+                .looked_for = "NAME.test, NAME beside NAME.ref",
+                .reserved_extensions = {".ref", ".diff", ".test"}}) {}
 
   Claim claim(const FoundFile& file) const override {
     if (ends_with_nocase(file.name, ".test")) return Claim::by_extension;
@@ -48,8 +49,10 @@ class GoldenFormat final : public Format {
     return reference ? owner : std::string_view{};
   }
 
-  std::vector<std::string_view> reserved_extensions() const override {
-    return {".ref", ".diff", ".test"};
+  std::string advice_for_init(const std::string& /*root*/) const override {
+    return "# path = [\"{root}/build\"]    # folders to put first on PATH\n"
+           "# scrub = [{ pattern = '0x[0-9a-f]+', with = \"ADDR\" }]    # hides what changes from "
+           "run to run\n";
   }
 
   Verdict run(const Test& test, const Attempt& attempt) const override {

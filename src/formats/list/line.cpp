@@ -95,7 +95,7 @@ std::vector<ContainerEntry> parse_list(std::string_view text, const std::string&
     if (line.empty() || line.starts_with('#')) continue;
     std::string name = name_of_line(parse_line(line));
     if (const std::size_t use = ++uses[name]; use > 1) name += fmt::format("-{}", use);
-    entries.push_back({file, std::move(name), number, std::string(line)});
+    entries.push_back({file, name, number, std::string(line), name.substr(0, name.rfind('-'))});
   }
   return entries;
 }

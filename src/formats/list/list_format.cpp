@@ -30,13 +30,12 @@ bool names_an_answer(const FoundFile& file) try {
 
 class ListFormat final : public Format {
  public:
-  std::string_view name() const override { return "list"; }
-
-  const KeyTable* keys() const override { return &list_keys; }
-
-  std::vector<const AnyKey*> optional_keys() const override {
-    return with_matching_keys({&core_keys.piped, &core_keys.exit, &core_keys.exit_line});
-  }
+  ListFormat()
+      : Format({.name = "list",
+                .keys = &list_keys,
+                .optional_keys =
+                    with_matching_keys({&core_keys.piped, &core_keys.exit, &core_keys.exit_line}),
+                .looked_for = "command lists"}) {}
 
   Claim claim(const FoundFile& file) const override {
     if (!ends_with_nocase(file.name, "-audio.txt") && !ends_with_nocase(file.name, "-text.txt"))
@@ -50,23 +49,23 @@ class ListFormat final : public Format {
     return Claim::none;
   }
 
-  void expand(Test file, std::vector<Test>& tests, const Warn& /*warn*/) const override {
+  void list_tests(Test file, std::vector<Test>& tests, const Warn& /*warn*/) const override {
     Settings& settings = own_settings(file);
     Texts tags = core_keys.tags.of(settings);
     for (const std::string_view tag : split_words(stem_of(file.path), "-"))
       tags.push_back(lower(tag));
     core_keys.tags.set(settings, std::move(tags));
-    try {
-      for (ContainerEntry& entry :
-           parse_list(read_file(file.path), file.path, shown_path(file.path))) {
-        Test& test = tests.emplace_back(file);
-        test.id.append(entry_mark).append(entry.name);
-        test.entry = std::make_shared<const ContainerEntry>(std::move(entry));
-      }
-    } catch (const Error& error) {
-      settings.problem = error.diagnostic();
-      tests.push_back(std::move(file));
+    for (ContainerEntry& entry :
+         parse_list(read_file(file.path), file.path, shown_path(file.path))) {
+      Test& test = tests.emplace_back(file);
+      test.id.name = entry.name;
+      test.entry = std::make_shared<const ContainerEntry>(std::move(entry));
     }
+  }
+
+  std::string advice_for_init(const std::string& /*root*/) const override {
+    return "# bin = \"{root}/build\"          # each line's program must be in this folder\n"
+           "# tolerance = { abs = 1e-4 }    # how far a sample or a number may be off\n";
   }
 
   Verdict run(const Test& test, const Attempt& attempt) const override {

@@ -2,12 +2,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include "formats/all_formats.hpp"
 #include "formats/ending.hpp"
 #include "formats/launch.hpp"
 #include "formats/tap/harness.hpp"
 #include "formats/tap/keys.hpp"
 #include "formats/tap/parser.hpp"
+#include "sys/file.hpp"
 #include "sys/path.hpp"
 #include "sys/spool.hpp"
 
@@ -58,21 +60,33 @@ void add_stream_notes(Verdict& verdict, const Stream& stream) {
   if (more != 0) verdict.notes.push_back(fmt::format("and {} more TODO checks pass", more));
 }
 
+bool has_perl_modules(const std::string& folder) {
+  return is_folder(folder) &&
+         std::ranges::any_of(list_folder(folder), [&](const FolderEntry& entry) {
+           return entry.name.ends_with(".pm") ||
+                  (entry.folder && !entry.link && has_perl_modules(join(folder, entry.name)));
+         });
+}
+
 class TapFormat final : public Format {
  public:
-  std::string_view name() const override { return "tap"; }
-
-  const KeyTable* keys() const override { return &tap_keys; }
-
-  std::vector<const AnyKey*> optional_keys() const override {
-    return {&core_keys.command, &core_keys.exit};
-  }
+  TapFormat()
+      : Format({.name = "tap",
+                .keys = &tap_keys,
+                .optional_keys = {&core_keys.command, &core_keys.exit},
+                .looked_for = "NAME.t",
+                .reserved_extensions = {".t"}}) {}
 
   Claim claim(const FoundFile& file) const override {
     return ends_with_nocase(file.name, ".t") ? Claim::by_extension : Claim::none;
   }
 
-  std::vector<std::string_view> reserved_extensions() const override { return {".t"}; }
+  std::string advice_for_init(const std::string& root) const override {
+    const std::string perl = "env = { PERL5LIB = \"{root}/lib\" }    # as `prove -l`\n";
+    return (has_perl_modules(join(root, "lib")) ? perl : "") +
+           "# path = [\"{root}/build\"]    # folders to put first on PATH\n"
+           "# timeout = 60               # seconds for each test\n";
+  }
 
   Verdict run(const Test& test, const Attempt& attempt) const override {
     Parser parser;

@@ -22,6 +22,7 @@ std::string_view kind_of(const Excerpt& excerpt) {
 struct BlockMaker {
   const Verdict& verdict;
   Attachments& attachments;
+  const LogSplitter& split;
 
   Json operator()(const TextDifference& text) const {
     Json rows = Json::array();
@@ -53,11 +54,18 @@ struct BlockMaker {
       excerpt.text = whole.read(whole.size() - std::min(whole.size(), shown_bytes), shown_bytes);
     }
     const bool cut = excerpt.text.size() < excerpt.size;
-    return {{"kind", kind_of(excerpt)},
-            {"name", excerpt.name},
-            {"text", excerpt.text},
-            {"whole_size", cut ? size_text(excerpt.size) : ""},
-            {"link", cut ? attachments.add_text(excerpt.file) : ""}};
+    Json block{{"kind", kind_of(excerpt)},
+               {"name", excerpt.name},
+               {"whole_size", cut ? size_text(excerpt.size) : ""},
+               {"link", cut ? attachments.add_text(excerpt.file) : ""}};
+    if (excerpt.kind == Excerpt::Kind::output) {
+      block["text"] = excerpt.text;
+      return block;
+    }
+    Json& entries = block["entries"] = Json::array();
+    for (const auto& [date, time, source, text, marked] : split(excerpt))
+      entries.push_back({date, time, source, text, marked});
+    return block;
   }
 
   Json operator()(const AudioDifference& audio) const {
@@ -83,10 +91,10 @@ struct BlockMaker {
 
 }  // namespace
 
-Json blocks_of(const Verdict& verdict, Attachments& attachments) {
+Json blocks_of(const Verdict& verdict, Attachments& attachments, const LogSplitter& split) {
   Json blocks = Json::array();
   for (const Difference& difference : verdict.differences)
-    blocks.push_back(std::visit(BlockMaker{verdict, attachments}, difference));
+    blocks.push_back(std::visit(BlockMaker{verdict, attachments, split}, difference));
   return blocks;
 }
 

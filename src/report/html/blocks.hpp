@@ -6,6 +6,8 @@
 
 namespace assay::html {
 
-Json blocks_of(const Verdict& verdict, Attachments& attachments);
+using LogSplitter = std::function<std::vector<LogEntry>(const Excerpt&)>;
+
+Json blocks_of(const Verdict& verdict, Attachments& attachments, const LogSplitter& split);
 
 }  // namespace assay::html

@@ -72,15 +72,17 @@ std::string element_text(std::string_view text) {
 // The details of the tests, by their index.
 class DetailFiles {
  public:
-  DetailFiles(const RunResults& run, const NextSteps& next, Attachments& attachments)
+  DetailFiles(const RunResults& run, const Context& context, Attachments& attachments)
       : attachments_(attachments) {
     // Failures first, so that theirs are in the page, and get its room for attachments.
     for (const bool unwell : {true, false}) {
       for (const auto& [index, verdict] : run.details) {
         if (is_unwell(run.outcomes[index].status) != unwell) continue;
-        add(index, {{"blocks", blocks_of(verdict, attachments)},
+        const Test& test = run.tests[index];
+        add(index, {{"blocks",
+                     blocks_of(verdict, attachments, std::bind_front(context.log_entries, test))},
                     {"notes", verdict.notes},
-                    {"accept", next.accept(run.tests[index], verdict)}});
+                    {"accept", context.next.accept(test, verdict)}});
       }
     }
     close();
@@ -164,7 +166,7 @@ std::string plain_report(const RunResults& run) {
 
 void write_page(const std::string& folder, const RunResults& run, const Context& context) {
   Attachments attachments(folder);
-  const DetailFiles details(run, context.next, attachments);
+  const DetailFiles details(run, context, attachments);
   const auto part = [&](std::string_view name) {
     if (name == "title")
       return element_text(

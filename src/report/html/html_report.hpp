@@ -14,6 +14,7 @@ struct Context {
   NextSteps next;
   Recent recent;         // its marks are empty, or parallel to the run's tests
   std::string coverage;  // as `assay coverage --json` writes it
+  std::function<std::vector<LogEntry>(const Test&, const Excerpt&)> log_entries;
 };
 
 void write_page(const std::string& folder, const RunResults& run, const Context& context);

@@ -142,8 +142,9 @@ void bisect_night(const Workplace& place, const std::string& repository, Night& 
     Command run = stage_command(place, stage, clone);
     if (std::ranges::none_of(run.argv,
                              [](const std::string& word) { return word.starts_with("--filter"); }))
-      run.argv.insert(run.argv.begin(), fmt::format(R"(--filter=^\Q{}\E$)",
-                                                    replace_all(test->id, R"(\E)", R"(\E\\E\Q)")));
+      run.argv.insert(
+          run.argv.begin(),
+          fmt::format(R"(--filter=^\Q{}\E$)", replace_all(test->id.text(), R"(\E)", R"(\E\\E\Q)")));
     return by_test.judge(run, {.timeout = stage.timeout, .stop = place.stop});
   };
   night.suspects = first_bad_commits(

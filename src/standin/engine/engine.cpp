@@ -12,6 +12,7 @@
 #include "formats/board/usb.hpp"
 #include "session/session.hpp"
 #include "standin/engine/report.hpp"
+#include "suite/candidate.hpp"
 #include "suite/comment_settings.hpp"
 #include "suite/project.hpp"
 #include "sys/machine.hpp"
@@ -30,8 +31,8 @@ std::vector<Test> tests_of(const EngineOptions& options, const Settings& setting
   const auto shared = std::make_shared<const Settings>(settings);
   const auto file = [&](const std::string& name) {
     const std::string path = absolute_path(name);
-    return Test{relative_path(path, settings.root), path, std::string(board_format().name()), "",
-                shared};
+    return Test{TestId(relative_path(path, settings.root)), path,
+                std::string(board_format().name()), "", shared};
   };
   std::vector<Test> all;
   for (const std::string& name : options.cases) board::add_case(file(name), marks, all, warn);
@@ -42,13 +43,10 @@ std::vector<Test> tests_of(const EngineOptions& options, const Settings& setting
   for (const std::string& name : options.suites) board::add_suite(file(name), marks, all, warn);
 
   // A case that is named again within its scope is one test. Under other options it is another.
-  std::set<std::string> ids;
+  std::set<TestId> ids;
   std::vector<Test> tests;
   for (Test& test : all) {
-    if (test.entry && ids.contains(test.id)) {
-      test.id = fmt::format("{}{}{}", relative_path(test.entry->file, settings.root), entry_mark,
-                            test.entry->name);
-    }
+    if (test.entry && ids.contains(test.id)) name_by_container(test);
     if (ids.insert(test.id).second) lay_comment_settings(tests.emplace_back(std::move(test)));
   }
   if (tests.empty())

@@ -136,14 +136,14 @@ void EngineReport::draw_execution(const Test& test, const Verdict& verdict) {
   try {
     loaded = board::load_case(test);
   } catch (const Error&) {
-    draw_line(page_, verdict.outcome, flags_of({.test = test}, '-'), test.id);
+    draw_line(page_, verdict.outcome, flags_of({.test = test}, '-'), test.id.text());
     return;
   }
   const std::vector<Member>& members = loaded.members;
   draw_line(page_, verdict.outcome,
             loaded.is_job ? flags_of({.test = test}, job_flag)
                           : flags_of(members.front(), members.front().protocol->flag),
-            test.id);
+            test.id.text());
   for (std::size_t i = 0; i < std::min(members.size(), verdict.outcome.parts.size()); ++i) {
     const Part& part = verdict.outcome.parts[i];
     draw_line(page_.put("  "), part, flags_of(members[i], members[i].protocol->flag), part.name);

@@ -1,4 +1,4 @@
-// What tests printed: plain output, a board's serial traffic, and DDTT logs.
+// What tests printed: plain output, transcripts of two parties, and logs of threads.
 
 function excerptTitle(block) {
   return [
@@ -26,48 +26,35 @@ function outputBlock(block) {
   return card(excerptTitle(block), block.text && scrolled(h('pre', null, block.text)));
 }
 
-function transcriptBlock(block) {
-  const rows = block.text.split('\n').filter(Boolean).map((line) => {
-    const [, time, way, bytes] = line.match(/^ *([\d.]+) ([<>]) (.*)$/) ?? ['', '', '', line];
-    const cells = [time && `${time} s`, {'>': 'to board', '<': 'from board'}[way]];
-    return h(
-        way === '>' ? 'tr.sent' : 'tr', null, cells.map((cell) => h('td.dim', null, cell)),
-        h('td', null, bytes));
-  });
-  return card(excerptTitle(block), entryTable(rows));
+function entriesOf(block) {
+  return block.entries.map(
+      ([date, time, source, text, marked]) => ({date, time, source, text, marked}));
 }
 
-function logEntries(block) {
-  const entries = [];
-  for (const line of block.text.split('\n')) {
-    const start = line.match(/^(\d{4}-\d\d-\d\d) ([\d:.]+) \[(.*?)\] (.*)$/);
-    if (start) {
-      entries.push({date: start[1], time: start[2], thread: start[3], text: start[4]});
-    } else if (line && entries.length > 0) {
-      entries[entries.length - 1].text += '\n' + line;
-    }
-  }
-  return entries;
+function entryRow(entry, source, markedClass) {
+  const cells = [entry.time, source].map((cell) => h('td.dim', null, cell));
+  return h(entry.marked ? `tr.${markedClass}` : 'tr', null, cells, h('td', null, entry.text));
+}
+
+function transcriptBlock(block) {
+  const rows = entriesOf(block).map((entry) => entryRow(entry, entry.source, 'sent'));
+  return card(excerptTitle(block), entryTable(rows));
 }
 
 // Threads may share a log or have their own, so all of a test's logs are shown as one.
 function logsBlock(blocks) {
-  const entries = blocks.flatMap(logEntries);
+  const entries = blocks.flatMap(entriesOf);
   entries.sort((a, b) => (a.date + a.time).localeCompare(b.date + b.time));
-  const threads = [...new Set(entries.map((entry) => entry.thread))];
+  const threads = [...new Set(entries.map((entry) => entry.source))];
   threads.sort((a, b) => a.localeCompare(b, 'en', {numeric: true}));
-  const isWrong = (entry) => entry.text.includes(' -> ERROR: ');
-  const rowOf = (entry) => {
-    const cells = [entry.time, `thread ${entry.thread}`].map((cell) => h('td.dim', null, cell));
-    return h(isWrong(entry) ? 'tr.wrong' : 'tr', null, cells, h('td', null, entry.text));
-  };
+  const rowOf = (entry) => entryRow(entry, `thread ${entry.source}`, 'wrong');
   const body = h('div');
   const show = (chosen) => {
-    const own = entries.filter((entry) => chosen === 0 || entry.thread === threads[chosen - 1]);
+    const own = entries.filter((entry) => chosen === 0 || entry.source === threads[chosen - 1]);
     fill(body, entryTable(own.map(rowOf)));
   };
   const names = threads.map((thread) => {
-    const failed = entries.some((entry) => entry.thread === thread && isWrong(entry));
+    const failed = entries.some((entry) => entry.source === thread && entry.marked);
     return `Thread ${thread}${failed ? ' ✕' : ''}`;
   });
   const buttons = choices(['All threads', ...names], show);

@@ -1,0 +1,66 @@
+#include "suite/candidate.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "formats/registry.hpp"
+#include "formats/script.hpp"
+#include "suite/comment_settings.hpp"
+#include "sys/path.hpp"
+
+namespace assay {
+namespace {
+
+const Warn& or_silence(const Warn& warn) {
+  static const Warn silence = [](std::string_view /*message*/) {};
+  return warn ? warn : silence;
+}
+
+bool is_listed_file(const Test& test) { return test.entry && test.entry->file != source_of(test); }
+
+}  // namespace
+
+void examine(Candidate& file, const Warn& warn) {
+  const std::string head = read_head(file.test.path);
+  file.commented = may_hold_settings(head);
+  if (std::exchange(file.guessed, false))
+    file.test.format = format_by_content(file.test, head, or_silence(warn)).name();
+}
+
+void add_listed(Candidate file, std::vector<Candidate>& tests, const Warn& warn) {
+  std::vector<Test> found;
+  try {
+    format_named(file.test.format).list_tests(file.test, found, or_silence(warn));
+  } catch (const Error& error) {
+    own_settings(file.test).problem = error.diagnostic();
+    found = {file.test};
+  }
+  for (Test& test : found) {
+    const bool commented = file.commented || test.path != file.test.path;
+    tests.push_back({std::move(test), file.guessed, true, commented});
+  }
+}
+
+void name_by_container(Test& test) {
+  test.id = TestId(relative_path(test.entry->file, test.settings->root), test.entry->name);
+}
+
+void settle_listed_files(std::vector<Candidate>& files, std::size_t first) {
+  std::map<std::string, std::set<std::string>> containers;
+  for (const Candidate& file : std::span(files).subspan(first)) {
+    if (is_listed_file(file.test)) containers[file.test.path].insert(file.test.entry->file);
+  }
+  if (containers.empty()) return;
+  const auto found_twice = [&](const Candidate& file) {
+    return !file.test.entry && containers.contains(file.test.path);
+  };
+  files.erase(
+      std::remove_if(files.begin() + static_cast<std::ptrdiff_t>(first), files.end(), found_twice),
+      files.end());
+  for (Candidate& file : std::span(files).subspan(first)) {
+    if (is_listed_file(file.test) && containers[file.test.path].size() > 1)
+      name_by_container(file.test);
+  }
+}
+
+}  // namespace assay

@@ -1,0 +1,28 @@
+// A file on its way to being tests. Only one that is selected is read, and asked for its tests.
+#pragma once
+
+#include "model/test.hpp"
+
+namespace assay {
+
+struct Candidate {
+  Test test;
+  bool guessed = false;   // only its name gave it its format
+  bool listed = false;    // it is a test, and no container that is yet to be listed
+  bool commented = true;  // as far as is known, its file may set keys
+};
+
+// Reads the start of its file, which may give it another format.
+void examine(Candidate& file, const Warn& warn);
+
+// Adds the tests that it stands for. A container that cannot be listed is one test, which fails.
+void add_listed(Candidate file, std::vector<Candidate>& tests, const Warn& warn);
+
+// Gives a test that is a file of its own the id CONTAINER::NAME.
+void name_by_container(Test& test);
+
+// Among those from `first` on: a file that a container lists is not also a test by itself, and one
+// that two of them list is named by its containers.
+void settle_listed_files(std::vector<Candidate>& files, std::size_t first);
+
+}  // namespace assay
