@@ -7,22 +7,24 @@
 
 namespace assay {
 
+void AcceptOffers::note(const Test& test, Status status) {
+  if (status == Status::fail && test.settings->stage) staged_failures_.push_back(&test);
+}
+
 const FileUsers& AcceptOffers::users(const std::string& root) {
   if (users_) return *users_;
   users_.emplace();
   std::set<std::string> variants;
-  for (const Test& test : run_.tests) variants.insert(test.variant);
+  for (const Test& test : tests_) variants.insert(test.variant);
   for (const Test& test : project_tests(root, variants, state_folder_, false)) users_->add(test);
-  for (const Test& test : run_.tests) users_->add(test);
+  for (const Test& test : tests_) users_->add(test);
   return *users_;
 }
 
 bool AcceptOffers::would_accept(const Test& test, const Verdict& verdict) try {
   if (!can_accept(verdict) || !verdict.doubt.empty()) return false;
-  for (std::size_t i = 0; test.settings->stage > 0U && i < run_.tests.size(); ++i) {
-    if (run_.outcomes[i].status == Status::fail && is_earlier_stage(run_.tests[i], test))
-      return false;
-  }
+  const auto is_before = [&](const Test* failed) { return is_earlier_stage(*failed, test); };
+  if (std::ranges::any_of(staged_failures_, is_before)) return false;
   const FileUsers& all = users(test.settings->root);
   for (const Recording& recording : verdict.recordings) {
     if (recording.output.empty()) continue;

@@ -8,9 +8,11 @@ namespace assay {
 
 class AcceptOffers {
  public:
-  // `run` may still be going on.
-  AcceptOffers(const RunResults& run, std::string state_folder)
-      : run_(run), state_folder_(std::move(state_folder)) {}
+  AcceptOffers(std::span<const Test> tests, std::string state_folder)
+      : tests_(tests), state_folder_(std::move(state_folder)) {}
+
+  // Call it for each of those tests that has ended.
+  void note(const Test& test, Status status);
 
   // False also if that depends on other tests, which need not have ended yet.
   bool would_accept(const Test& test, const Verdict& verdict);
@@ -18,7 +20,8 @@ class AcceptOffers {
  private:
   const FileUsers& users(const std::string& root);
 
-  const RunResults& run_;
+  std::span<const Test> tests_;
+  std::vector<const Test*> staged_failures_;
   std::string state_folder_;
   std::optional<FileUsers> users_;
 };

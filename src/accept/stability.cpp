@@ -4,12 +4,11 @@
 
 #include <algorithm>
 
-#include "accept/edit.hpp"
 #include "accept/scrub_hint.hpp"
+#include "formats/acceptance.hpp"
 #include "formats/registry.hpp"
 #include "match/matcher.hpp"
 #include "match/record.hpp"
-#include "model/stages.hpp"
 #include "report/result_view.hpp"
 
 namespace assay {
@@ -41,7 +40,8 @@ Content first_output(const Recording& recording, const Expectation& expectation)
   return Content(std::move(patterns));
 }
 
-// The reason to refuse; empty if the second run printed the same.
+}  // namespace
+
 std::string instability(const Result& first, const Verdict& second, Page& page) {
   const std::vector<Recording>& recordings = first.verdict.recordings;
   const auto matched = [](const Recording& recording) { return recording.output.empty(); };
@@ -68,43 +68,6 @@ std::string instability(const Result& first, const Verdict& second, Page& page) 
     return "its output changes from run to run";
   }
   return {};
-}
-
-}  // namespace
-
-std::map<const Result*, std::string> find_unstable(
-    std::span<const Result> results, AcceptAs as,
-    const std::function<std::unique_ptr<Executor>(std::span<const Test>)>& executor_for,
-    DispatchOptions dispatching, Page& page) {
-  std::map<const Result*, std::string> reasons;
-  std::map<std::string, const Result*> pending;
-  std::vector<Test> all;
-  for (const Result& result : results) {
-    all.push_back(result.test);
-    if (result.verdict.outcome.status != Status::fail) continue;
-    try {
-      if (!plan_edits(result, as).edits.empty()) pending[label(result.test)] = &result;
-    } catch (const Error& error) {
-      reasons[&result] = error.what();
-    }
-  }
-  const std::vector<Test> tests =
-      with_earlier_stages(all, [&](const Test& test) { return pending.contains(label(test)); });
-  dispatching.fail_fast = false;
-  const auto check = [&](const Event& event) {
-    const auto* finished = std::get_if<TestFinished>(&event);
-    if (finished == nullptr) return;
-    const auto found = pending.find(label(tests[finished->index]));
-    if (found == pending.end()) return;
-    try {
-      std::string reason = instability(*found->second, finished->verdict, page);
-      if (!reason.empty()) reasons[found->second] = std::move(reason);
-    } catch (const Error& error) {
-      reasons[found->second] = error.what();
-    }
-  };
-  dispatch(tests.size(), *executor_for(tests), check, dispatching);
-  return reasons;
 }
 
 }  // namespace assay

@@ -50,7 +50,7 @@ std::uint64_t seed_of(std::string_view text) {
 int run_once(const RunFlags& flags, std::span<const std::string> changed) {
   const Project project = load_project();
   Layer layer = flags.settings.layer();
-  if (flags.session.interactive) {  // it waits for a person, unless --timeout follows
+  if (flags.session.run.interactive) {  // it waits for a person, unless --timeout follows
     const auto no_timeout = [](Settings& settings) { core_keys.timeout.set(settings, 0); };
     layer.insert(layer.begin(),
                  {"timeout", {"0", "--interactive", true}, no_timeout, "--interactive"});
@@ -58,11 +58,11 @@ int run_once(const RunFlags& flags, std::span<const std::string> changed) {
   std::vector<Test> tests = flags.selection.tests(project, layer);
   if (!changed.empty()) tests = concerned_by(tests, changed);
   SessionOptions session = flags.session;
-  session.jobs = flags.jobs ? *flags.jobs : usable_cores();
+  session.run.jobs = flags.jobs ? *flags.jobs : usable_cores();
   session.shard = flags.shard.narrow(tests, project.root);
   session.workers = flags.workers.options();
   session.workers.slots = flags.jobs.value_or(0);
-  session.state_folder = flags.selection.selection(project).state_folder;
+  session.run.state_folder = flags.selection.selection(project).state_folder;
   session.retention = project.retention;
   if (!flags.shuffle.empty()) session.shuffle = seed_of(flags.shuffle);
   if (flags.accept) session.accept = flags.known_bug ? AcceptAs::known_bug : AcceptAs::reference;
@@ -105,7 +105,8 @@ Action run_command(CLI::App& app) {
       ->type_name("N")
       ->take_last();
   flags->settings.declare(app, all_keys());
-  add_count(app, "--repeat", session.repeat, "Run each test so many times; it must pass them all")
+  add_count(app, "--repeat", session.run.repeat,
+            "Run each test so many times; it must pass them all")
       ->excludes("--retries");
   auto* shuffle = app.add_flag("--shuffle", flags->shuffle,
                                "Start the tests in a random order; --shuffle=SEED repeats one");
@@ -113,17 +114,17 @@ Action run_command(CLI::App& app) {
                "Start the tests as listed, and not failures and long ones first")
       ->excludes(shuffle);
   app.add_flag("--watch", flags->watch, "Run again whenever files change");
-  app.add_flag("--fail-fast", session.fail_fast, "Stop at the first failure");
+  app.add_flag("--fail-fast", session.run.fail_fast, "Stop at the first failure");
   app.add_flag("--fail-on-skip", session.fail_on_skip, "Exit with 1 if a test was skipped");
-  app.add_flag("--interactive", session.interactive,
+  app.add_flag("--interactive", session.run.interactive,
                "One test at a time, on this terminal, with TEST_BATCH=0");
-  app.add_flag("--show-windows", session.show_windows,
+  app.add_flag("--show-windows", session.run.show_windows,
                "Run gui tests on your display, and not on a private one");
   auto* accept = app.add_flag("--accept", flags->accept,
                               "Record each changed output, if a second run repeats it");
   app.add_flag("--known-bug", flags->known_bug, "Record it as a known bug")->needs(accept);
   add_force(app, session.force)->needs(accept);
-  app.add_flag("-v,--verbose", session.verbose, "Show every test, with its output");
+  app.add_flag("-v,--verbose", session.run.verbose, "Show every test, with its output");
   flags->workers.declare(app);
   flags->shard.declare(app);
   app.get_option("--shard")->excludes("--watch");

@@ -41,17 +41,17 @@ bool describes_machine(std::string_view name) {
          std::ranges::count(names, name) != 0 || name.ends_with("_VISIBLE_DEVICES");
 }
 
-Welcome welcome_for(const ClusterOptions& options, const Folders& folders) {
+Welcome welcome_for(const ClusterOptions& options, const SharedRun& run) {
   Welcome welcome{.folder = start_folder(),
-                  .run_folder = folders.run,
-                  .state_folder = folders.state,
+                  .run_folder = run.folder,
+                  .options = run.options,
                   .slots = options.slots,
-                  .token_file = join(folders.run, "token"),
+                  .token_file = join(run.folder, "token"),
                   .token = std::to_string(std::random_device()()),
-                  .root = folders.root};
+                  .root = run.root};
   Content(welcome.token).save_as(welcome.token_file);
   struct stat root{};
-  if (!is_within(real_path(folders.run), folders.root) && stat(folders.root.c_str(), &root) == 0)
+  if (!is_within(real_path(run.folder), run.root) && stat(run.root.c_str(), &root) == 0)
     welcome.root_inode = root.st_ino;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
@@ -63,17 +63,17 @@ Welcome welcome_for(const ClusterOptions& options, const Folders& folders) {
 
 }  // namespace
 
-Cluster::Cluster(const ClusterOptions& options, const Folders& folders, const std::stop_token& stop,
+Cluster::Cluster(const ClusterOptions& options, const SharedRun& run, const std::stop_token& stop,
                  const Warn& tell, const Warn& warn) {
   const std::string& program = options.program.empty() ? own_program() : options.program;
   if (options.slurm.nodes != 0)
-    allocation_.emplace(options.slurm, join(folders.run, "salloc.log"), stop, tell, warn);
+    allocation_.emplace(options.slurm, join(run.folder, "salloc.log"), stop, tell, warn);
   const std::vector<Launch> launches =
       allocation_ ? allocation_->launches(program) : ssh_launches(options, program);
-  const Welcome common = welcome_for(options, folders);
+  const Welcome common = welcome_for(options, run);
   allow_open_files(4 * launches.size());
   for (const Launch& launch : launches)
-    nodes_.emplace_back(launch, fmt::format("{}/worker{}.log", folders.run, nodes_.size() + 1),
+    nodes_.emplace_back(launch, fmt::format("{}/worker{}.log", run.folder, nodes_.size() + 1),
                         options.patience, warn);
 
   const auto abandon_all = [this] {

@@ -18,18 +18,18 @@ struct ClusterOptions {
   bool given() const { return slurm.nodes != 0 || !ssh_hosts.empty(); }
 };
 
-// Absolute paths, which must be the same on every machine.
-struct Folders {
+// What the workers are to run. Its paths are absolute, and must be the same on every machine.
+struct SharedRun {
   std::string root;
-  std::string state;
-  std::string run;
+  std::string folder;
+  RunOptions options;
 };
 
 class Cluster {
  public:
   // Throws Error unless every worker starts, is of this version and shares the tree. If `stop` is
   // requested first, all of them are lost.
-  Cluster(const ClusterOptions& options, const Folders& folders, const std::stop_token& stop,
+  Cluster(const ClusterOptions& options, const SharedRun& run, const std::stop_token& stop,
           const Warn& tell, const Warn& warn);
   ~Cluster();
 

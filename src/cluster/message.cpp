@@ -4,13 +4,14 @@
 
 namespace assay {
 
+ASSAY_FIELDS(RunOptions, jobs, repeat, fail_fast, verbose, interactive, show_windows, state_folder)
 ASSAY_FIELDS(Host, node, is_first)
 
 namespace cluster {
 
-ASSAY_FIELDS(Welcome, host, folder, run_folder, state_folder, env, slots, token_file, token, root,
+ASSAY_FIELDS(Welcome, host, folder, run_folder, options, env, slots, token_file, token, root,
              root_inode)
-ASSAY_FIELDS(Prepare, essentials, attempt, keep_output)
+ASSAY_FIELDS(Prepare, essentials, round)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, test, settings)
 ASSAY_FIELDS(Offer, capacities, lacks)
 ASSAY_FIELDS(Report, verdict, capacities)

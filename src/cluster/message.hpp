@@ -12,7 +12,7 @@ struct Welcome {
   Host host;
   std::string folder;  // where assay was started
   std::string run_folder;
-  std::string state_folder;
+  RunOptions options;
   std::map<std::string, std::string> env;
   std::size_t slots = 0;  // 0: as many as it has cores
   // Proof of a shared file system: what a new file holds, and the inode of the project's root,
@@ -26,8 +26,7 @@ struct Welcome {
 // Starts a round. The answer is an Offer.
 struct Prepare {
   std::vector<Test> essentials;
-  std::size_t attempt = 1;
-  bool keep_output = false;
+  std::size_t round = 1;
 };
 
 // The answer is a Report.

@@ -18,15 +18,14 @@ Counts nothing_left() { return {{cpu_resource, 0}}; }
 
 }  // namespace
 
-RemoteExecutor::RemoteExecutor(Cluster& cluster, std::span<const Test> tests, std::size_t attempt,
-                               bool keep_output, const std::stop_token& stop)
+RemoteExecutor::RemoteExecutor(Cluster& cluster, std::span<const Test> tests, std::stop_token stop)
     : nodes_(cluster.nodes()),
       tests_(tests),
-      living_at_start_(count_living()),
-      capacities_(nodes_.size(), nothing_left()),
-      needs_(tests, prepare({essentials(tests), attempt, keep_output}, stop)) {}
+      stop_(std::move(stop)),
+      capacities_(nodes_.size()),
+      needs_(tests) {}
 
-RemoteExecutor::~RemoteExecutor() {
+void RemoteExecutor::end_round() {
   in_parallel(nodes_.size(), [this](std::size_t site) {
     try {
       nodes_[site].ask<Done>(EndRound{});
@@ -36,29 +35,31 @@ RemoteExecutor::~RemoteExecutor() {
   });
 }
 
-Counts RemoteExecutor::prepare(const Prepare& round, const std::stop_token& stop) {
+void RemoteExecutor::begin_round(std::span<const std::size_t> tests, std::size_t number) {
+  const Prepare request{essentials(tests_, tests), number};
+  living_at_start_ = count_living();
+  losses_.clear();
   std::vector<Offer> offers(nodes_.size(), Offer{nothing_left()});
   in_parallel(nodes_.size(), [&](std::size_t site) {
     try {
-      offers[site] = nodes_[site].ask<Offer>(round, stop);
+      offers[site] = nodes_[site].ask<Offer>(request, stop_);
     } catch (const NodeLost&) {
       // It offers nothing.
     }
   });
-  Counts most;
+  most_.clear();
   for (std::size_t site = 0; site < offers.size(); ++site) {
     capacities_[site] = offers[site].capacities;
     for (const auto& [resource, count] : capacities_[site])
-      most[resource] = std::max(most[resource], count);
+      most_[resource] = std::max(most_[resource], count);
   }
   for (std::size_t site = 0; site < offers.size(); ++site) {
     for (const auto& [resource, reason] : offers[site].lacks) {
-      if (most[resource] == 0 && round.attempt == 1)
+      if (most_[resource] == 0 && number == 1)
         throw Error(fmt::format("no worker has what the tests need; on {}: {}", nodes_[site].name(),
                                 reason));
     }
   }
-  return most;
 }
 
 Counts RemoteExecutor::capacities(std::size_t site) const {
@@ -110,7 +111,7 @@ std::size_t RemoteExecutor::count_living() const {
   return std::ranges::count(nodes_, false, &Node::is_lost);
 }
 
-bool RemoteExecutor::deserves_successor() const {
+bool RemoteExecutor::deserves_another_round() const {
   const std::size_t living = count_living();
   return living != 0 && living < living_at_start_;
 }

@@ -1,37 +1,36 @@
-// Runs one round of tests on the workers. Each is a site.
+// Runs tests on the workers. Each is a site.
 #pragma once
 
 #include "cluster/cluster.hpp"
-#include "run/dispatcher.hpp"
+#include "run/executor.hpp"
 #include "run/needs.hpp"
 
 namespace assay::cluster {
 
 class RemoteExecutor final : public Executor {
  public:
-  // Throws Error if, in the first round, no worker has some devices that the tests need.
-  RemoteExecutor(Cluster& cluster, std::span<const Test> tests, std::size_t attempt,
-                 bool keep_output, const std::stop_token& stop);
-  RemoteExecutor(const RemoteExecutor&) = delete;
-  RemoteExecutor& operator=(const RemoteExecutor&) = delete;
-  ~RemoteExecutor() override;
+  RemoteExecutor(Cluster& cluster, std::span<const Test> tests, std::stop_token stop);
 
-  Needs needs(std::size_t index) const override { return needs_.of(index); }
+  // Throws Error if, in the first round, no worker has some devices that the tests need.
+  void begin_round(std::span<const std::size_t> tests, std::size_t number) override;
+  void end_round() override;
+
+  Needs needs(std::size_t index) const override { return needs_.of(index, most_); }
   std::size_t sites() const override { return nodes_.size(); }
   Counts capacities(std::size_t site) const override;
   Verdict execute(Placement placement, const std::stop_token& stop) override;
-  bool deserves_successor() const override;
+  bool deserves_another_round() const override;
 
  private:
-  // Returns the most that any worker has of each resource.
-  Counts prepare(const Prepare& round, const std::stop_token& stop);
   Job job_for(Test test);
   bool fits_elsewhere(Placement placement) const;
   std::size_t count_living() const;
 
   std::deque<Node>& nodes_;
   std::span<const Test> tests_;
-  std::size_t living_at_start_;
+  std::stop_token stop_;
+  std::size_t living_at_start_ = 0;  // of the round
+  Counts most_;                      // that any worker has of each resource
 
   mutable std::mutex mutex_;  // guards these three
   std::map<const Settings*, std::string> encoded_settings_;

@@ -44,7 +44,7 @@ void require_shared_tree(const Welcome& welcome) {
   struct stat root{};
   if (!start_in(welcome.folder)) refuse(welcome.folder);
   if (!is_file(welcome.token_file) || read_file(welcome.token_file) != welcome.token)
-    refuse(welcome.state_folder);
+    refuse(welcome.options.state_folder);
   if (welcome.root_inode != 0 &&
       (stat(welcome.root.c_str(), &root) != 0 || root.st_ino != welcome.root_inode))
     refuse(welcome.root);
@@ -108,17 +108,11 @@ class Worker {
 
   void take(std::uint64_t number, Prepare prepare) {
     round_stop_ = {};
-    answer_later(number, [this, round = std::move(prepare), stop = round_stop_.get_token()] {
-      runner_.emplace(
-          round.essentials,
-          ExecutionOptions{
-              .run_folder = welcome_.run_folder,
-              .state_folder = welcome_.state_folder,
-              .attempt = round.attempt,
-              .keep_output = round.keep_output,
-              .warn = [this](std::string_view text) { send({0, Warning{std::string(text)}}); },
-              .host = welcome_.host},
-          stop);
+    answer_later(number, [this, request = std::move(prepare), stop = round_stop_.get_token()] {
+      const Warn warn = [this](std::string_view text) { send({0, Warning{std::string(text)}}); };
+      runner_.emplace(request.essentials,
+                      RunnerSetup{welcome_.options, welcome_.run_folder, warn, {}, welcome_.host},
+                      request.round, stop);
       return Offer{capacities(), runner_->lacks()};
     });
   }

@@ -69,10 +69,10 @@ std::optional<Verdict> ending_verdict(const Test& test, const Ending& ending) {
 
 Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command, Streams streams) {
   for (Sink* sink : {&streams.out, &streams.err}) {
-    if (!attempt.interactive || !*sink) continue;
+    if (!attempt.echo || !*sink) continue;
     *sink = [&attempt, own = *sink](std::string_view bytes) {
       own(bytes);
-      attempt.interactive(bytes);
+      attempt.echo(bytes);
     };
   }
   std::optional<Views::Lease> view;
@@ -85,7 +85,7 @@ Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command,
 
 CapturedRun run_and_capture(const Test& test, const Attempt& attempt, const Command& command,
                             OutputFiles files) {
-  files.echo = attempt.interactive;
+  files.echo = attempt.echo;
   files.is_appended_to = [&] {
     return mentions(test, command.argv, {"TEST_OUT", "get_test_out"}, Reach::programs_too);
   };

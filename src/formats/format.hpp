@@ -6,6 +6,7 @@
 #include "formats/expectation.hpp"
 #include "formats/inputs.hpp"
 #include "model/coverage.hpp"
+#include "model/run_options.hpp"
 #include "model/verdict.hpp"
 #include "settings/core_keys.hpp"
 #include "sys/content.hpp"
@@ -56,14 +57,15 @@ struct Attempt {
   std::string suite_tmp;
   EnvChanges env;  // from the runner: the display, say
   std::stop_token stop;
-  bool keep_output = false;  // also of a test that passes
-  // If set, the test gets the terminal's input, and this shows its output as it comes.
-  Sink interactive;
+  const RunOptions* options = &default_run_options;
+  Sink echo;  // in an interactive run, it shows the output as it comes
   Views* views = nullptr;
   DevicePool* pool = nullptr;  // that of its DeviceNeed
 
+  // Also that of a test that passes.
+  bool keeps_output() const { return options->verbose && !options->interactive; }
   bool shows_output_after(const Verdict& verdict) const {
-    return keep_output || verdict.outcome.status == Status::fail;
+    return keeps_output() || verdict.outcome.status == Status::fail;
   }
 };
 

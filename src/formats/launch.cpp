@@ -78,7 +78,7 @@ Command command_of(const Test& test, const Attempt& attempt, std::string_view de
     return absolute_path(expand(text, value), settings.root);
   };
 
-  Command command{.env = std::move(env), .foreground = attempt.interactive != nullptr};
+  Command command{.env = std::move(env), .foreground = attempt.options->interactive};
   command.terminal = core_keys.terminal.of(settings) && !command.foreground;
   const std::string cwd = core_keys.cwd.of(settings).empty()
                               ? std::string(default_cwd)
@@ -89,7 +89,7 @@ Command command_of(const Test& test, const Attempt& attempt, std::string_view de
 
   const auto variant = test.variant.empty() ? std::nullopt : std::optional(test.variant);
   command.env["TEST_WINVER"] = command.env["TEST_VARIANT"] = variant;
-  command.env["TEST_BATCH"] = attempt.interactive ? "0" : "1";
+  command.env["TEST_BATCH"] = attempt.options->interactive ? "0" : "1";
   for (const auto& [name, text] : core_keys.env.of(settings)) {
     command.env[name] = text ? std::optional(expand(*text, value)) : std::nullopt;
   }
@@ -101,7 +101,7 @@ Command command_of(const Test& test, const Attempt& attempt, std::string_view de
     path += search_list_entry(path_from(folder)) + ":";
   if (!path.empty()) command.env["PATH"] = path + search_path(command);
 
-  if (attempt.interactive) command.input.clear();
+  if (attempt.options->interactive) command.input.clear();
   if (!core_keys.input.of(settings).empty()) {
     if (std::string input = path_from(core_keys.input.of(settings)); exists(input))
       command.input = input;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <variant>
 
+#include "model/history.hpp"
 #include "model/verdict.hpp"
 
 namespace assay {
@@ -25,12 +26,25 @@ struct TestFinished {
   Verdict verdict;
 };
 
-// Comes several times a second: the moment to redraw or flush.
+// `run --accept` has recorded its output. The verdict is the one that it has from now on.
+struct TestAccepted {
+  std::size_t index = 0;
+  Verdict verdict;
+};
+
+// Comes several times a second while tests run: the moment to redraw or flush.
 struct Tick {};
 
-using Event = std::variant<TestStarted, AttemptEnded, TestFinished, Tick>;
+// Comes last.
+struct RunEnded {
+  RunInfo info;
+};
 
-// Called for one event at a time, from any thread.
+using Event = std::variant<TestStarted, AttemptEnded, TestFinished, TestAccepted, Tick, RunEnded>;
+
 using Listener = std::function<void(const Event&)>;
+
+// Keeps `run`, whose tests are given, up to date. Whole verdicts are kept only with `details`.
+void add_event(RunResults& run, const Event& event, bool details);
 
 }  // namespace assay

@@ -17,30 +17,35 @@ std::string result_line(std::string_view event, const Test& test, const Verdict&
 
 }  // namespace
 
-EventLog::EventLog(std::string path, const RunResults& run)
-    : path_(std::move(path)), run_(run), file_(path_ == "-" ? Fd() : create_file(path_)) {
-  write(dumped({{"event", "run-started"}, {"schema", 1}, {"total", run.tests.size()}}));
+EventLog::EventLog(std::string path, std::span<const Test> tests)
+    : path_(std::move(path)),
+      tests_(tests),
+      statuses_(tests.size()),
+      file_(path_ == "-" ? Fd() : create_file(path_)) {
+  write(dumped({{"event", "run-started"}, {"schema", 1}, {"total", tests.size()}}));
   if (error_ != 0) throw_errno("write", path_, error_);
 }
 
 void EventLog::on(const Event& event) {
   if (const auto* started = std::get_if<TestStarted>(&event)) {
-    write(dumped({{"event", "test-started"}, {"test", json_of(run_.tests[started->index])}}));
+    write(dumped({{"event", "test-started"}, {"test", json_of(tests_[started->index])}}));
   } else if (const auto* ended = std::get_if<AttemptEnded>(&event)) {
-    write(result_line("attempt-ended", run_.tests[ended->index], ended->verdict));
+    write(result_line("attempt-ended", tests_[ended->index], ended->verdict));
   } else if (const auto* finished = std::get_if<TestFinished>(&event)) {
-    write(result_line("test-finished", run_.tests[finished->index], finished->verdict));
+    write(result_line("test-finished", tests_[finished->index], finished->verdict));
+    statuses_[finished->index] = finished->verdict.outcome.status;
+  } else if (const auto* accepted = std::get_if<TestAccepted>(&event)) {
+    write(result_line("test-accepted", tests_[accepted->index], accepted->verdict));
+    statuses_[accepted->index] = accepted->verdict.outcome.status;
+  } else if (const auto* last = std::get_if<RunEnded>(&event)) {
+    info_ = last->info;
   }
 }
 
-void EventLog::accepted(std::size_t index) {
-  write(result_line("test-accepted", run_.tests[index], run_.verdict(index)));
-}
-
 void EventLog::finish() {
-  write(dumped({{"event", "run-finished"},
-                {"run", json_of(run_.info)},
-                {"summary", json_of(tally_of(run_.outcomes))}}));
+  Tally tally;
+  for (const Status status : statuses_) tally.add(status);
+  write(dumped({{"event", "run-finished"}, {"run", json_of(info_)}, {"summary", json_of(tally)}}));
   if (error_ != 0) throw_errno("write", path_, error_);
 }
 

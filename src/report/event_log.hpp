@@ -10,19 +10,20 @@ namespace assay {
 class EventLog {
  public:
   // `path` may be "-". Throws Error if it cannot be written.
-  EventLog(std::string path, const RunResults& run);
+  EventLog(std::string path, std::span<const Test> tests);
 
   void on(const Event& event);
-  void accepted(std::size_t index);
 
-  // Throws Error if any line was lost.
+  // Writes the last line, once the other reports are there. Throws Error if any line was lost.
   void finish();
 
  private:
   void write(const std::string& line);
 
   std::string path_;
-  const RunResults& run_;
+  std::span<const Test> tests_;
+  std::vector<Status> statuses_;
+  RunInfo info_;
   Fd file_;
   int error_ = 0;
 };

@@ -13,14 +13,14 @@ TerminalReport::TerminalReport(Page& page, std::span<const Test> tests, Terminal
     : page_(page),
       tests_(tests),
       options_(std::move(options)),
-      live_(page.screen().live && !options_.interactive),
+      live_(page.screen().live && !options_.run.interactive),
       start_(run_time()),
       progress_(tests, start_) {}
 
 void TerminalReport::on(const Event& event) {
   if (const auto* started = std::get_if<TestStarted>(&event)) {
     if (live_) progress_.started(started->index, run_time());
-    if (!options_.interactive) return;
+    if (!options_.run.interactive) return;
     page_.put("RUN   ", Ink::bold).line(label(tests_[started->index]));
     page_.flush();
   } else if (const auto* finished = std::get_if<TestFinished>(&event)) {
@@ -34,7 +34,7 @@ void TerminalReport::on(const Event& event) {
     page_.put("AGAIN ", Ink::yellow).put(label(tests_[ended->index]));
     page_.put("  " + duration_text(outcome.seconds), Ink::dim).line("  " + outcome.message);
     needs_gap_ = true;
-  } else {
+  } else if (std::holds_alternative<Tick>(event)) {
     if (live_) {
       erase_progress();
       page_.put(cut_to_width(printable(progress_.text(run_time())), page_.screen().width - 1));
@@ -52,11 +52,11 @@ void TerminalReport::on_finished(const Test& test, const Verdict& verdict) {
   }
   const bool quiet =
       outcome.status == Status::pass && verdict.notes.empty() && verdict.differences.empty();
-  if (quiet && live_ && !options_.verbose) return;
+  if (quiet && live_ && !options_.run.verbose) return;
   erase_progress();
   const bool failed = outcome.status == Status::fail;
   if (failed && needs_gap_) page_.line();
-  draw_result(page_, test, verdict, options_.verbose);
+  draw_result(page_, test, verdict, options_.run.verbose);
   if (failed) draw_next_steps(test, verdict);
   needs_gap_ = !failed;
 }

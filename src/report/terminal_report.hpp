@@ -2,6 +2,7 @@
 // line; into a pipe it prints a line for every test.
 #pragma once
 
+#include "model/run_options.hpp"
 #include "report/page.hpp"
 #include "report/progress.hpp"
 #include "report/run_report.hpp"
@@ -9,8 +10,7 @@
 namespace assay {
 
 struct TerminalOptions {
-  bool verbose = false;
-  bool interactive = false;  // the tests use the terminal themselves
+  RunOptions run;
   NextSteps next;
 };
 

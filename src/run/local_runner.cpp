@@ -24,16 +24,17 @@ std::string contained(std::string_view path) {
 
 }  // namespace
 
-LocalRunner::LocalRunner(std::span<const Test> tests, ExecutionOptions options,
+LocalRunner::LocalRunner(std::span<const Test> tests, RunnerSetup setup, std::size_t round,
                          const std::stop_token& stop)
-    : options_(std::move(options)),
-      own_folder_(options_.run_folder +
-                  (options_.host.node.empty() ? "" : "/nodes/" + contained(options_.host.node))),
-      folders_(fmt::format("{}/{}", own_folder_, options_.attempt)),
-      views_(fmt::format("{}/{}/views", own_folder_, options_.attempt),
-             {real_path(options_.state_folder), real_path(options_.run_folder)},
-             !options_.host.node.empty()),
-      conditions_(options_.warn) {
+    : setup_(std::move(setup)),
+      round_(round),
+      own_folder_(setup_.run_folder +
+                  (setup_.host.node.empty() ? "" : "/nodes/" + contained(setup_.host.node))),
+      folders_(fmt::format("{}/{}", own_folder_, round_)),
+      views_(fmt::format("{}/{}/views", own_folder_, round_),
+             {real_path(setup_.options.state_folder), real_path(setup_.run_folder)},
+             !setup_.host.node.empty()),
+      conditions_(setup_.warn) {
   for (const Test& test : tests) {
     const Settings& settings = *test.settings;
     if (has_tag(test, "gui")) gui_suites_.insert(settings.suite);
@@ -42,7 +43,7 @@ LocalRunner::LocalRunner(std::span<const Test> tests, ExecutionOptions options,
       Attempt own = attempt_for(test, {});
       own.stem = own.suite_tmp;
       own.tmp = own.stem + ".tmp";
-      fixtures_.try_emplace(key, test, std::move(own), options_.warn);
+      fixtures_.try_emplace(key, test, std::move(own), setup_.warn);
     }
     if (has_fixture(test)) fixtures_.at(key).add_test();
     open_pool_for(test, stop);
@@ -57,7 +58,7 @@ void LocalRunner::open_pool_for(const Test& test, const std::stop_token& stop) {
     return;
   }
   try {
-    pools_.emplace(device_need->resource, format.open_pool(test, options_.host, options_.warn));
+    pools_.emplace(device_need->resource, format.open_pool(test, setup_.host, setup_.warn));
   } catch (const Error& error) {
     lacks_[device_need->resource] = error.what();
   }
@@ -72,7 +73,9 @@ Counts LocalRunner::capacities() const {
 // A suite's cui tests get the display of its gui tests too: Wine ties a whole prefix to the display
 // that its first program saw.
 EnvChanges LocalRunner::display_for(const Test& test) {
-  if (options_.show_windows || !gui_suites_.contains(test.settings->suite)) return {};
+  if (setup_.options.show_windows || setup_.options.interactive ||
+      !gui_suites_.contains(test.settings->suite))
+    return {};
   const std::scoped_lock lock(display_mutex_);
   try {
     if (!display_ || !display_->alive()) display_.emplace(join(own_folder_, "xvfb"));
@@ -85,17 +88,17 @@ EnvChanges LocalRunner::display_for(const Test& test) {
 
 Attempt LocalRunner::attempt_for(const Test& test, const std::stop_token& stop) {
   const std::string own =
-      fmt::format("{}{}{}", options_.attempt, test.variant.empty() ? "" : "-", test.variant);
+      fmt::format("{}{}{}", round_, test.variant.empty() ? "" : "-", test.variant);
   const std::string folder = folders_.take();
   const std::string id = test.id.text();
   return {.stem = join(folder, contained(clip(file_name(id), 200))),
           .tmp = join(folder, AttemptFolders::scratch),
           // Each setup starts with an empty folder.
-          .suite_tmp = fmt::format("{}/tmp{}/{}", options_.run_folder, has_fixture(test) ? own : "",
+          .suite_tmp = fmt::format("{}/tmp{}/{}", setup_.run_folder, has_fixture(test) ? own : "",
                                    contained(test.settings->suite)),
           .stop = stop,
-          .keep_output = options_.keep_output,
-          .interactive = options_.interactive,
+          .options = &setup_.options,
+          .echo = setup_.echo,
           .views = &views_};
 }
 
@@ -115,7 +118,7 @@ Verdict LocalRunner::run_test(const Test& test, SuiteFixture* fixture,
   Verdict verdict = format.run(test, attempt);
   verdict.outcome.seconds = run_time() - start;
   folders_.give_back(std::string(folder_of(attempt.stem)), verdict.outcome.status == Status::fail);
-  if (attempt.interactive && can_accept(verdict))
+  if (attempt.options->interactive && can_accept(verdict))
     verdict.doubt = "its output is that of an interactive run";
   return verdict;
 } catch (const Shortage&) {
@@ -131,14 +134,17 @@ Verdict LocalRunner::run(const Test& test, const std::stop_token& stop) {
   if (fixture != nullptr) fixture->finish_test();
   if (core_keys.ignore.of(test) && verdict.outcome.status == Status::fail)
     verdict.outcome.status = Status::ignored;
-  verdict.outcome.node = options_.host.node;
+  verdict.outcome.node = setup_.host.node;
   return verdict;
 }
 
-std::vector<Test> essentials(std::span<const Test> tests) {
+std::vector<Test> essentials(std::span<const Test> all, std::span<const std::size_t> round) {
   std::vector<Test> kept;
   std::set<std::string_view> gui_suites;
-  for (const Test& test : tests) {
+  std::vector<std::size_t> listed(round.begin(), round.end());
+  std::ranges::sort(listed);
+  for (const std::size_t index : listed) {
+    const Test& test = all[index];
     const Settings& settings = *test.settings;
     if ((has_tag(test, "gui") && gui_suites.insert(settings.suite).second) || has_fixture(test) ||
         format_named(test.format).device_need(test)) {

@@ -12,22 +12,21 @@
 
 namespace assay {
 
-struct ExecutionOptions {
+struct RunnerSetup {
+  RunOptions options;
   std::string run_folder;
-  std::string state_folder;
-  std::size_t attempt = 1;
-  bool keep_output = false;   // also of tests that pass
-  bool show_windows = false;  // on the user's display
-  Sink interactive;           // see Attempt
   Warn warn;
+  Sink echo;  // see Attempt
   Host host;
 };
 
+// It lasts for one round.
 class LocalRunner {
  public:
-  // `tests` may be cut down to their essentials(). `stop` ends the commands that it runs to find
+  // `tests` are the essentials() of the round's. `stop` ends the commands that it runs to find
   // out which devices they need.
-  LocalRunner(std::span<const Test> tests, ExecutionOptions options, const std::stop_token& stop);
+  LocalRunner(std::span<const Test> tests, RunnerSetup setup, std::size_t round,
+              const std::stop_token& stop);
 
   // Without the CPU slots.
   Counts capacities() const;
@@ -44,7 +43,8 @@ class LocalRunner {
   EnvChanges display_for(const Test& test);
   Verdict run_test(const Test& test, SuiteFixture* fixture, const std::stop_token& stop);
 
-  ExecutionOptions options_;
+  RunnerSetup setup_;
+  std::size_t round_;
   // A worker that was given up may still write, so no two share a folder.
   std::string own_folder_;
   AttemptFolders folders_;
@@ -59,6 +59,6 @@ class LocalRunner {
 };
 
 // The tests that a LocalRunner must know of beforehand.
-std::vector<Test> essentials(std::span<const Test> tests);
+std::vector<Test> essentials(std::span<const Test> all, std::span<const std::size_t> round);
 
 }  // namespace assay

@@ -7,9 +7,26 @@
 #include "formats/registry.hpp"
 
 namespace assay {
+namespace {
 
-TestNeeds::TestNeeds(std::span<const Test> tests, Counts most)
-    : tests_(tests), most_(std::move(most)) {
+Counts resources_of(const Test& test, const Counts& offered) {
+  Counts counts;
+  const std::optional<DeviceNeed> device_need = format_named(test.format).device_need(test);
+  if (const auto most = device_need ? offered.find(device_need->resource) : offered.end();
+      most != offered.end()) {
+    // A job that needs more than there are must start all the same, to fail.
+    counts[device_need->resource] = std::clamp<std::size_t>(most->second, 1, device_need->count);
+  } else {
+    counts[cpu_resource] = 1;
+  }
+  // They take turns, so that no window covers another's or takes its focus.
+  if (has_tag(test, "gui")) counts[display_resource] = 1;
+  return counts;
+}
+
+}  // namespace
+
+TestNeeds::TestNeeds(std::span<const Test> tests) : tests_(tests) {
   for (const Test& test : tests) {
     if (test.settings->stage || has_fixture(test))
       unit_order_.try_emplace({test.settings->suite, test.variant}, unit_order_.size());
@@ -26,25 +43,10 @@ TestNeeds::TestNeeds(std::span<const Test> tests, Counts most)
   }
 }
 
-Counts TestNeeds::resources_of(const Test& test) const {
-  Counts counts;
-  const std::optional<DeviceNeed> device_need = format_named(test.format).device_need(test);
-  if (const auto most = device_need ? most_.find(device_need->resource) : most_.end();
-      most != most_.end()) {
-    // A job that needs more than there are must start all the same, to fail.
-    counts[device_need->resource] = std::clamp<std::size_t>(most->second, 1, device_need->count);
-  } else {
-    counts[cpu_resource] = 1;
-  }
-  // They take turns, so that no window covers another's or takes its focus.
-  if (has_tag(test, "gui")) counts[display_resource] = 1;
-  return counts;
-}
-
-Needs TestNeeds::of(std::size_t index) const {
+Needs TestNeeds::of(std::size_t index, const Counts& most) const {
   const Test& test = tests_[index];
   const Settings& settings = *test.settings;
-  Needs needs{.resources = resources_of(test)};
+  Needs needs{.resources = resources_of(test, most)};
   for (const std::string& lock : core_keys.locks.of(settings))
     needs.locks.push_back("lock " + lock);
   for (auto [file, end] = contested_.equal_range(index); file != end; ++file)

@@ -11,17 +11,15 @@ inline constexpr const char* display_resource = "display";
 
 class TestNeeds {
  public:
+  explicit TestNeeds(std::span<const Test> tests);
+
   // `most` has, for each kind of device, the most that any one site has. A kind that is missing
   // there is one whose tests will all be skipped.
-  TestNeeds(std::span<const Test> tests, Counts most);
-
-  Needs of(std::size_t index) const;
+  Needs of(std::size_t index, const Counts& most) const;
 
  private:
-  Counts resources_of(const Test& test) const;
-
   std::span<const Test> tests_;
-  Counts most_;
+
   // By suite and variant, for the suites that have stages or a fixture.
   std::map<std::pair<std::string, std::string>, std::size_t> unit_order_;
   // By a test's index, the files that it and some other test are both judged by.

@@ -6,7 +6,6 @@
 
 #include <set>
 
-#include "accept/offer.hpp"
 #include "coverage/survey_view.hpp"
 #include "formats/registry.hpp"
 #include "report/annotations.hpp"
@@ -71,12 +70,20 @@ bool ReportPaths::need_details() const {
 
 NextSteps next_steps(const RunResults& run, const std::string& state_folder,
                      std::string rerun_flags, std::optional<std::string> accept_flags) {
+  const auto offers = std::make_shared<AcceptOffers>(run.tests, state_folder);
+  for (std::size_t i = 0; i < run.tests.size(); ++i)
+    offers->note(run.tests[i], run.outcomes[i].status);
+  return next_steps(offers, std::move(rerun_flags), std::move(accept_flags));
+}
+
+NextSteps next_steps(std::shared_ptr<AcceptOffers> offers, std::string rerun_flags,
+                     std::optional<std::string> accept_flags) {
   return {
       [flags = std::move(rerun_flags)](const Test& test) { return command_on(test, "run", flags); },
-      [flags = std::move(accept_flags), offers = std::make_shared<AcceptOffers>(run, state_folder)](
-          const Test& test, const Verdict& verdict) {
-        return flags && offers->would_accept(test, verdict) ? command_on(test, "accept", *flags)
-                                                            : "";
+      [flags = std::move(accept_flags), known = std::move(offers)](const Test& test,
+                                                                   const Verdict& verdict) {
+        return flags && known->would_accept(test, verdict) ? command_on(test, "accept", *flags)
+                                                           : "";
       }};
 }
 

@@ -1,6 +1,7 @@
 // The reports on a whole run that are not for the terminal.
 #pragma once
 
+#include "accept/offer.hpp"
 #include "model/history.hpp"
 #include "report/run_report.hpp"
 
@@ -21,6 +22,9 @@ struct ReportPaths {
 };
 
 // Each of the flags has a space before it. Without `accept_flags`, nothing can be accepted.
+NextSteps next_steps(std::shared_ptr<AcceptOffers> offers, std::string rerun_flags,
+                     std::optional<std::string> accept_flags);
+// The same for a run that has ended.
 NextSteps next_steps(const RunResults& run, const std::string& state_folder,
                      std::string rerun_flags, std::optional<std::string> accept_flags);
 

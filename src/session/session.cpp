@@ -5,14 +5,12 @@
 
 #include <algorithm>
 
-#include "accept/acceptor.hpp"
-#include "accept/stability.hpp"
+#include "accept/during_run.hpp"
 #include "cluster/remote_executor.hpp"
 #include "report/event_log.hpp"
 #include "report/terminal_report.hpp"
 #include "run/local_executor.hpp"
 #include "run/order.hpp"
-#include "run/rounds.hpp"
 #include "store/recorder.hpp"
 #include "sys/clock.hpp"
 #include "sys/supervisor.hpp"
@@ -29,40 +27,106 @@ class Session {
       : run_{.info = starting_now(), .tests = std::move(tests), .shard = options.shard},
         options_(options),
         recorder_(
-            options.state_folder, options.retention, run_,
+            options.run.state_folder, options.retention, run_,
             [root = run_.tests.front().settings->root] { return revision_of(root); }, warn),
         page_(options.reports.terminal_fd()),
-        terminal_(options.report
-                      ? options.report(terminal_options())
-                      : std::make_unique<TerminalReport>(page_, run_.tests, terminal_options())) {
-    run_.outcomes.resize(run_.tests.size());
-    if (!options.reports.events.empty()) events_.emplace(options.reports.events, run_);
+        // An interactive test's output must follow the line that names the test.
+        events_(options.run.interactive ? 0 : EventStream::usual_room) {
+    subscribe_terminal();
+    if (!options.reports.events.empty()) {
+      log_.emplace(options.reports.events, run_.tests);
+      events_.subscribe([this](const Event& event) { log_->on(event); });
+    }
+    if (options.accept)
+      acceptor_.emplace(run_.tests, *options.accept,
+                        AcceptOptions{options.run.state_folder, options.force});
+    events_.subscribe(
+        [this, details = options.reports.need_details() || options.shard](const Event& event) {
+          add_event(run_, event, details);
+          recorder_.on(event);
+          if (acceptor_) acceptor_->on(event);
+        });
   }
 
   int run() {
-    if (options_.workers.given()) start_workers();
-    const std::size_t last_attempt = run_tests();
-    terminal_->end_of_tests();
-    const bool interrupted = supervisor_.interruption() != 0;
-    const double seconds = run_time() - start_;
-    if (options_.accept && !interrupted) accept_failures(*options_.accept, last_attempt + 1);
-    run_.info = recorder_.finish(interrupted ? RunState::interrupted : RunState::complete, seconds);
-
-    workers_.reset();
+    run_tests();
     const Tally tally = tally_of(run_.outcomes);
     if (tally[Status::fail] != 0) recorder_.folder().keep();
     if (options_.shuffle)
       page_.line(fmt::format("shuffled: --shuffle={}", *options_.shuffle), Ink::dim);
     const std::size_t unwanted_skips = judge_skips(tally);
     terminal_->summarise(run_.outcomes);
-    write_reports(options_.reports, run_, options_.state_folder, terminal_options().next);
-    if (events_) events_->finish();
+    const std::string& state_folder = options_.run.state_folder;
+    write_reports(options_.reports, run_, state_folder,
+                  next_steps(run_, state_folder, options_.rerun_flags, accept_flags()));
+    if (log_) log_->finish();
     if (supervisor_.interruption() != 0) return exit_code_after(supervisor_.interruption());
     return static_cast<int>(
         std::min<std::size_t>(tally.unwell() + unwanted_skips, options_.exit_with_count ? 255 : 1));
   }
 
  private:
+  // Nothing if `assay accept` would have nothing to do, or no stored run to do it with.
+  std::optional<std::string> accept_flags() const {
+    return !options_.accept && recorder_.stores() ? std::optional(options_.accept_flags)
+                                                  : std::nullopt;
+  }
+
+  void subscribe_terminal() {
+    const auto offers = std::make_shared<AcceptOffers>(run_.tests, options_.run.state_folder);
+    const TerminalOptions view{options_.run,
+                               next_steps(offers, options_.rerun_flags, accept_flags())};
+    terminal_ = options_.report ? options_.report(view)
+                                : std::make_unique<TerminalReport>(page_, run_.tests, view);
+    events_.subscribe([this, offers](const Event& event) {
+      if (const auto* finished = std::get_if<TestFinished>(&event))
+        offers->note(run_.tests[finished->index], finished->verdict.outcome.status);
+      terminal_->on(event);
+    });
+  }
+
+  void run_tests() {
+    std::optional<cluster::Cluster> workers;
+    const std::unique_ptr<Executor> executor =
+        options_.workers.given() ? remote_executor(workers) : local_executor();
+    Scheduler scheduler(run_.tests, *executor, events_, options_.run, supervisor_.stop_token());
+    scheduler.run(order(), recorder_.stores() ? recorder_.pasts() : std::span<const Past>());
+    const bool interrupted = supervisor_.interruption() != 0;
+    const double seconds = run_time() - start_;
+    events_.drain();
+    terminal_->end_of_tests();
+    if (acceptor_ && !interrupted)
+      acceptor_->accept_failures(scheduler, events_, page_, supervisor_.stop_token());
+    events_.drain();
+    events_.publish(RunEnded{
+        recorder_.finish(interrupted ? RunState::interrupted : RunState::complete, seconds)});
+    events_.drain();
+  }
+
+  std::vector<std::size_t> order() const {
+    if (options_.shuffle) return shuffled_order(run_.tests.size(), *options_.shuffle);
+    if (options_.in_order || options_.run.interactive) return {};
+    return order_by_past(recorder_.pasts());
+  }
+
+  std::unique_ptr<Executor> local_executor() {
+    RunnerSetup setup{options_.run, recorder_.folder().path(), warn};
+    if (options_.run.interactive)
+      setup.echo = [fd = page_.fd()](std::string_view bytes) { Page(fd).put_stream(bytes); };
+    return std::make_unique<LocalExecutor>(run_.tests, std::move(setup), supervisor_.stop_token());
+  }
+
+  std::unique_ptr<Executor> remote_executor(std::optional<cluster::Cluster>& workers) {
+    workers.emplace(
+        options_.workers,
+        cluster::SharedRun{run_.tests.front().settings->root, recorder_.folder().path(),
+                           options_.run},
+        supervisor_.stop_token(),
+        [](std::string_view text) { Page(STDERR_FILENO).line(text, Ink::dim); }, warn);
+    return std::make_unique<cluster::RemoteExecutor>(*workers, run_.tests,
+                                                     supervisor_.stop_token());
+  }
+
   // Returns how many of them fail the run.
   std::size_t judge_skips(const Tally& tally) {
     const std::size_t skips = tally[Status::skip];
@@ -76,132 +140,16 @@ class Session {
     return 0;
   }
 
-  void start_workers() {
-    workers_.emplace(
-        options_.workers,
-        cluster::Folders{run_.tests.front().settings->root, options_.state_folder,
-                         recorder_.folder().path()},
-        supervisor_.stop_token(),
-        [](std::string_view text) { Page(STDERR_FILENO).line(text, Ink::dim); }, warn);
-  }
-
-  std::unique_ptr<Executor> executor_for(std::span<const Test> tests, std::size_t attempt) {
-    if (!workers_)
-      return std::make_unique<LocalExecutor>(tests, execution_options(attempt),
-                                             supervisor_.stop_token());
-    return std::make_unique<cluster::RemoteExecutor>(*workers_, tests, attempt, options_.verbose,
-                                                     supervisor_.stop_token());
-  }
-
-  std::size_t run_tests() {
-    DispatchOptions dispatching = dispatch_options();
-    if (options_.shuffle) {
-      dispatching.order = shuffled_order(run_.tests.size(), *options_.shuffle);
-    } else if (!options_.in_order && !options_.interactive) {
-      dispatching.order = order_by_past(recorder_.pasts());
-    }
-    return run_in_rounds(
-        run_.tests, options_.repeat, std::bind_front(&Session::executor_for, this),
-        [this](Event event) { on(event); }, dispatching);
-  }
-
-  TerminalOptions terminal_options() const {
-    const bool can_accept_later = !options_.accept && recorder_.stores();
-    return {options_.verbose, options_.interactive,
-            next_steps(run_, options_.state_folder, options_.rerun_flags,
-                       can_accept_later ? std::optional(options_.accept_flags) : std::nullopt)};
-  }
-
-  ExecutionOptions execution_options(std::size_t attempt) {
-    ExecutionOptions execution{.run_folder = recorder_.folder().path(),
-                               .state_folder = options_.state_folder,
-                               .attempt = attempt,
-                               .keep_output = options_.verbose && !options_.interactive,
-                               .show_windows = options_.show_windows || options_.interactive,
-                               .warn = warn};
-    if (options_.interactive) {
-      execution.interactive = [fd = page_.fd()](std::string_view bytes) {
-        Page(fd).put_stream(bytes);
-      };
-    }
-    return execution;
-  }
-
-  DispatchOptions dispatch_options() const {
-    return {options_.interactive ? 1 : options_.jobs, options_.fail_fast, supervisor_.stop_token()};
-  }
-
-  void on(Event& event) {
-    if (auto* finished = std::get_if<TestFinished>(&event))
-      keep(finished->index, finished->verdict);
-    terminal_->on(event);
-    recorder_.on(event);
-    if (events_) events_->on(event);
-  }
-
-  void keep(std::size_t index, Verdict& verdict) {
-    if (recorder_.stores())
-      verdict.outcome.trend = trend_of(recorder_.pasts()[index], verdict.outcome);
-    run_.outcomes[index] = verdict.outcome;
-    if (keeps_details_) run_.keep_details(index, verdict);
-    if (!options_.accept) return;
-    results_.resize(run_.tests.size());
-    results_[index] = {run_.tests[index],
-                       {.outcome = verdict.outcome,
-                        .recordings = verdict.recordings,
-                        .unacceptable = verdict.unacceptable,
-                        .doubt = verdict.doubt}};
-  }
-
-  // A test whose output is accepted is reported as it will be from now on.
-  void accept_failures(AcceptAs as, std::size_t attempt) {
-    std::vector<const Result*> failures;
-    for (const Result& result : results_) {
-      if (result.verdict.outcome.status == Status::fail) failures.push_back(&result);
-    }
-    if (failures.empty()) return;
-    const auto executor = [&](std::span<const Test> tests) { return executor_for(tests, attempt); };
-    const auto unstable = find_unstable(results_, as, executor, dispatch_options(), page_);
-    sort_for_accepting(failures);
-    Acceptor acceptor(results_, {options_.state_folder, options_.force}, page_);
-    for (const Result* result : failures) {
-      if (supervisor_.interruption() != 0) return;
-      if (const auto found = unstable.find(result); found != unstable.end()) {
-        acceptor.refuse(*result, found->second);
-      } else if (const std::optional<Status> status = acceptor.accept(*result, as)) {
-        record_accepted(result - results_.data(), *status);
-      }
-    }
-    page_.line();
-  }
-
-  void record_accepted(std::size_t index, Status status) {
-    Outcome& outcome = run_.outcomes[index];
-    outcome = {.status = status,
-               .message = std::string(accepted_message),
-               .seconds = outcome.seconds,
-               .checks = outcome.checks,
-               .started = outcome.started,
-               .node = outcome.node};
-    run_.details.erase(index);
-    Verdict stored{outcome};
-    for (const Recording& recording : results_[index].verdict.recordings)
-      stored.recordings.push_back({recording.name, recording.reference});
-    recorder_.on(TestFinished{index, std::move(stored)});
-    if (events_) events_->accepted(index);
-  }
-
-  RunResults run_;
+  RunResults run_;  // but for its tests, it is made of the events
   const SessionOptions& options_;
   const double start_ = run_time();
   Supervisor supervisor_{Supervisor::Leftovers::end};
   Recorder recorder_;
   Page page_;
   std::unique_ptr<RunReport> terminal_;
-  std::optional<cluster::Cluster> workers_;
-  std::optional<EventLog> events_;
-  const bool keeps_details_ = options_.reports.need_details() || options_.shard;
-  std::vector<Result> results_;  // only for --accept
+  std::optional<EventLog> log_;
+  std::optional<RunAcceptor> acceptor_;
+  EventStream events_;  // last, so that its threads end before their listeners do
 };
 
 }  // namespace
@@ -211,8 +159,11 @@ int run_session(std::vector<Test> tests, const SessionOptions& options) {
   if (!tests.empty()) return Session(std::move(tests), options).run();
   RunResults nothing{.info = starting_now(), .shard = options.shard};
   nothing.info.state = RunState::complete;
-  write_reports(options.reports, nothing, options.state_folder, {});
-  if (!options.reports.events.empty()) EventLog(options.reports.events, nothing).finish();
+  write_reports(options.reports, nothing, options.run.state_folder, {});
+  if (options.reports.events.empty()) return 0;
+  EventLog log(options.reports.events, {});
+  log.on(RunEnded{nothing.info});
+  log.finish();
   return 0;
 }
 

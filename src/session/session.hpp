@@ -3,24 +3,19 @@
 
 #include "cluster/cluster.hpp"
 #include "formats/acceptance.hpp"
+#include "model/run_options.hpp"
 #include "report/terminal_report.hpp"
 #include "session/reports.hpp"
 
 namespace assay {
 
 struct SessionOptions {
-  std::size_t jobs = 1;
-  std::size_t repeat = 1;
+  RunOptions run;
   std::optional<std::uint64_t> shuffle;  // the seed
   bool in_order = false;                 // as listed, whatever the history says
-  bool verbose = false;
-  bool fail_fast = false;
-  bool interactive = false;
-  bool show_windows = false;
   bool fail_on_skip = false;
   std::optional<AcceptAs> accept;
   bool force = false;  // when accepting
-  std::string state_folder;
   Retention retention;
   ReportPaths reports;
   cluster::ClusterOptions workers;

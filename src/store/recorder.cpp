@@ -80,6 +80,8 @@ void Recorder::on(const Event& event) {
   if (!stores_) return;
   if (const auto* finished = std::get_if<TestFinished>(&event)) {
     add(finished->index, finished->verdict);
+  } else if (const auto* accepted = std::get_if<TestAccepted>(&event)) {
+    add(accepted->index, accepted->verdict);
   } else if (const auto* ended = std::get_if<AttemptEnded>(&event)) {
     if (ended->verdict.outcome.status == Status::fail) add(ended->index, ended->verdict);
   }

@@ -73,7 +73,7 @@ void save_results(const MemberContext& context, const MemberOutput& run, const s
 void add_evidence(const MemberContext& context, MemberOutput& run, Verdict& verdict) {
   const Test& test = context.member.test;
   const bool failed = verdict.outcome.status == Status::fail;
-  if (!failed && !board_keys.show_pass.of(test) && !context.attempt.keep_output) return;
+  if (!failed && !board_keys.show_pass.of(test) && !context.attempt.keeps_output()) return;
   if (verdict.differences.empty() && !run.output.empty()) {
     const Content output(tidy_console(run.output));
     output.save_as(context.attempt.stem + ".out");
@@ -85,7 +85,7 @@ void add_evidence(const MemberContext& context, MemberOutput& run, Verdict& verd
     if (verdict.outcome.cause != Cause::device) transcript.text.clear();  // only point to it
     verdict.differences.emplace_back(std::move(transcript));
   }
-  if (failed && board_keys.hide_fail.of(test) && !context.attempt.keep_output)
+  if (failed && board_keys.hide_fail.of(test) && !context.attempt.keeps_output())
     verdict.differences.clear();
 }
 

@@ -48,7 +48,7 @@ class DdttFormat final : public Format {
     Ledger ledger;
     Spool output(attempt.stem + ".out");
     const Ending ending = run_host(test, attempt, log_folder_of(test, attempt), ledger, output);
-    Verdict verdict = judge(test, ending, ledger, attempt.keep_output);
+    Verdict verdict = judge(test, ending, ledger, attempt.keeps_output());
     if (!output.empty() && attempt.shows_output_after(verdict)) {
       verdict.differences.emplace_back(output.save("output"));
     }

@@ -35,7 +35,7 @@ Ending run_host(const Test& test, const Attempt& attempt, std::string log_folder
                         .max_log = core_keys.max_output.of(settings),
                         .tolerance = core_keys.tolerance.of(settings),
                         .log_passes = ddtt_keys.log_passes.of(settings),
-                        .interactive = attempt.interactive != nullptr,
+                        .interactive = attempt.options->interactive,
                         .lib_path = search_for(test).lib_path,
                         .device_folder = device_folder(),
                         .writable = ddtt_keys.writable.of(settings),

@@ -119,7 +119,7 @@ class TapFormat final : public Format {
     if (!out.empty()) {
       Excerpt excerpt = out.save("standard output");
       // The failed checks say it all; only point to the rest.
-      if (verdict->outcome.cause == Cause::check && !attempt.keep_output) excerpt.text.clear();
+      if (verdict->outcome.cause == Cause::check && !attempt.keeps_output()) excerpt.text.clear();
       verdict->differences.emplace_back(std::move(excerpt));
     }
     if (!err.empty()) verdict->differences.emplace_back(err.save("standard error"));

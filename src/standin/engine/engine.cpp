@@ -89,9 +89,8 @@ int run(const EngineOptions& options) {
   screen.colour = screen.colour && options.colour;
   Page page(fd, screen);
   draw_options(page, settings, tests);
-  return run_session(tests, {.jobs = usable_cores(),
+  return run_session(tests, {.run = {.jobs = usable_cores(), .state_folder = options.state_folder},
                              .in_order = true,
-                             .state_folder = options.state_folder,
                              .retention = project.retention,
                              .reports = options.reports,
                              .accept_flags = options.accept_flags,

@@ -8,7 +8,7 @@
 
 #include "formats/launch.hpp"
 #include "formats/script.hpp"
-#include "run/dispatcher.hpp"
+#include "run/scheduler.hpp"
 #include "standin/prove/report.hpp"
 #include "standin/prove/rules.hpp"
 #include "standin/prove/selection.hpp"
@@ -64,9 +64,12 @@ class Harness final : public Executor {
 
   int run() {
     const Stopwatch stopwatch;
-    dispatch(jobs_.size(), *this, [this](const Event& event) { on(event); },
-             {.jobs = options_.jobs, .fail_fast = true, .stop = supervisor_.stop_token()});
-
+    const std::vector<Test> tests(jobs_.size(), Test{.settings = std::make_shared<Settings>()});
+    const RunOptions run_options{.jobs = options_.jobs, .fail_fast = true};
+    EventStream events;
+    events.subscribe([this](const Event& event) { on(event); });
+    Scheduler(tests, *this, events, run_options, supervisor_.stop_token()).run();
+    events.drain();
     const int signal = supervisor_.interruption();
     if (signal != 0) page_.put_raw("\nTest run interrupted!\n");
     const auto bail = std::ranges::find_if(
@@ -86,7 +89,7 @@ class Harness final : public Executor {
 
   Needs needs(std::size_t index) const override { return jobs_[index].needs; }
 
-  // The report is printed from here, so a verdict only tells the dispatcher whether to go on.
+  // The report is printed from here, so a verdict only tells the scheduler whether to go on.
   Verdict execute(Placement placement, const std::stop_token& stop) override {
     const Stopwatch stopwatch;
     Reading reading{.result = {.name = jobs_[placement.test].name}};

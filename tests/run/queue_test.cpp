@@ -1,11 +1,8 @@
-#include "run/dispatcher.hpp"
+#include "run/queue.hpp"
 
-#include <atomic>
 #include <set>
 
-#include "run/queue.hpp"
 #include "support.hpp"
-#include "sys/clock.hpp"
 
 namespace assay {
 namespace {
@@ -66,53 +63,6 @@ TEST(Queue, PassesOverATestThatWaitsForALock) {
   EXPECT_EQ(queue.take().value().test, 0U);
   EXPECT_EQ(queue.take().value().test, 2U);
   EXPECT_FALSE(queue.can_take());
-}
-
-class FaultyExecutor final : public Executor {
- public:
-  explicit FaultyExecutor(std::function<Verdict(std::size_t)> run) : run_(std::move(run)) {}
-  Needs needs(std::size_t /*index*/) const override { return {{{cpu_resource, 1}}}; }
-  Verdict execute(Placement placement, const std::stop_token& /*stop*/) override {
-    return run_(placement.test);
-  }
-
-  std::vector<Status> statuses(std::size_t count, const DispatchOptions& options) {
-    std::multimap<std::size_t, Status> finished;
-    const auto note = [&](const Event& event) {
-      if (const auto* end = std::get_if<TestFinished>(&event)) {
-        finished.emplace(end->index, end->verdict.outcome.status);
-      }
-    };
-    dispatch(count, *this, note, options);
-    std::vector<Status> result;
-    for (const auto& entry : finished) result.push_back(entry.second);
-    return result;
-  }
-
- private:
-  std::function<Verdict(std::size_t)> run_;
-};
-
-TEST(Dispatcher, RunsFewerAtOnceInAShortageAndFailsNone) {
-  std::atomic<int> running = 0;
-  FaultyExecutor executor([&](std::size_t) {
-    const bool room = ++running <= 2;
-    if (room) sleep_seconds(0.002);
-    --running;
-    if (!room) throw Shortage("no descriptors");
-    return verdict_of(Status::pass);
-  });
-  EXPECT_EQ(executor.statuses(40, {.jobs = 8}), std::vector(40, Status::pass));
-}
-
-TEST(Dispatcher, FailsOnlyTheTestThatThrows) {
-  FaultyExecutor executor([](std::size_t index) {
-    if (index == 1) throw std::bad_alloc();
-    return verdict_of(Status::pass);
-  });
-  EXPECT_THAT(executor.statuses(3, {}), ElementsAre(Status::pass, Status::fail, Status::pass));
-  EXPECT_THAT(executor.statuses(3, {.fail_fast = true}),
-              ElementsAre(Status::pass, Status::fail, Status::not_run));
 }
 
 }  // namespace

@@ -1,0 +1,37 @@
+// Where tests run: at one site, or at several. A test is known by its place in the run's list.
+#pragma once
+
+#include <span>
+#include <stop_token>
+
+#include "model/verdict.hpp"
+#include "run/queue.hpp"
+
+namespace assay {
+
+// The site has lost what the test needs, so another must take it.
+class Displaced : public std::exception {};
+
+class Executor {
+ public:
+  virtual ~Executor() = default;
+
+  // Each of these tests will run once, and their fixtures and boards start afresh. `number` counts
+  // from 1. Throws Error if they cannot run.
+  virtual void begin_round(std::span<const std::size_t> /*tests*/, std::size_t /*number*/) {}
+  virtual void end_round() {}
+
+  virtual Needs needs(std::size_t index) const = 0;
+  virtual std::size_t sites() const { return 1; }
+  // If it names no CPU slots, the site gets as many as there are jobs.
+  virtual Counts capacities(std::size_t /*site*/) const { return {}; }
+
+  // Blocks until the test has ended, or soon after `stop` is requested. Called from many threads.
+  // Shortage and Displaced put the test back in the queue; any other exception fails it.
+  virtual Verdict execute(Placement placement, const std::stop_token& stop) = 0;
+
+  // Whether tests that this round left stranded may get to run in another.
+  virtual bool deserves_another_round() const { return false; }
+};
+
+}  // namespace assay

@@ -1,0 +1,258 @@
+#include "run/scheduler.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "model/stages.hpp"
+#include "sys/clock.hpp"
+#include "sys/machine.hpp"
+
+namespace assay {
+namespace {
+
+constexpr std::chrono::milliseconds tick_interval(100);
+// Ticks for which a test waits, with no other running, for the machine to have room for it.
+constexpr int patience_in_shortage = 50;
+
+}  // namespace
+
+Scheduler::Scheduler(std::span<const Test> tests, Executor& executor, EventStream& events,
+                     const RunOptions& options, std::stop_token interruption)
+    : tests_(tests),
+      executor_(executor),
+      events_(events),
+      options_(options),
+      interruption_(std::move(interruption)),
+      jobs_(options.interactive ? 1 : std::min(options.jobs, most_parallel_tests())),
+      begun_(run_time()),
+      order_(tests.size()),
+      starts_(tests.size()) {
+  std::iota(order_.begin(), order_.end(), 0);
+}
+
+void Scheduler::run(std::vector<std::size_t> order, std::span<const Past> pasts) {
+  if (!order.empty()) order_ = std::move(order);
+  pasts_ = pasts;
+  const std::stop_callback pass_on(interruption_, [this] { stop_.request_stop(); });
+  run_due(order_, Purpose::result, false);
+  while (!open_.empty() && !stop_.stop_requested()) {
+    std::vector<std::size_t> together;
+    std::vector<std::size_t> alone;
+    for (const auto& [index, series] : open_)
+      (series.wants_to_be_alone() ? alone : together).push_back(index);
+    run_due(std::move(together), Purpose::result, false);
+    run_due(std::move(alone), Purpose::result, true);
+  }
+  for (auto& [index, series] : std::exchange(open_, {})) finish(index, std::move(series));
+}
+
+std::map<std::size_t, Verdict> Scheduler::run_again(const std::set<std::size_t>& tests) {
+  stop_ = {};
+  cut_short_.clear();
+  const std::stop_callback pass_on(interruption_, [this] { stop_.request_stop(); });
+  run_due({tests.begin(), tests.end()}, Purpose::second_look, false);
+  return std::exchange(second_looks_, {});
+}
+
+// A fixture's tests stay with its worker. If that is lost, they start afresh in a further round.
+void Scheduler::run_due(std::vector<std::size_t> due, Purpose purpose, bool alone) {
+  while (!due.empty()) {
+    std::vector<bool> chosen(tests_.size());
+    for (const std::size_t index : due) chosen[index] = true;
+    choose_earlier_stages(tests_, chosen);
+    queued_.clear();
+    std::ranges::copy_if(order_, std::back_inserter(queued_),
+                         [&](std::size_t index) { return chosen[index]; });
+    purposes_.assign(tests_.size(), Purpose::none);
+    for (const std::size_t index : queued_) purposes_[index] = Purpose::earlier_stage;
+    for (const std::size_t index : due) purposes_[index] = purpose;
+    run_round(alone, purpose == Purpose::result);
+    due = std::exchange(stranded_, {});
+  }
+}
+
+void Scheduler::run_round(bool alone, bool ticks) {
+  bool begun = false;
+  try {
+    if (round_ == 0 || !stop_.stop_requested()) {
+      executor_.begin_round(queued_, ++round_);
+      begun = true;
+    }
+  } catch (const Error& error) {
+    if (round_ == 1) throw;
+    stop_for(error.what());
+  }
+  if (begun) {
+    fill_queue(alone);
+    std::unique_lock lock(mutex_);
+    workers_.emplace_back([this] { work(); });
+    while (!all_done_.wait_for(lock, tick_interval, [this] { return done_; })) {
+      if (ticks) events_.publish(Tick{});
+      if (slots_ < jobs_) set_slots(slots_ + 1);  // see whether a shortage is over
+    }
+    lock.unlock();
+    workers_.clear();
+  }
+  Verdict rest = verdict_of(Status::not_run, std::string(reason_to_stop()));
+  rest.stranded = !stop_.stop_requested();
+  if (rest.stranded) rest.outcome.message = "no worker is left that could run it";
+  for (std::size_t index = 0; index < tests_.size(); ++index) {
+    if (purposes_[index] == Purpose::none) continue;
+    end_attempt(index, rest);
+    events_.wait_for_room({});
+  }
+  if (begun) executor_.end_round();
+}
+
+void Scheduler::fill_queue(bool alone) {
+  queue_.emplace(executor_.sites());
+  for (const std::size_t index : queued_) {
+    Needs needs = executor_.needs(index);
+    if (alone) needs.locks.emplace_back("alone");  // also for those that take no CPU slot
+    queue_->add(needs);
+  }
+  slots_ = jobs_;
+  waits_alone_ = 0;
+  done_ = false;
+  for (std::size_t site = 0; site < executor_.sites(); ++site) take_stock(site);
+  queue_->start();
+}
+
+void Scheduler::take_stock(std::size_t site) {
+  Counts counts = executor_.capacities(site);
+  counts.try_emplace(cpu_resource, slots_);
+  queue_->set_capacities(site, counts);
+}
+
+// Only this machine runs short: a worker sees to its own.
+void Scheduler::set_slots(std::size_t slots) {
+  slots_ = slots;
+  take_stock(0);
+}
+
+void Scheduler::work() {
+  std::unique_lock lock(mutex_);
+  while (!done_) {
+    if (const auto place = stop_.stop_requested() ? std::nullopt : queue_->take()) {
+      if (queue_->can_take()) call_for_help();
+      run_attempt(*place, lock);
+    } else if (running_ == 0) {
+      done_ = true;
+      all_done_.notify_one();
+      work_ready_.notify_all();
+    } else {
+      ++idle_;
+      work_ready_.wait(lock);
+      --idle_;
+    }
+  }
+}
+
+void Scheduler::call_for_help() {
+  if (idle_ > 0) {
+    work_ready_.notify_one();
+    return;
+  }
+  try {
+    workers_.emplace_back([this] { work(); });
+  } catch (const std::system_error&) {
+    // No more threads: those that there are take the test later.
+  }
+}
+
+void Scheduler::run_attempt(Placement place, std::unique_lock<std::mutex>& lock) {
+  const std::size_t index = queued_[place.test];
+  starts_[index] = {run_time() - begun_, ++start_count_, ++running_ > 1};
+  if (purposes_[index] == Purpose::result) events_.publish(TestStarted{index});
+  lock.unlock();
+
+  events_.wait_for_room(stop_.get_token());
+  const double start = run_time();
+  Verdict verdict;
+  bool short_of_room = false;
+  bool displaced = false;
+  try {
+    verdict = executor_.execute({index, place.site}, stop_.get_token());
+  } catch (const Displaced&) {
+    displaced = true;
+  } catch (const Shortage& error) {
+    short_of_room = true;
+    verdict = setup_failure(error);
+  } catch (const Error& error) {
+    verdict = setup_failure(error);
+  } catch (const std::exception& error) {
+    verdict = failure(Cause::setup, error.what());
+  }
+  if (verdict.outcome.seconds == 0) verdict.outcome.seconds = run_time() - start;
+
+  lock.lock();
+  if (displaced) take_stock(place.site);
+  if (displaced || (short_of_room && wait_out_shortage(lock))) {
+    queue_->put_back(place);
+  } else {
+    if (!short_of_room) waits_alone_ = 0;
+    queue_->finish(place);
+    end_attempt(index, std::move(verdict));
+  }
+  --running_;
+}
+
+// False if there is nothing left to wait for.
+bool Scheduler::wait_out_shortage(std::unique_lock<std::mutex>& lock) {
+  set_slots(std::clamp<std::size_t>(running_ - 1, 1, jobs_));
+  if (running_ > 1) return true;
+  if (++waits_alone_ > patience_in_shortage) return false;
+  lock.unlock();
+  std::this_thread::sleep_for(tick_interval);
+  lock.lock();
+  return true;
+}
+
+void Scheduler::end_attempt(std::size_t index, Verdict verdict) {
+  const Start start = std::exchange(starts_[index], {});
+  const Purpose purpose = std::exchange(purposes_[index], Purpose::none);
+  Outcome& outcome = verdict.outcome;
+  outcome.started = start.time;
+  if (outcome.status == Status::not_run && stop_.stop_requested() && !cut_short_.empty())
+    outcome.message = cut_short_;
+  if (verdict.stops_run) stop_for("another test bailed out");
+  if (purpose == Purpose::earlier_stage) return;
+  if (verdict.stranded && executor_.deserves_another_round()) {
+    stranded_.push_back(index);
+  } else if (purpose == Purpose::second_look) {
+    verdict.differences.clear();
+    second_looks_[index] = std::move(verdict);
+  } else {
+    add_to_series(index, std::move(verdict), !start.crowded && start.number == start_count_);
+  }
+}
+
+void Scheduler::add_to_series(std::size_t index, Verdict verdict, bool ran_alone) {
+  auto open = open_.extract(index);
+  if (open && verdict.outcome.status == Status::not_run && cut_short_.empty())
+    cut_short_ = verdict.outcome.message;
+  Series series = open ? std::move(open.mapped()) : Series(tests_[index], options_);
+  const bool last = series.ends_with(verdict);
+  if (!last) events_.publish(AttemptEnded{index, verdict});
+  series.add(std::move(verdict), ran_alone);
+  if (last) return finish(index, std::move(series));
+  open_.emplace(index, std::move(series));
+}
+
+void Scheduler::finish(std::size_t index, Series&& series) {
+  Verdict verdict = std::move(series).summed_up(reason_to_stop());
+  Outcome& outcome = verdict.outcome;
+  if (!pasts_.empty()) outcome.trend = trend_of(pasts_[index], outcome);
+  if (options_.fail_fast && outcome.status == Status::fail) stop_for("stopped by --fail-fast");
+  events_.publish(TestFinished{index, std::move(verdict)});
+}
+
+void Scheduler::stop_for(std::string_view reason) {
+  if (stop_.request_stop()) cut_short_ = reason;
+}
+
+std::string_view Scheduler::reason_to_stop() const {
+  return cut_short_.empty() ? std::string_view("the run was interrupted") : cut_short_;
+}
+
+}  // namespace assay

@@ -1,0 +1,91 @@
+#include "run/series.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "settings/core_keys.hpp"
+
+namespace assay {
+
+std::size_t Series::most_attempts() const {
+  return is_repeated() ? options_.repeat : 1 + core_keys.retries.of(test_);
+}
+
+bool Series::is_recovery(Status status) const {
+  return !is_repeated() && attempts_ != 0 &&
+         (status == Status::pass || status == Status::known_bug);
+}
+
+bool Series::ends_with(const Verdict& verdict) const {
+  const Status status = verdict.outcome.status;
+  // A bail-out is never retried.
+  if (attempts_ + 1 >= most_attempts() || verdict.stops_run || verdict.spoils_retries ||
+      !is_judged(status))
+    return true;
+  if (is_repeated()) return status == Status::fail && options_.fail_fast;
+  return attempts_ == 0 ? status != Status::fail : is_recovery(status);
+}
+
+bool Series::wants_to_be_alone() const {
+  return !is_repeated() && attempts_ + 1 == most_attempts();
+}
+
+void Series::add(Verdict verdict, bool ran_alone) {
+  const Status status = verdict.outcome.status;
+  if (attempts_ != 0 && !is_judged(status)) return;  // it says nothing, so those before it decide
+  const bool recovers = is_recovery(status);
+  const bool failed = status == Status::fail;
+  ++attempts_;
+  failed_alone_ = failed_alone_ || (failed && ran_alone);
+  if (failures_ == 0) {
+    verdict_ = std::move(verdict);
+  } else if (failed) {
+    add_other_failure(std::move(verdict));
+  }
+  if (failed || status == Status::ignored) ++failures_;
+  if (!recovers) return;
+  Outcome& outcome = verdict_.outcome;
+  outcome.status = Status::flaky;
+  outcome.cause = Cause::none;
+  outcome.message = fmt::format("passed on attempt {}; at first: {}", attempts_, outcome.message);
+  if (ran_alone && !failed_alone_)
+    verdict_.notes.emplace_back("it failed only beside other tests, and passed alone");
+}
+
+// The first failure of each cause is shown.
+void Series::add_other_failure(Verdict later) {
+  Verdict& first = verdict_;
+  const std::string attempt = fmt::format("attempt {}", attempts_);
+  if (can_accept(first) && !can_accept(later))
+    first.unacceptable = fmt::format("{} failed otherwise: {}", attempt, later.outcome.message);
+  const MatchRules rules = match_rules(test_);
+  const bool bytes_count =
+      rules.scrub.empty() && !rules.tolerance.given() && !rules.regex && !rules.loose_spaces;
+  if (bytes_count && first.doubt.empty() &&
+      !std::ranges::equal(first.recordings, later.recordings, {}, &Recording::output_fingerprint,
+                          &Recording::output_fingerprint))
+    first.doubt = attempt + " printed something else";
+  const Cause cause = later.outcome.cause;
+  if (cause == first.outcome.cause || !other_causes_.insert(cause).second) return;
+  first.outcome.message += fmt::format("; {}: {}", attempt, later.outcome.message);
+  if (!later.differences.empty()) first.differences.emplace_back(Heading{attempt});
+  std::ranges::move(later.differences, std::back_inserter(first.differences));
+}
+
+Verdict Series::summed_up(std::string_view cut_short) && {
+  Outcome& outcome = verdict_.outcome;
+  outcome.attempts = attempts_;
+  if (attempts_ > 1) outcome.failed_attempts = failures_;
+  if (outcome.status == Status::fail && attempts_ > 1) {
+    outcome.message += fmt::format(" ({} of {} attempts failed)", failures_, attempts_);
+    if (failures_ < attempts_) verdict_.unacceptable = "it did not fail every time that it ran";
+  } else if (outcome.status == Status::pass && attempts_ < options_.repeat) {
+    outcome.status = Status::not_run;
+    outcome.message = fmt::format("it passed {} of the {} times asked for; {}", attempts_,
+                                  options_.repeat, cut_short);
+  }
+  return std::move(verdict_);
+}
+
+}  // namespace assay
