@@ -15,6 +15,12 @@
 namespace assay {
 namespace {
 
+bool stands_for_signal(int code) { return code > 128 && code <= 128 + SIGRTMAX; }
+
+bool broke_down(const Test& test, const Ending& ending) {
+  return is_hard_error(ending.code) && ending.code != core_keys.exit.of(test).code;
+}
+
 Verdict signal_failure(int signal) {
   return failure(Cause::signal,
                  fmt::format("killed by signal {} (SIG{})", signal, signal_name(signal)));
@@ -32,9 +38,8 @@ std::optional<Verdict> abnormal_verdict(const Test& test, const Ending& ending, 
     case Ending::Kind::exited:
       // That is how sh passes on the death of the program that it ran. Where any exit code would
       // do, the test may be a script of its own.
-      if (ending.code > 128 && ending.code <= 128 + SIGRTMAX &&
-          (ending.through_shell || core_keys.exit.of(test).any ||
-           !core_keys.exit_line.of(test).empty())) {
+      if (stands_for_signal(ending.code) && (ending.through_shell || core_keys.exit.of(test).any ||
+                                             !core_keys.exit_line.of(test).empty())) {
         return signal_failure(ending.code - 128);
       }
       if (ending.code == core_keys.skip_exit.of(test))
@@ -44,9 +49,13 @@ std::optional<Verdict> abnormal_verdict(const Test& test, const Ending& ending, 
     case Ending::Kind::timed_out:
       return failure(Cause::timeout,
                      fmt::format("timeout after {:g}s", core_keys.timeout.of(settings)));
-    case Ending::Kind::flooded:
-      return failure(flood_cause, fmt::format("the output passed the limit of {} (max-output)",
-                                              size_text(core_keys.max_output.of(settings))));
+    case Ending::Kind::flooded: {
+      Verdict flood =
+          failure(flood_cause, fmt::format("the output passed the limit of {} (max-output)",
+                                           size_text(core_keys.max_output.of(settings))));
+      flood.broke_down = true;
+      return flood;
+    }
     case Ending::Kind::stopped: return verdict_of(Status::not_run, "stopped while it ran");
   }
   return std::nullopt;
@@ -58,13 +67,20 @@ std::string exit_problem(const Test& test, int code) {
   return exit_code_text(code) + (expected.code == 0 ? "" : fmt::format(", not {}", expected.code));
 }
 
+bool is_hard_error(int code) {
+  constexpr int automake_hard_error = 99;
+  return code == automake_hard_error || stands_for_signal(code);
+}
+
 std::string exit_code_text(int code) { return fmt::format("exit code {}", code); }
 
 std::optional<Verdict> ending_verdict(const Test& test, const Ending& ending) {
   if (auto verdict = abnormal_verdict(test, ending, Cause::mismatch)) return verdict;
   std::string problem = exit_problem(test, ending.code);
-  return problem.empty() ? std::nullopt
-                         : std::optional(failure(Cause::exit_code, std::move(problem)));
+  if (problem.empty()) return std::nullopt;
+  Verdict verdict = failure(Cause::exit_code, std::move(problem));
+  verdict.broke_down = broke_down(test, ending);
+  return verdict;
 }
 
 Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command, Streams streams) {
@@ -131,7 +147,9 @@ void add_process_notes(Verdict& verdict, const Test& test, const Ending& ending)
           "wait for the child, or redirect the child's output";
     }
   }
-  if (verdict.outcome.status != Status::fail || test.fileless) return;
+  if (verdict.outcome.status != Status::fail) return;
+  if (broke_down(test, ending)) verdict.broke_down = true;
+  if (test.fileless) return;
   if (std::string note = script_warning(test.path); !note.empty()) {
     verdict.notes.push_back(std::move(note));
   }

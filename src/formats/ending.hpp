@@ -16,6 +16,8 @@ std::optional<Verdict> abnormal_verdict(const Test& test, const Ending& ending, 
 std::string exit_problem(const Test& test, int code);
 
 std::string exit_code_text(int code);
+// The test says that it could not do its work, or a shell that a signal ended a program.
+bool is_hard_error(int code);
 
 // For an abnormal end, or a wrong exit code; nothing if the output is to be judged.
 std::optional<Verdict> ending_verdict(const Test& test, const Ending& ending);
@@ -47,7 +49,7 @@ struct CapturedStream {
 void settle_stream(Verdict& verdict, const Attempt& attempt, const Ending& ending,
                    CapturedStream stream);
 
-// Notes on how the process behaved, and on what may have made it fail.
+// Notes on how the process behaved, and on what may have made it fail. Every format calls it last.
 void add_process_notes(Verdict& verdict, const Test& test, const Ending& ending);
 
 }  // namespace assay

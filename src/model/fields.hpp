@@ -84,7 +84,7 @@ ASSAY_FIELDS(Outcome, status, cause, message, seconds, checks, parts, started, a
              failed_attempts, trend, node)
 ASSAY_FIELDS(Recording, name, reference, output, output_size, output_fingerprint, fingerprints)
 ASSAY_FIELDS(Verdict, outcome, notes, differences, recordings, unacceptable, doubt, stops_run,
-             spoils_retries, stranded)
+             spoils_retries, broke_down, stranded)
 ASSAY_FIELDS(Shard, number, count, total, plan, places)
 
 // The bindings fail to compile as those of ASSAY_FIELDS do.

@@ -71,6 +71,7 @@ void add_verdict(Verdict& whole, Verdict part) {
   if (part.outcome.status == Status::fail && !can_accept(part) && whole.unacceptable.empty()) {
     whole.unacceptable = why_unacceptable(part);
   }
+  if (part.outcome.status == Status::fail && !is_ordinary_failure(part)) whole.broke_down = true;
   if (weight(part.outcome.status) > weight(outcome.status)) {
     outcome.status = part.outcome.status;
     outcome.cause = part.outcome.cause;
@@ -82,6 +83,13 @@ void add_verdict(Verdict& whole, Verdict part) {
   std::ranges::move(part.notes, std::back_inserter(whole.notes));
   std::ranges::move(part.differences, std::back_inserter(whole.differences));
   std::ranges::move(part.recordings, std::back_inserter(whole.recordings));
+}
+
+bool is_ordinary_failure(const Verdict& verdict) {
+  static constexpr std::array causes{Cause::exit_code, Cause::mismatch, Cause::check,
+                                     Cause::protocol};
+  return verdict.outcome.status == Status::fail && !verdict.broke_down && !verdict.stops_run &&
+         std::ranges::count(causes, verdict.outcome.cause) != 0;
 }
 
 bool can_accept(const Verdict& verdict) {

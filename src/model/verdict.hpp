@@ -107,6 +107,7 @@ struct Verdict {
   std::string doubt;            // why it refuses unless it is forced
   bool stops_run = false;       // a bail-out
   bool spoils_retries = false;  // it changed what another attempt would be judged by
+  bool broke_down = false;      // whatever its cause, some part of it crashed, hung or gave up
   bool stranded = false;        // it never began, since its machine had lost what it needs
 };
 
@@ -120,6 +121,9 @@ Verdict setup_failure(const Error& error);
 // Adds the verdict on one more output or member. The worse status counts, and the first failure
 // gives the cause.
 void add_verdict(Verdict& whole, Verdict part);
+
+// The test did its work, and found something wrong. Only that can be a known bug.
+bool is_ordinary_failure(const Verdict& verdict);
 
 // The test failed on its comparison alone, so its output could become the reference.
 bool can_accept(const Verdict& verdict);

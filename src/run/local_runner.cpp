@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "formats/registry.hpp"
+#include "match/first_error.hpp"
+#include "run/excuses.hpp"
 #include "run/needs.hpp"
 #include "sys/clock.hpp"
 #include "sys/file.hpp"
@@ -117,6 +119,8 @@ Verdict LocalRunner::run_test(const Test& test, SuiteFixture* fixture,
   const double start = run_time();
   Verdict verdict = format.run(test, attempt);
   verdict.outcome.seconds = run_time() - start;
+  apply_known_bug(test, attempt, verdict);
+  if (verdict.outcome.status == Status::fail) mark_first_errors(verdict);
   folders_.give_back(std::string(folder_of(attempt.stem)), verdict.outcome.status == Status::fail);
   if (attempt.options->interactive && can_accept(verdict))
     verdict.doubt = "its output is that of an interactive run";
@@ -132,8 +136,7 @@ Verdict LocalRunner::run(const Test& test, const std::stop_token& stop) {
   SuiteFixture* fixture = found != fixtures_.end() ? &found->second : nullptr;
   Verdict verdict = run_test(test, fixture, stop);
   if (fixture != nullptr) fixture->finish_test();
-  if (core_keys.ignore.of(test) && verdict.outcome.status == Status::fail)
-    verdict.outcome.status = Status::ignored;
+  apply_ignore(test, verdict);
   verdict.outcome.node = setup_.host.node;
   return verdict;
 }

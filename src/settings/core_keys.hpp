@@ -53,6 +53,7 @@ struct CoreKeys : KeyTable {
   Key<std::string> exit_line{*this, {"exit-line", read_exit_line}};
   Key<int> skip_exit{*this, {"skip-exit", read_exit_code, -1}};
   Key<bool> ignore{*this, {"ignore", read_boolean}};
+  Key<std::string> known_bug{*this, {"known-bug", read_reason}};
   Key<Texts> references{*this, {"reference", read_list<read_reference>}};
   Key<OutputReferences> outputs{*this, {"outputs", read_outputs}};
   Key<bool> regex{*this, {"match", read_match}};

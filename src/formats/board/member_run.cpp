@@ -55,6 +55,7 @@ void check_board(Board& board, MemberResult& result) {
     result.board_problem = problem = error.what();
   }
   result.verdict.unacceptable = "its board died";
+  result.verdict.broke_down = true;
   if (outcome.status != Status::fail)
     outcome = failure(Cause::device, fmt::format("{}: {}", board.name(), problem)).outcome;
 }
