@@ -52,23 +52,28 @@ void add_pairs(const Pairs& pairs, std::set<std::string>& names, Draft& draft) {
   std::string name = replace_all(pairs.folder == "." ? "pairs" : pairs.folder, ":", "_");
   while (!names.insert(name).second) name += "-pairs";
   const std::string command = pairs.run_themselves ? "" : part("command " + pairs.extension);
-  const bool ready = pairs.run_themselves || !command.empty();
+  const bool runs = pairs.run_themselves || !command.empty();
+  const bool ready = runs && pairs.likely;
+  const std::string step = runs ? "Check that they are tests" : "Give the command";
 
   std::string text = suite_head(
       count_of(pairs.count, "file") + " beside the expected output." +
-          (ready ? " Check how they run." : " Give the command, and take the # from each line."),
+          (ready ? " Check how they run." : " " + step + ", and take the # from each line."),
       name, std::vector{folder + "*" + glob_quote(pairs.extension)});
   std::vector<std::string> left_out;
   left_out.reserve(pairs.unpaired.size());
   for (const std::string& file : pairs.unpaired) left_out.push_back(folder + glob_quote(file));
   if (!left_out.empty()) text += fmt::format("exclude = {}\n", toml_list(left_out));
-  text += ready ? command : part(pairs.extension == ".in" ? "filter" : "command");
+  text += runs ? command : part(pairs.extension == ".in" ? "filter" : "command");
   if (pairs.have_input) text += part("input");
   text += fmt::format("reference = \"{{dir}}/{{stem}}{}\"\n", pairs.reference_extension);
   draft.text += ready ? text : commented_out(text);
-  draft.summary.push_back(fmt::format(
-      "{}: {} of NAME{} and NAME{}{}", name, count_of(pairs.count, "pair"), pairs.extension,
-      pairs.reference_extension, ready ? "" : "; commented out until you give its command"));
+  draft.summary.push_back(fmt::format("{}: {} of NAME{} and NAME{}{}", name,
+                                      count_of(pairs.count, "pair"), pairs.extension,
+                                      pairs.reference_extension,
+                                      ready  ? ""
+                                      : runs ? "; commented out, since they may be no tests"
+                                             : "; commented out until you give its command"));
 }
 
 }  // namespace

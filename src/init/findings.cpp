@@ -14,14 +14,10 @@
 namespace assay::init {
 namespace {
 
-constexpr auto reference_extensions =
-    std::to_array<std::string_view>({".expected", ".expect", ".exp", ".golden", ".gold", ".good",
-                                     ".ok", ".result", ".stdout", ".out"});
-
 struct Folder {
-  std::map<std::string, const Format*> files;  // null for one that is no test
-  std::set<const Format*> formats;             // of the tests in it and below it
-  bool is_test = false;                        // as a whole
+  FolderFiles files;
+  std::set<const Format*> formats;  // of the tests in it and below it
+  bool is_test = false;             // as a whole
 };
 
 // By path from the root, which is ".".
@@ -81,49 +77,6 @@ void add_tests(const Tree& tree, const std::string& path, Findings& findings) {
   }
 }
 
-bool has_interpreter(const std::string& path) try {
-  return !read_script_head(path).interpreter.empty();
-} catch (const Error&) {
-  return false;
-}
-
-Pairs pairs_of(const std::string& root, const std::string& path, const Folder& folder,
-               std::string_view extension, std::string_view reference) {
-  Pairs pairs{path, std::string(extension), std::string(reference)};
-  for (const auto& [name, format] : folder.files) {
-    if (extension_of(name) != extension) continue;
-    const std::string stem(stem_of(name));
-    if (format != nullptr || !folder.files.contains(stem + pairs.reference_extension)) {
-      pairs.unpaired.push_back(name);
-      continue;
-    }
-    ++pairs.count;
-    pairs.have_input = pairs.have_input || folder.files.contains(stem + ".in");
-    pairs.run_themselves = pairs.run_themselves && has_interpreter(join(root, below(path, name)));
-  }
-  return pairs;
-}
-
-// The kind of pair that the folder has most of. X.in is the test only if nothing else is.
-void add_pairs(const std::string& root, const std::string& path, const Folder& folder,
-               Findings& findings) {
-  std::map<std::pair<std::string_view, std::string_view>, std::size_t> counts;
-  for (const auto& [name, format] : folder.files) {
-    const std::string_view extension = extension_of(name);
-    if (format != nullptr || extension.empty() ||
-        std::ranges::count(reference_extensions, extension) != 0)
-      continue;
-    for (const std::string_view reference : reference_extensions) {
-      if (folder.files.contains(fmt::format("{}{}", stem_of(name), reference)))
-        counts[{extension, reference}] += extension == ".in" ? 2 : 3;
-    }
-  }
-  const auto best =
-      std::ranges::max_element(counts, {}, [](const auto& each) { return each.second; });
-  if (best != counts.end())
-    findings.pairs.push_back(pairs_of(root, path, folder, best->first.first, best->first.second));
-}
-
 }  // namespace
 
 Findings findings_in(const std::string& root, const Warn& warn) {
@@ -131,7 +84,8 @@ Findings findings_in(const std::string& root, const Warn& warn) {
   Findings findings{root};
   for (const auto& [path, folder] : tree) {
     add_tests(tree, path, findings);
-    add_pairs(root, path, folder, findings);
+    if (std::optional<Pairs> pairs = pairs_in(root, path, folder.files))
+      findings.pairs.push_back(std::move(*pairs));
   }
   return findings;
 }
