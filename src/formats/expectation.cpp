@@ -76,7 +76,7 @@ std::vector<std::string> expand_references(std::span<const std::string> template
                                            const Test& test) {
   std::vector<std::string> paths;
   for (const std::string& text : templates) {
-    if (text.find_first_of("*?[") == std::string::npos) {
+    if (!is_reference_glob(text, test)) {
       paths.push_back(expand_path(text, test));
     } else {
       add_matching_files(expand_glob(text, test), test, paths);

@@ -1,10 +1,9 @@
 #include "formats/reference_glob.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <mutex>
 
+#include "formats/launch.hpp"
 #include "match/glob.hpp"
 #include "settings/core_keys.hpp"
 #include "sys/file.hpp"
@@ -34,7 +33,7 @@ std::shared_ptr<const Listing> listing_of(const std::string& folder, bool curren
 void add_matches(const std::string& path, std::span<const std::string_view> parts, bool current,
                  std::vector<std::string>& paths) {
   if (parts.empty()) {
-    if (exists(path)) paths.push_back(path);
+    if (exists(path) && !is_folder(path)) paths.push_back(path);
     return;
   }
   const std::string part(parts.front());
@@ -45,14 +44,29 @@ void add_matches(const std::string& path, std::span<const std::string_view> part
   }
   if (!is_folder(path)) return;
   const std::shared_ptr<const Listing> listing = listing_of(path, current);
+  const bool any_depth = part == "**";
+  if (any_depth) add_matches(path, parts.subspan(1), current, paths);
+  const Glob glob(part);
   for (auto entry = std::ranges::lower_bound(listing->entries, lead, {}, &FolderEntry::name);
        entry != listing->entries.end() && entry->name.starts_with(lead); ++entry) {
-    if (fnmatch(part.c_str(), entry->name.c_str(), FNM_PERIOD) == 0)
-      add_matches(join(path, entry->name), parts.subspan(1), current, paths);
+    // An editor's swap file is no reference.
+    if ((entry->name.starts_with('.') && !part.starts_with('.')) || !glob.matches(entry->name))
+      continue;
+    const bool descends = any_depth && entry->folder && !entry->link;
+    if (descends || !any_depth || parts.size() == 1)
+      add_matches(join(path, entry->name), parts.subspan(descends ? 0 : 1), current, paths);
   }
 }
 
 }  // namespace
+
+bool is_reference_glob(std::string_view text, const Test& test) {
+  if (text.find_first_of("*?[") != std::string_view::npos) return true;
+  const std::size_t comma = text.find(',');
+  return comma != std::string_view::npos &&
+         text.rfind('{', comma) + 1 > text.rfind('}', comma) + 1 &&
+         !exists(expand_path(text, test));
+}
 
 std::vector<std::string> files_matching(std::string_view pattern, const Test& test) {
   const Settings& settings = *test.settings;
@@ -60,6 +74,7 @@ std::vector<std::string> files_matching(std::string_view pattern, const Test& te
   const bool may_be_new = has_fixture(test) || settings.stage || core_keys.serial.of(settings);
   std::vector<std::string> paths;
   add_matches("/", split_words(pattern, "/"), may_be_new, paths);
+  std::ranges::sort(paths);
   return paths;
 }
 

@@ -5,7 +5,10 @@
 
 namespace assay {
 
-// `pattern` is absolute, and in the dialect of fnmatch. The paths are sorted.
+// Whether a template of `reference` has a wildcard, or {a,b} where no file has that very name.
+bool is_reference_glob(std::string_view text, const Test& test);
+
+// `pattern` is absolute. The paths are sorted.
 std::vector<std::string> files_matching(std::string_view pattern, const Test& test);
 
 }  // namespace assay

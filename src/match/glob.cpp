@@ -10,11 +10,34 @@ namespace {
 
 constexpr std::string_view glob_specials = R"(*?[{\)";
 
+// Of the [class] that starts `glob`: its length, or 0 if it is never closed; and its members, as a
+// regex has them.
+std::size_t read_class(std::string_view glob, std::string& members) {
+  std::string_view rest = glob.substr(1);
+  if (consume(rest, "!") || consume(rest, "^")) members = "^";
+  for (bool first = true; !rest.empty(); first = false) {
+    if (!first && consume(rest, "]")) return glob.size() - rest.size();
+    if (const std::size_t end = rest.find(":]");
+        rest.starts_with("[:") && end != std::string_view::npos) {
+      members += rest.substr(0, end + 2);
+      rest.remove_prefix(end + 2);
+    } else {
+      const bool escaped = rest.size() > 1 && consume(rest, "\\");
+      const bool plain = is_word(rest.front()) || (rest.front() == '-' && !escaped);
+      members += plain ? std::string(1, rest.front())
+                       : fmt::format(R"(\x{:02x})", static_cast<unsigned char>(rest.front()));
+      rest.remove_prefix(1);
+    }
+  }
+  return 0;
+}
+
 std::string glob_to_regex(const std::string_view glob) {
   std::string pattern = R"((?s)\A)";
   std::size_t open_braces = 0;
   for (std::string_view rest = glob; !rest.empty();) {
-    const std::size_t class_end = rest.find(']', 2);
+    std::string members;
+    const std::size_t class_size = rest.front() == '[' ? read_class(rest, members) : 0;
     if (consume(rest, "**/")) {
       pattern += "(?:.*/)?";
     } else if (consume(rest, "**")) {
@@ -23,11 +46,9 @@ std::string glob_to_regex(const std::string_view glob) {
       pattern += "[^/]*";
     } else if (consume(rest, "?")) {
       pattern += R"([^/][\x80-\xBF]*+)";
-    } else if (rest.front() == '[' && class_end != std::string_view::npos) {
-      std::string_view members = rest.substr(1, class_end - 1);
-      pattern += consume(members, "!") ? "(?!/)[^" : "(?!/)[";
-      pattern += fmt::format("{}]", members);
-      rest.remove_prefix(class_end + 1);
+    } else if (class_size != 0) {
+      pattern += fmt::format(R"((?!/)[{}][\x80-\xBF]*+)", members);
+      rest.remove_prefix(class_size);
     } else if (consume(rest, "{")) {
       pattern += "(?:";
       ++open_braces;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/launch.hpp"
+#include "formats/reference_glob.hpp"
 #include "formats/registry.hpp"
 #include "model/placeholders.hpp"
 #include "suite/path_argument.hpp"
@@ -47,7 +48,7 @@ class SuiteReferences {
  private:
   void add(const Test& test, const std::string& pattern) {
     used_.insert(test.path);
-    if (contains(pattern, "{variant}") || pattern.find_first_of("*?[") != std::string::npos) {
+    if (contains(pattern, "{variant}") || is_reference_glob(pattern, test)) {
       used_globs_.emplace_back(glob_of(test, pattern, false));
     } else {
       used_.insert(expand_path(pattern, test));

@@ -27,7 +27,8 @@ RC_GTEST_PROP(Glob, AgreesWithFnmatch, ()) {
     for (std::size_t i = number_below(4); i > 0; --i) text += *rc::gen::elementOf(pieces);
     return text;
   };
-  const std::string pattern = few({"a", ".", "/", "*a", "?", "[a-b]", "[!a]", "\\*", "+"});
+  const std::string pattern = few({"a", ".", "/", "*a", "?", "[a-b]", "[!a]", "[[:alpha:]]", "[]*]",
+                                   "[^.]", "[\\]a]", "\\*", "+"});
   const std::string path = few({"a", "b", ".", "/", "*", "+"});
   RC_ASSERT(Glob(pattern).matches(path) ==
             (fnmatch(pattern.c_str(), path.c_str(), FNM_PATHNAME) == 0));

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "formats/launch.hpp"
+#include "formats/reference_glob.hpp"
 #include "settings/core_keys.hpp"
 #include "sys/clock.hpp"
 #include "sys/file.hpp"
@@ -29,9 +30,7 @@ Expectation expectation_of(const Test& test, const std::string& name) {
   if (const auto text = std::ranges::find_if(templates, names_variant);
       text != templates.end() && !exists(own) && !exists(own + ".diff")) {
     // It is the variant's own already. Only if others follow it is there something to fall back on.
-    own = templates.size() > 1 && text->find_first_of("*?[") == std::string::npos
-              ? expand_path(*text, test)
-              : "";
+    own = templates.size() > 1 && !is_reference_glob(*text, test) ? expand_path(*text, test) : "";
   }
   expectation.variant_reference = std::move(own);
   return expectation;
