@@ -19,6 +19,22 @@ std::string label_for(const std::map<std::string, std::string>& labels, const st
   return found != labels.end() ? found->second : "";
 }
 
+void require_no_part_of_a_test(const Test& test, const std::string& file, const FileUsers& users) {
+  const std::vector<std::string> inputs = format_named(test.format).inputs(test);
+  // A file that is no input only names the test, and may as well be its reference.
+  if (file == real_path(test.path) && std::ranges::count(inputs, test.path) != 0)
+    throw Error("its reference is the test itself");
+  if (file == real_path(join(test.settings->root, project_file)))
+    throw Error(fmt::format("its reference is {}", project_file));
+  if (const std::string owner = users.owner_of(file); !owner.empty())
+    throw Error(
+        fmt::format("its reference {} is the source of the test {}", shown_path(file), owner));
+  for (const std::string& input : inputs) {
+    if (real_path(input) == file)
+      throw Doubt(fmt::format("its reference {} is also an input of the test", shown_path(file)));
+  }
+}
+
 }  // namespace
 
 void FileUsers::add_reader(const std::string& path, JudgedTest reader) {
@@ -118,19 +134,8 @@ std::string role_of(const std::string& file) {
 }
 
 void require_no_source(const Test& test, const std::string& file, const FileUsers& users) {
-  const std::vector<std::string> inputs = format_named(test.format).inputs(test);
-  // A file that is no input only names the test, and may as well be its reference.
-  if (file == real_path(test.path) && std::ranges::count(inputs, test.path) != 0)
-    throw Error("its reference is the test itself");
-  if (file == real_path(join(test.settings->root, project_file)))
-    throw Error(fmt::format("its reference is {}", project_file));
-  if (const std::string owner = users.owner_of(file); !owner.empty())
-    throw Error(
-        fmt::format("its reference {} is the source of the test {}", shown_path(file), owner));
-  for (const std::string& input : inputs) {
-    if (real_path(input) == file)
-      throw Doubt(fmt::format("its reference {} is also an input of the test", shown_path(file)));
-  }
+  if (!format_named(test.format).facts.is_own_reference || file != real_path(test.path))
+    require_no_part_of_a_test(test, file, users);
   if (const std::string other = users.consumer_of(file); !other.empty())
     throw Doubt(fmt::format("its reference {} is an input of {}", shown_path(file), other));
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/script.hpp"
 #include "match/glob.hpp"
 #include "model/placeholders.hpp"
 #include "settings/core_keys.hpp"
@@ -137,6 +138,16 @@ std::string command_text(const Command& command) {
                                               command.cwd.empty() ? start_folder() : command.cwd));
   }
   return text;
+}
+
+std::vector<std::string> own_arguments(const Test& test, const Command& command) {
+  const std::string path = test_argument(test, command);
+  const ScriptHead head = read_script_head(test.path);
+  if (head.binary || !head.interpreter.empty()) return command_for(head, path);
+  if (is_executable(test.path)) return {"/bin/sh", path};
+  // It may be mere data, and prose must never run as commands.
+  throw Error(fmt::format("cannot start {}: it has no #! line and is not executable",
+                          project_path(test, test.path)));
 }
 
 std::string test_argument(const Test& test, const Command& command) {

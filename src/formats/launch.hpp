@@ -32,6 +32,10 @@ Command side_command(const CommandLine& line, const Test& test, const Attempt& a
 // As one could type it into a shell.
 std::string command_text(const Command& command);
 
+// Those that start the test's own file: through its #! line, as a program, or in sh. Throws Error
+// if it is none of those.
+std::vector<std::string> own_arguments(const Test& test, const Command& command);
+
 // The test's path from the command's working folder.
 std::string test_argument(const Test& test, const Command& command);
 

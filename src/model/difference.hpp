@@ -85,6 +85,14 @@ struct CheckDifference {
   std::uint64_t omitted = 0;
 };
 
+// The first line of an output that looks like an error, with a few lines around it.
+struct FirstError {
+  std::uint64_t line = 0;    // 0 if there is none
+  std::uint64_t offset = 0;  // of that line
+  std::string before;
+  std::string text;  // that line, and those after it
+};
+
 // The end of something that a test printed.
 struct Excerpt {
   // Its format can split a transcript of two parties, or a log of threads, into entries.
@@ -95,6 +103,7 @@ struct Excerpt {
   std::uint64_t size = 0;  // of the whole
   std::string file;        // holds the whole, if saved
   Kind kind = Kind::output;
+  FirstError first_error;
 };
 
 struct LogEntry {
@@ -111,5 +120,7 @@ using Difference = std::variant<TextDifference, ByteDifference, CheckDifference,
 
 // Rows that a terminal shows by default. Past it, a matcher saves the whole diff to a file.
 inline constexpr std::size_t brief_diff_rows = 40;
+// The same for the lines at the end of an output.
+inline constexpr std::size_t brief_output_lines = 25;
 
 }  // namespace assay

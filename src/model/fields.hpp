@@ -71,7 +71,8 @@ ASSAY_FIELDS(TextDifference, expected_name, rows, removed, added, partial, diff_
 ASSAY_FIELDS(ByteDifference, expected_name, offset, expected_size, actual_size, expected, actual)
 ASSAY_FIELDS(FailedCheck, depth, line, details)
 ASSAY_FIELDS(CheckDifference, checks, omitted)
-ASSAY_FIELDS(Excerpt, name, text, size, file, kind)
+ASSAY_FIELDS(FirstError, line, offset, before, text)
+ASSAY_FIELDS(Excerpt, name, text, size, file, kind, first_error)
 ASSAY_FIELDS(AudioShape, rate, channels, frames)
 ASSAY_FIELDS(BadSample, frame, channel, expected, actual, bound)
 ASSAY_FIELDS(AudioDifference, expected_name, expected, actual, bad_samples, not_finite, first, peak,

@@ -15,7 +15,6 @@ namespace {
 
 constexpr std::size_t brief_checks = 10;
 constexpr std::size_t brief_details = 25;
-constexpr std::size_t brief_output_lines = 25;
 
 void draw_source(Page& page, const Diagnostic& place) {
   if (place.source.empty()) return;
@@ -94,6 +93,9 @@ struct DifferenceView {
       title = fmt::format("{}, the end of {}{}:", excerpt.name, size_text(excerpt.size),
                           file.empty() ? "" : " in " + file);
     }
+    if (!lines.empty())
+      draw_first_error(page, excerpt,
+                       excerpt.text.data() + excerpt.text.size() - lines.front().data());
     page.put(detail_indent).line(title, Ink::dim);
     for (const std::string_view line : lines) {
       page.put(detail_indent).put("  ").line(clip(chomp(line), longest));
@@ -116,6 +118,24 @@ bool is_shortened(const Difference& difference) {
 }
 
 }  // namespace
+
+void draw_first_error(Page& page, const Excerpt& excerpt, std::uint64_t shown_bytes) {
+  const FirstError& error = excerpt.first_error;
+  const std::uint64_t shown_from = excerpt.size - std::min(excerpt.size, shown_bytes);
+  if (error.line == 0 || error.offset >= shown_from) return;
+  page.put(detail_indent)
+      .line(fmt::format("{}, the first error, on line {}:", excerpt.name, error.line), Ink::dim);
+  for (const std::string_view line : split_lines(error.before))
+    page.put(detail_indent).put("  ").line(chomp(line));
+  std::uint64_t offset = error.offset;
+  for (const std::string_view line : split_lines(error.text)) {
+    if (offset >= shown_from) break;
+    page.put(detail_indent)
+        .put("  ")
+        .line(chomp(line), offset == error.offset ? Ink::red : Ink::plain);
+    offset += line.size();
+  }
+}
 
 std::string_view status_label(Status status) {
   switch (status) {

@@ -23,6 +23,9 @@ void draw_details(Page& page, const Verdict& verdict, bool verbose);
 // The same as plain text.
 std::string details_text(const Verdict& verdict, bool verbose = true);
 
+// Nothing if it has none, or if that is within the `shown_bytes` of its end.
+void draw_first_error(Page& page, const Excerpt& excerpt, std::uint64_t shown_bytes);
+
 // "error: PLACE: MESSAGE", with the line at fault.
 void draw_error(Page& page, const Diagnostic& diagnostic);
 

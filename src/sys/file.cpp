@@ -120,9 +120,9 @@ void make_folders(const std::string& path) {
   if (error) throw_errno("make the folder", shown_path(path), error.value());
 }
 
-std::string make_temporary_folder() {
+std::string make_temporary_folder(std::string_view name_start) {
   std::string path =
-      absolute_path((std::filesystem::temp_directory_path() / "assay-XXXXXX").string());
+      absolute_path((std::filesystem::temp_directory_path() / name_start).string() + "XXXXXX");
   if (mkdtemp(path.data()) == nullptr) throw_errno("make the folder", path);
   return real_path(path);
 }

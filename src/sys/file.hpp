@@ -35,11 +35,13 @@ std::string read_all(int fd, std::string_view name);
 void make_folders(const std::string& path);
 
 // A new one, under $TMPDIR.
-std::string make_temporary_folder();
+std::string make_temporary_folder(std::string_view name_start = "assay-");
 
 class TemporaryFolder {
  public:
   TemporaryFolder() = default;
+  explicit TemporaryFolder(std::string_view name_start)
+      : path_(make_temporary_folder(name_start)) {}
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
   ~TemporaryFolder();

@@ -13,6 +13,7 @@
 #include "model/diagnostic.hpp"
 #include "sys/capture.hpp"
 #include "sys/clock.hpp"
+#include "sys/input_pipe.hpp"
 #include "sys/path.hpp"
 #include "sys/terminal.hpp"
 
@@ -132,7 +133,11 @@ Ending run_piped(const Command& command, const Streams& streams, const Limits& l
              : streams.out_path.empty() ? make_pipe()
                                         : make_named_pipe(streams.out_path);
   Pipe err = streams.err ? make_pipe() : Pipe{};
-  Child child(command, out.write.get(), streams.err ? err.write.get() : out.write.get());
+  std::optional<InputPipe> in;
+  if (streams.in) in.emplace(*streams.in);
+  Child child(command, out.write.get(), streams.err ? err.write.get() : out.write.get(),
+              in ? in->reader().get() : -1);
+  if (in) in->reader().close();
   out.write.close();
   err.write.close();
   PipeCapture capture(std::move(out.read), std::move(err.read), streams, command.terminal);

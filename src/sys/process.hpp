@@ -39,6 +39,7 @@ struct Streams {
   // A child may still hold the pipes when the process has exited. Reading goes on for one second,
   // or for as long as this says that standard output is incomplete.
   std::function<bool()> expects_more;
+  std::optional<std::string_view> in;  // if given, a pipe that holds this is its standard input
   std::string out_path;  // if given, other processes can write to standard output there
 };
 

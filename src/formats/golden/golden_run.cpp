@@ -7,7 +7,6 @@
 #include "formats/ending.hpp"
 #include "formats/golden/outputs.hpp"
 #include "formats/judge.hpp"
-#include "formats/script.hpp"
 #include "formats/views.hpp"
 #include "settings/core_keys.hpp"
 #include "sys/file.hpp"
@@ -15,15 +14,6 @@
 
 namespace assay::golden {
 namespace {
-
-std::vector<std::string> own_command(const Test& test, const std::string& path) {
-  const ScriptHead head = read_script_head(test.path);
-  if (head.binary || !head.interpreter.empty()) return command_for(head, path);
-  if (is_executable(test.path)) return {"/bin/sh", path};
-  // It may be mere data beside a .ref, and prose must never run as commands.
-  throw Error(fmt::format("cannot start {}: it has no #! line and is not executable",
-                          project_path(test, test.path)));
-}
 
 class GoldenRun {
  public:
@@ -174,7 +164,7 @@ Command golden_command(const Test& test, const Attempt& attempt) {
   Command command =
       command_of(test, attempt, folder_of(test.path),
                  {{"TEST_OUT", attempt.stem + ".out"}, {"ASSAY_INCLUDE", include_folder()}});
-  if (command.argv.empty()) command.argv = own_command(test, test_argument(test, command));
+  if (command.argv.empty()) command.argv = own_arguments(test, command);
   return command;
 }
 

@@ -93,8 +93,14 @@ struct BlockMaker {
 
 Json blocks_of(const Verdict& verdict, Attachments& attachments, const LogSplitter& split) {
   Json blocks = Json::array();
-  for (const Difference& difference : verdict.differences)
+  for (const Difference& difference : verdict.differences) {
+    // An output opens at its end, so its first error is out of sight however much of it is there.
+    Page error;
+    if (const auto* excerpt = std::get_if<Excerpt>(&difference))
+      draw_first_error(error, *excerpt, 0);
+    if (!error.pending().empty()) blocks.push_back({{"kind", "plain"}, {"text", error.pending()}});
     blocks.push_back(std::visit(BlockMaker{verdict, attachments, split}, difference));
+  }
   return blocks;
 }
 
