@@ -99,6 +99,8 @@ class Format {
 
   // Called for every file of a search, so it should go by names.
   virtual Claim claim(const FoundFile& /*file*/) const { return Claim::none; }
+  // For a file whose name starts with a dot: whether a search should not see it at all.
+  virtual bool hides(const FoundFile& /*file*/) const { return false; }
   // Whether it takes over a selected file, for what that holds, from the format that its name gave
   // it. `head` is the file's start.
   virtual bool recognises(const Test& /*file*/, std::string_view /*head*/,

@@ -35,7 +35,9 @@ void Walker::enter(const Pending& place, const Visit& visit, std::vector<Pending
       // Emacs's lock files and macOS's resource forks take the name of a real file.
       if (entry.name.starts_with(".#") || entry.name.starts_with("._")) continue;
       file.name = entry.name;
-      visit(file);
+      const auto hides_it = [&](const Format* format) { return format->hides(file); };
+      if (!entry.name.starts_with('.') || std::ranges::none_of(all_formats(), hides_it))
+        visit(file);
     } else if (place.depth > 0 && (hidden_folders_ || !entry.name.starts_with('.'))) {
       Pending below{join(place.folder, entry.name), place.depth - 1};
       if (!entry.link) {

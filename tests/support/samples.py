@@ -107,3 +107,7 @@ def shell_test(project, format, body, folder="t"):
     for name, text in files.items():
         project.write(f"{folder}/{name}", text).chmod(0o755)
     return f"{folder}/{next(iter(files))}"
+
+
+def suite_of(project, file, format, settings=""):
+    project.suite(f'tests = "{file}"\nformat = "{format}"\n{settings}')

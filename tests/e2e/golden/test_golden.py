@@ -225,3 +225,15 @@ def test_a_diff_is_as_short_as_that_of_gnu_diff(project):
     for name in pairs:
         theirs = project.command("diff", "-u", "--minimal", f"{name}.ref", f"{name}.data").stdout
         assert changed_lines(project.read(f"{name}.ref.diff")) == changed_lines(theirs.decode())
+
+
+@pytest.mark.parametrize("glob", ["ref/{a,b}.out", "**/b.out", "ref/[[:lower:]].out", "r?f/*"])
+def test_references_take_the_same_globs_as_tests(project, glob):
+    project.script("a.test", "echo 2")
+    project.write("ref/a.out", "1\n")
+    project.write("ref/b.out", "2\n")
+    project.write("ref/.c.out", "3\n")
+    project.suite(f'tests = "a.test"\nreference = "{glob}"')
+    assert project.run().verdict == ("pass", None)
+    project.script("a.test", "echo 3")
+    assert project.run().verdict == ("fail", "mismatch")

@@ -176,3 +176,12 @@ def test_orphans_follow_a_suites_reference_setting(project):
     project.suite('tests = ["*.c"]\nexclude = ["skipped.c"]\nreference = "{stem}.ref"', "c")
     project.suite('tests = ["*.awk"]\nreference = "ok/{stem}.out"', "awk")
     assert project.listed("--orphans") == ["ok/gone.out"]
+
+
+def test_only_the_containers_that_are_selected_are_listed(project):
+    project.script("a.t", PASSING_TAP)
+    project.write("b.json", '{"tst-proc": ["b.py"], "timeuot": 1}')
+    project.write("b.py", "")
+    project.suite('tests = ["a.t", "b.json"]')
+    assert "timeuot" in project.assay("list").err
+    assert project.assay("list", "a.t").err == ""

@@ -55,6 +55,33 @@ def test_a_suite_that_needs_a_command_works_once_that_is_filled_in(project, pair
     assert project.run().statuses == {"cases/a.txt": "pass"}
 
 
+@pytest.mark.parametrize(
+    "files, reference",
+    [
+        ({"x/{}.tests": "a", "x/{}.wish": "b", "x/run-{}": "diff out {}.wish"}, ".wish"),
+        ({"tests/{}.sh": "echo $HOME\n", "tests/{}.says": "home\n"}, ".says"),
+        ({"tests/{}.in": "a", "tests/{}.then": "b"}, ".then"),
+        ({"x/{}.c": "int a;", "x/{}.c.expected": "b"}, ".c.expected"),
+        ({"tests/{}.c": "#include <a.h>\nint a;", "tests/{}.h": "#pragma once"}, None),
+        ({"tests/{}.c": "int a;", "tests/{}.o": "\0"}, None),
+        ({"doc/{}.txt": "a", "doc/{}.rst": "a"}, None),
+    ],
+)
+def test_pairs_are_found_by_what_they_are(project, files, reference):
+    for stem in ("one", "two"):
+        for name, text in files.items():
+            project.write(name.format(stem), text.replace("{}", stem))
+    draft = project.assay("init", "-n").out
+    assert (f'"{{dir}}/{{stem}}{reference}"' if reference else "No tests were found") in draft
+
+
+def test_scripts_beside_their_notes_are_not_run_unasked(project):
+    for stem in ("deploy", "wipe"):
+        project.script(f"tools/{stem}.sh", "exit 1")
+        project.write(f"tools/{stem}.txt", "Think first.")
+    assert init(project) == {}
+
+
 def test_perl_tests_find_their_modules(project):
     project.write("lib/My/Sum.pm", "package My::Sum; 1;")
     project.write("t/a.t", 'use My::Sum; print "1..1\\nok\\n";')
