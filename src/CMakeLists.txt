@@ -45,6 +45,7 @@ assay_format(golden)
 assay_format(list)
 assay_format(board LIBRARIES nlohmann_json::nlohmann_json)
 assay_format(ddtt)
+assay_format(exit)
 
 assay_layer(suite USES registry)
 assay_layer(run USES registry)

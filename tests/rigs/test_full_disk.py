@@ -22,7 +22,7 @@ def on_a_small_disk(project, commands):
 @pytest.mark.parametrize("before", ["", "assay run >/dev/null;"])
 def test_a_failure_stays_one(project, format, before):
     test = shell_test(project, format, "false")
-    run = on_a_small_disk(project, f"{before} fill; assay run {test}")
+    run = on_a_small_disk(project, f"{before} fill; assay run --format {format} {test}")
     assert run.code == 1 and "1 failed" in run.out, run.out + run.err
 
 

@@ -6,14 +6,14 @@ import time
 
 import pytest
 from support.project import PATIENCE, is_gone, wait_until
-from support.samples import FORMATS, shell_test
+from support.samples import FORMATS, shell_test, suite_of
 
 
 @pytest.fixture(params=FORMATS)
 def make(project, request):
     def make_test(body, settings="", folder="t"):
         test = shell_test(project, request.param, body, folder)
-        project.suite(f'tests = ["{test}"]\n{settings}')
+        suite_of(project, test, request.param, settings)
         return test
 
     make_test.format = request.param
@@ -37,7 +37,7 @@ def test_a_setting_reaches_the_test(project, make, body, settings):
     assert project.run().only["status"] == "pass"
     project.write("assay.toml", "")
     project.command("rm", "-f", "../ready")
-    assert project.run(test).only["status"] == "fail"
+    assert project.run("--format", make.format, test).only["status"] == "fail"
 
 
 @pytest.mark.parametrize(
@@ -116,5 +116,5 @@ def test_the_name_of_its_folder_does_not_matter(project, make, folder):
 def test_a_key_of_another_format_is_pointed_out(project, make):
     make("true", "baud = 9600")
     run = project.run()
-    warning = f'assay.toml:4: "baud" has no effect on {make.format} tests'
+    warning = f'assay.toml:5: "baud" has no effect on {make.format} tests'
     assert run.code == 0 and (warning in run.err) == (make.format != "board")

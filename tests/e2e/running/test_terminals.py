@@ -11,7 +11,7 @@ def test_a_test_cannot_reach_the_terminal_of_assay(project, format):
     need("bash")
     project.script("probe", "bash -ic true 2>/dev/null; ! (exec </dev/tty) 2>/dev/null")
     test = shell_test(project, format, f"{project.root}/probe")
-    assert project.terminal("run", "--timeout", "20", test).finish() == 0
+    assert project.terminal("run", "--format", format, "--timeout", "20", test).finish() == 0
 
 
 def test_a_test_can_ask_for_a_terminal(project):

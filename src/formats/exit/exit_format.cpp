@@ -1,0 +1,61 @@
+// Programs that are judged by their exit code alone. No file is one unless a setting or a flag says
+// so.
+#include "formats/all_formats.hpp"
+#include "formats/ending.hpp"
+#include "formats/launch.hpp"
+#include "sys/file.hpp"
+#include "sys/path.hpp"
+#include "sys/spool.hpp"
+
+namespace assay {
+namespace {
+
+constexpr int usual_skip_code = 77;
+
+Command exit_test_command(const Test& test, const Attempt& attempt) {
+  Command command = command_of(test, attempt, folder_of(test.path), {});
+  if (command.argv.empty()) command.argv = own_arguments(test, command);
+  return command;
+}
+
+class ExitFormat final : public Format {
+ public:
+  ExitFormat() : Format({.name = "exit", .optional_keys = {&core_keys.command, &core_keys.exit}}) {}
+
+  Verdict run(const Test& given, const Attempt& attempt) const override {
+    Test test = given;
+    if (!core_keys.skip_exit.is_set(*test.settings) &&
+        core_keys.exit.of(test).code != usual_skip_code)
+      core_keys.skip_exit.set(own_settings(test), usual_skip_code);
+    Spool output(attempt.stem + ".out");
+    const Ending ending =
+        run_with_pipes(test, attempt, exit_test_command(test, attempt), {.out = output.sink()});
+    Verdict verdict = ending_verdict(test, ending).value_or(verdict_of(Status::pass));
+    add_process_notes(verdict, test, ending);
+
+    const bool skipped = verdict.outcome.status == Status::skip;
+    if (output.empty() || (!skipped && !attempt.shows_output_after(verdict))) return verdict;
+    Excerpt excerpt = output.save("output");
+    if (const std::string_view reason = last_line(excerpt.text); skipped && !reason.empty())
+      verdict.outcome.message = clip(reason, 200);
+    if (attempt.shows_output_after(verdict)) {
+      verdict.differences.emplace_back(std::move(excerpt));
+    } else {
+      remove_tree(excerpt.file);
+    }
+    return verdict;
+  }
+
+  std::string describe(const Test& test) const override {
+    return command_text(exit_test_command(test, {}));
+  }
+};
+
+}  // namespace
+
+const Format& exit_format() {
+  static const ExitFormat instance;
+  return instance;
+}
+
+}  // namespace assay
