@@ -15,11 +15,19 @@ namespace {
 constexpr std::size_t sampled_files = 12;
 
 // Why one kind of file is taken for the expected output of another, from the weakest reason up.
-enum class Evidence { none, by_number, by_content, by_name, by_comparison };
+enum class Evidence {
+  none,
+  by_number,
+  by_content,
+  by_output_name,
+  by_comparison,
+  by_expecting_name
+};
 
 // What the files with one extension are like.
 struct FileKind {
   std::vector<std::string> names;
+  std::string heads;    // of some of them
   double authored = 0;  // the share of their lines that look like code or markup
   bool text = true;
   bool scripts = true;  // they have #! lines
@@ -45,16 +53,23 @@ void sample(FileKind& kind, const std::string& folder) {
   for (std::size_t i = 0; i < count; ++i) {
     const std::string head = read_head(join(folder, kind.names[i * kind.names.size() / count]));
     kind.authored += authored_share(head) / static_cast<double>(count);
+    kind.heads += head;
     kind.text = kind.text && !contains(head, '\0');
     kind.scripts = kind.scripts && head.starts_with("#!");
   }
 }
 
-bool is_named_for_output(std::string_view extension) {
-  static const Regex words(
-      R"((?i)\.(?:exp|expect|expected|gold|golden|good|ok|out|output|stdout|result|right|correct|want|wanted|ans|answer|baseline)$)");
-  return words.found_in(extension);
+bool is_one_of(std::string_view extension, std::string_view words) {
+  return std::ranges::count(split_words(words),
+                            lower(extension.substr(extension.rfind('.') + 1))) != 0;
 }
+
+// Names are only hints, for what the files themselves leave open.
+constexpr std::string_view expecting_names =
+    "exp expect expected gold golden good ok right correct want wanted ans answer baseline";
+constexpr std::string_view output_names = "out output stdout result";
+constexpr std::string_view leftover_names = "actual got new tmp log trs diff rej orig bak";
+constexpr std::string_view data_names = "in input stdin txt dat data csv json";
 
 bool is_named_for_tests(std::string_view path) {
   static const Regex words(
@@ -62,29 +77,46 @@ bool is_named_for_tests(std::string_view path) {
   return words.found_in(path);
 }
 
-// The extensions of the files that the folder's scripts and makefiles give to diff or cmp.
-std::set<std::string> compared_extensions(const std::string& folder, const FolderFiles& files) {
-  static const Regex driver(R"((?i)^[^.]+$|^makefile|\.(?:sh|mk|am)$)");
-  std::set<std::string> extensions;
-  for (const auto& [name, format] : files) {
-    const std::string path = join(folder, name);
-    if (!driver.found_in(name) || !is_file(path) || contains(read_head(path), '\0')) continue;
-    const std::string text = Content::of_file(path).read(0, mebibyte);
-    for (const std::string_view command : split_words(text, "\n;&|<>")) {
-      bool compares = false;
-      for (const std::string_view word : split_words(command, " \t\r\"'(){}")) {
-        if (compares && contains(word, '.')) extensions.emplace(word.substr(word.rfind('.')));
-        compares = compares || equal_nocase(word, "diff") || equal_nocase(word, "cmp");
-      }
+// The extensions of the files that the folder's scripts and makefiles use.
+struct ScriptUses {
+  std::set<std::string> compared;  // with diff or cmp
+  std::set<std::string> written;   // or ignored by git
+};
+
+void note_uses(std::string_view script, bool all_written, ScriptUses& uses) {
+  for (const std::string_view command : split_words(script, "\n;&|<")) {
+    bool compares = false;
+    bool writes = all_written;
+    const std::string spaced = replace_all(command, ">", " > ");
+    for (const std::string_view word : split_words(spaced, " \t\r\"'(){}")) {
+      if (contains(word, '.') && (writes || compares))
+        (writes ? uses.written : uses.compared).emplace(word.substr(word.rfind('.')));
+      compares = compares || equal_nocase(word, "diff") || equal_nocase(word, "cmp");
+      writes = writes || word == ">" || word == "tee";
     }
   }
-  return extensions;
+}
+
+ScriptUses uses_in(const std::string& root, const std::string& folder, const FolderFiles& files) {
+  static const Regex driver(R"((?i)^[^.]+$|^makefile|\.(?:sh|mk|am)$)");
+  ScriptUses uses;
+  const auto note = [&](const std::string& path, bool all_written) {
+    const std::string head = read_head(path);
+    if (!head.empty() && !contains(head, '\0'))
+      note_uses(Content::of_file(path).read(0, mebibyte), all_written, uses);
+  };
+  for (const auto& [name, format] : files) {
+    if (driver.found_in(name)) note(join(folder, name), false);
+  }
+  for (const std::string& place : {root, folder}) note(join(place, ".gitignore"), true);
+  return uses;
 }
 
 class PairSearch {
  public:
   PairSearch(const std::string& root, const std::string& folder, const FolderFiles& files)
-      : folder_(absolute_path(folder, root)),
+      : root_(root),
+        folder_(absolute_path(folder, root)),
         files_(files),
         among_tests_(is_named_for_tests(join(file_name(root), folder))) {
     std::map<std::string, std::vector<std::string>> by_stem;
@@ -107,11 +139,7 @@ class PairSearch {
   std::optional<Pairs> best(const std::string& folder) {
     if (counts_.empty()) return std::nullopt;
     for (auto& [extension, kind] : kinds_) sample(kind, folder_);
-    try {
-      compared_ = compared_extensions(folder_, files_);
-    } catch (const Error&) {
-      // A script that cannot be read tells nothing.
-    }
+    uses_ = uses_in(root_, folder_, files_);
     std::optional<Pairs> found;
     std::size_t most = 0;
     for (const auto& [extensions, count] : counts_) {
@@ -125,8 +153,9 @@ class PairSearch {
       found = {.folder = folder,
                .extension = test,
                .reference_extension = reference,
-               .likely = evidence >= Evidence::by_name ||
-                         (among_tests_ && evidence == Evidence::by_content)};
+               .likely = evidence > Evidence::by_content ||
+                         (evidence == Evidence::by_content && among_tests_ &&
+                          !is_one_of(reference, data_names))};
     }
     if (found) fill_in(*found);
     return found;
@@ -134,23 +163,33 @@ class PairSearch {
 
  private:
   Evidence own_evidence(const std::string& extension) const {
+    if (is_one_of(extension, expecting_names)) return Evidence::by_expecting_name;
     const FileKind& kind = kinds_.at(extension);
+    const std::string last = extension.substr(extension.rfind('.'));
     // Makefiles also compare what they generate, to keep its date.
     const bool plain = among_tests_ || (kind.authored < 0.1 && kind.names.size() > 1);
-    if (plain && compared_.contains(extension.substr(extension.rfind('.'))))
-      return Evidence::by_comparison;
-    return is_named_for_output(extension) ? Evidence::by_name : Evidence::none;
+    if (plain && uses_.compared.contains(last)) return Evidence::by_comparison;
+    return is_one_of(extension, output_names) ? Evidence::by_output_name : Evidence::none;
   }
 
   Evidence evidence_for(const std::string& test, const std::string& reference,
                         std::size_t count) const {
-    if (is_named_for_output(test) ||
-        (!kinds_.at(test).text && !is_named_for_output(reference) && !among_tests_))
+    if (is_one_of(test, expecting_names) || is_one_of(test, output_names) ||
+        is_one_of(test, leftover_names) || is_one_of(reference, leftover_names))
       return Evidence::none;
-    if (const Evidence own = own_evidence(reference); own > own_evidence(test)) return own;
+    const Evidence own = own_evidence(reference);
+    if (own == Evidence::by_expecting_name) return own;
+    // What a test's last run left would match whatever it prints.
+    if (uses_.written.contains(reference.substr(reference.rfind('.'))))
+      return own == Evidence::none ? own : Evidence::by_number;
+    if (own > own_evidence(test) &&
+        (kinds_.at(test).text || among_tests_ || own == Evidence::by_output_name))
+      return own;
     const FileKind& given = kinds_.at(test);
     const FileKind& expected = kinds_.at(reference);
-    if (count < 2 || reference == ".in" || !given.text || !expected.text ||
+    // A file that a test names is one that it reads.
+    if (count < 2 || reference == ".in" || contains(given.heads, reference) ||
+        contains(expected.heads, test) || !given.text || !expected.text ||
         expected.authored >= 0.5 || (!among_tests_ && !given.scripts))
       return Evidence::none;
     if (test == ".in" || given.authored > expected.authored + 0.15) return Evidence::by_content;
@@ -171,12 +210,13 @@ class PairSearch {
     }
   }
 
+  std::string root_;
   std::string folder_;
   const FolderFiles& files_;
   bool among_tests_;
   std::map<std::string, FileKind> kinds_;                              // by extension
   std::map<std::pair<std::string, std::string>, std::size_t> counts_;  // by the two extensions
-  std::set<std::string> compared_;
+  ScriptUses uses_;
 };
 
 }  // namespace

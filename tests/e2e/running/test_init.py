@@ -64,6 +64,17 @@ def test_a_suite_that_needs_a_command_works_once_that_is_filled_in(project, pair
         ({"x/{}.c": "int a;", "x/{}.c.expected": "b"}, ".c.expected"),
         ({"tests/{}.c": "#include <a.h>\nint a;", "tests/{}.h": "#pragma once"}, None),
         ({"tests/{}.c": "int a;", "tests/{}.o": "\0"}, None),
+        ({"tests/{}.sh": "wc <{}.text", "tests/{}.text": "data"}, None),
+        (
+            {
+                "t/{}.sh": "",
+                "t/{}.std": "",
+                "t/{}.out": "",
+                "t/run": "a >$t.out; diff $t.std $t.out",
+            },
+            ".std",
+        ),
+        ({"t/{}.sh": "", "t/{}.want": "", "t/{}.out": "", "t/{}.actual": ""}, ".want"),
         ({"doc/{}.txt": "a", "doc/{}.rst": "a"}, None),
     ],
 )
@@ -75,10 +86,12 @@ def test_pairs_are_found_by_what_they_are(project, files, reference):
     assert (f'"{{dir}}/{{stem}}{reference}"' if reference else "No tests were found") in draft
 
 
-def test_scripts_beside_their_notes_are_not_run_unasked(project):
+@pytest.mark.parametrize("folder, other", [("tools", "notes"), ("tests", "txt"), ("tests", "out")])
+def test_what_may_be_notes_data_or_leftovers_is_not_used_unasked(project, folder, other):
+    project.write(".gitignore", "*.out\n")
     for stem in ("deploy", "wipe"):
-        project.script(f"tools/{stem}.sh", "exit 1")
-        project.write(f"tools/{stem}.txt", "Think first.")
+        project.script(f"{folder}/{stem}.sh", "exit 1")
+        project.write(f"{folder}/{stem}.{other}", "Think first.")
     assert init(project) == {}
 
 
