@@ -219,6 +219,46 @@ def test_records_with_absolute_paths_follow_the_project(project):
     assert project.run().code == 0
 
 
+OLD_SETTINGS = """\
+[[suite]]
+name = "one"
+tests = ["a.c", "l-text.txt"]
+coffee-dir = "coffee"
+scrub = { pattern = "0x.*", with = "ADDR" }
+
+[[suite.override]]
+tests = "a.c"
+command = "cat {test}; exit 3"
+exit = 3
+reference = "{stem}.expect"
+
+[[suite]]
+name = "two"
+tests = "l-text.txt"
+skip = "later"
+"""
+
+
+def test_old_records_keep_their_ids_and_settings(project):
+    """The rows are those that schema 4 has for these files."""
+    line = "one:l-text.txt::x-e6c30f"
+    project.write("assay.toml", OLD_SETTINGS)
+    project.write("a.c", "at 0x1\n")
+    project.write("l-text.txt", "echo new\t%CD/x.txt\n")
+    for name in ("a.expect", "coffee/x.txt"):
+        project.write(name, "old\n")
+    project.write(".assay/runs/1/lock", "")
+    project.write(".assay/runs/1/1/1/a.c.out", "at 0x1\n")
+    project.write(f".assay/runs/1/1/2/{line}.out", "new\n")
+    with store(project) as database:
+        make_schema(database, 4)
+        database.executescript(Path(__file__).with_name("schema4_rows.sql").read_text())
+    assert project.listed("--failed") == ["a.c", line]
+    assert project.asked("show", "two:l-text.txt::x")["tests"][0]["message"] == "later"
+    assert project.assay("accept", "a.c", line).code == 0
+    assert (project.read("a.expect"), project.read("coffee/x.txt")) == ("at ADDR\n", "new\n")
+
+
 @pytest.mark.parametrize(
     "change, words",
     [("user_version = 999", "a newer assay wrote it"), ("application_id = 7", "not assay's")],

@@ -1,0 +1,2 @@
+-- No table changes, but an earlier assay must not read what this one writes: a record has the parts
+-- of a test's id, and its settings by their keys. Earlier records are upgraded as they are read.
