@@ -13,11 +13,22 @@
 namespace assay {
 namespace {
 
+// What the test reads or writes, and the references that its other outputs name.
+std::vector<std::string> other_files(const Test& test, std::span<const std::string> templates) {
+  std::vector<std::string> paths = named_inputs(test);
+  Texts named = core_keys.references.of(test);
+  for (const auto& [output, references] : core_keys.outputs.of(test)) {
+    paths.push_back(absolute_path(expand_text(output, test, {}), folder_of(test.path)));
+    named.insert(named.end(), references.begin(), references.end());
+  }
+  for (const std::string& text : named) {
+    if (std::ranges::count(templates, text) == 0) paths.push_back(expand_path(text, test));
+  }
+  return paths;
+}
+
 void add_matching_files(const std::string& pattern, const Test& test,
-                        std::vector<std::string>& paths) {
-  std::vector<std::string> own = named_inputs(test);
-  for (const auto& [output, references] : core_keys.outputs.of(test))
-    own.push_back(absolute_path(expand_text(output, test, {}), folder_of(test.path)));
+                        std::span<const std::string> own, std::vector<std::string>& paths) {
   const auto is_another_variants = [&](const std::string& path) {
     const std::string marks = lower(file_name(path)) + ".";
     return std::ranges::any_of(core_keys.variants.of(test), [&](const std::string& variant) {
@@ -79,7 +90,7 @@ std::vector<std::string> expand_references(std::span<const std::string> template
     if (!is_reference_glob(text, test)) {
       paths.push_back(expand_path(text, test));
     } else {
-      add_matching_files(expand_glob(text, test), test, paths);
+      add_matching_files(expand_glob(text, test), test, other_files(test, templates), paths);
     }
   }
   if (paths.empty()) {

@@ -49,8 +49,9 @@ void add_matches(const std::string& path, std::span<const std::string_view> part
   const Glob glob(part);
   for (auto entry = std::ranges::lower_bound(listing->entries, lead, {}, &FolderEntry::name);
        entry != listing->entries.end() && entry->name.starts_with(lead); ++entry) {
-    // An editor's swap file is no reference.
-    if ((entry->name.starts_with('.') && !part.starts_with('.')) || !glob.matches(entry->name))
+    // An editor's swap file or backup is no reference.
+    if ((entry->name.starts_with('.') && !part.starts_with('.')) ||
+        (entry->name.ends_with('~') && !part.ends_with('~')) || !glob.matches(entry->name))
       continue;
     const bool descends = any_depth && entry->folder && !entry->link;
     if (descends || !any_depth || parts.size() == 1)

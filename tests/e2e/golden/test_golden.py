@@ -233,7 +233,16 @@ def test_references_take_the_same_globs_as_tests(project, glob):
     project.write("ref/a.out", "1\n")
     project.write("ref/b.out", "2\n")
     project.write("ref/.c.out", "3\n")
+    project.write("ref/b.out~", "3\n")
     project.suite(f'tests = "a.test"\nreference = "{glob}"')
     assert project.run().verdict == ("pass", None)
     project.script("a.test", "echo 3")
+    assert project.run().verdict == ("fail", "mismatch")
+
+
+def test_a_glob_does_not_match_the_reference_of_another_output(project):
+    project.script("a.sh", "true")
+    project.write("a.out", "wanted\n")
+    project.write("a.err", "")
+    project.suite('tests = "a.sh"\nreference = "{stem}.*"\noutputs.stderr = "{stem}.err"')
     assert project.run().verdict == ("fail", "mismatch")
