@@ -126,6 +126,10 @@ void ProjectChecks::require_agreement(const Result& result, const FileEdit& edit
 
 std::string ProjectChecks::objection_of(const JudgedTest& reader, const FileEdit& edit,
                                         const Plan& plan) const {
+  // It is meant to fail, whatever its reference holds.
+  if (const auto now = today_.find(reader.label);
+      now != today_.end() && !core_keys.known_bug.of(now->second).empty())
+    return {};
   const auto ran = in_run_.find(reader.label);
   if (ran != in_run_.end() && is_judged(ran->second->verdict.outcome.status)) {
     const auto& [test, verdict] = *ran->second;
@@ -141,7 +145,9 @@ std::string ProjectChecks::objection_of(const JudgedTest& reader, const FileEdit
   const Status status = known != last_status_.end() ? known->second : Status::not_run;
   if (status == Status::fail || status == Status::ignored) return {};
   if (is_judged(status)) return reader.label + ", which passed when it last ran";
-  return exists(edit.place) ? reader.label + ", which has not been run" : "";
+  // A first reference harms no test, but a first known bug may.
+  const bool matters = exists(edit.place) || ends_with_nocase(edit.path, ".diff");
+  return matters ? reader.label + ", which has not been run" : "";
 }
 
 }  // namespace assay

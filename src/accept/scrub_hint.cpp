@@ -25,8 +25,11 @@ ScrubRule rule_for_word(std::string_view first, std::string_view second) {
   const bool number = is_number(first) && is_number(second);
   const std::string_view before = first.substr(0, start);
   const std::string_view lead = before.substr(trim_right(before).find_last_of(" \t") + 1);
-  return {(lead.empty() ? "^" : regex_quote(lead)) + (number ? R"(\d+(\.\d+)?)" : R"([\w.]+)"),
-          fmt::format("{}{}", lead, number ? "N" : "X")};
+  const std::string word = number ? R"(\d+(\.\d+)?)" : R"([\w.]+)";
+  const std::string with = number ? "N" : "X";
+  // An indent may be the reference's own, and no part of what the test printed.
+  if (trim(lead).empty()) return {(lead.empty() ? "^" : R"(^\s*\K)") + word, with};
+  return {regex_quote(lead) + word, fmt::format("{}{}", lead, with)};
 }
 
 // How much of each line is left from their first difference on.

@@ -69,7 +69,10 @@ std::string exit_problem(const Test& test, int code) {
 
 bool is_hard_error(int code) {
   constexpr int automake_hard_error = 99;
-  return code == automake_hard_error || stands_for_signal(code);
+  constexpr int not_executable = 126;
+  constexpr int not_found = 127;
+  return code == automake_hard_error || code == not_executable || code == not_found ||
+         stands_for_signal(code);
 }
 
 std::string exit_code_text(int code) { return fmt::format("exit code {}", code); }

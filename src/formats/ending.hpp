@@ -16,7 +16,8 @@ std::optional<Verdict> abnormal_verdict(const Test& test, const Ending& ending, 
 std::string exit_problem(const Test& test, int code);
 
 std::string exit_code_text(int code);
-// The test says that it could not do its work, or a shell that a signal ended a program.
+// The test says that it could not do its work, or a shell that a program did not start or
+// was ended by a signal.
 bool is_hard_error(int code);
 
 // For an abnormal end, or a wrong exit code; nothing if the output is to be judged.

@@ -28,7 +28,7 @@ bool looks_like_error(std::string_view line) {
       Regex::Unit::byte);
   // A line of success may name what it tested, and a summary may count no failures.
   static const Regex harmless(
-      R"((?i)^[\s\[#]*(?:ok|pass|passed|xfail|skip|skipped|run)\b|(?<!not)(?<!\d)[ .](?:ok|pass|passed)\W*$|)"
+      R"((?i)^[\s\[#]*(?:ok|pass|passed|xfail|skip|skipped|run)\b|[.:] *(?:ok|pass|passed)\W*$|)"
       R"(\b(?:0|no) (?:tests? |checks? )?(?:failed|fail)\b|(?:error|fail|failed) *[:=] *0\b|# todo)",
       Regex::Unit::byte);
   line = chomp(line).substr(0, longest_error_line);

@@ -25,6 +25,7 @@ void apply_known_bug(const Test& test, const Attempt& attempt, Verdict& verdict)
   } else if (outcome.status == Status::fail && outcome.cause != Cause::known_bug_fixed) {
     verdict.notes.emplace_back(
         "known-bug does not excuse a crash, a timeout, exit code 99, or a test that cannot run");
+    verdict.unacceptable = "it has the key known-bug, and so would still fail";
   }
 }
 

@@ -33,7 +33,11 @@ bool Series::wants_to_be_alone() const {
 
 void Series::add(Verdict verdict, bool ran_alone) {
   const Status status = verdict.outcome.status;
-  if (attempts_ != 0 && !is_judged(status)) return;  // it says nothing, so those before it decide
+  // It says nothing, so those before it decide.
+  if (attempts_ != 0 && !is_judged(status)) {
+    skipped_ = status == Status::skip;
+    return;
+  }
   const bool recovers = is_recovery(status);
   const bool failed = status == Status::fail;
   ++attempts_;
@@ -48,7 +52,9 @@ void Series::add(Verdict verdict, bool ran_alone) {
   Outcome& outcome = verdict_.outcome;
   outcome.status = Status::flaky;
   outcome.cause = Cause::none;
-  outcome.message = fmt::format("passed on attempt {}; at first: {}", attempts_, outcome.message);
+  outcome.message = fmt::format("{} on attempt {}; at first: {}",
+                                status == Status::pass ? "passed" : "showed only its known bug",
+                                attempts_, outcome.message);
   if (ran_alone && !failed_alone_)
     verdict_.notes.emplace_back("it failed only beside other tests, and passed alone");
 }
@@ -83,7 +89,7 @@ Verdict Series::summed_up(std::string_view cut_short) && {
   } else if (outcome.status == Status::pass && attempts_ < options_.repeat) {
     outcome.status = Status::not_run;
     outcome.message = fmt::format("it passed {} of the {} times asked for; {}", attempts_,
-                                  options_.repeat, cut_short);
+                                  options_.repeat, skipped_ ? "then it was skipped" : cut_short);
   }
   return std::move(verdict_);
 }

@@ -33,6 +33,7 @@ class Series {
   std::size_t attempts_ = 0;
   std::size_t failures_ = 0;
   bool failed_alone_ = false;
+  bool skipped_ = false;  // in a later attempt
   std::set<Cause> other_causes_;
 };
 

@@ -158,7 +158,7 @@ void TestMaker::add(const std::string& path, const Format& format, bool guessed,
                     std::vector<Candidate>& files, const SuiteRole& role) {
   const std::optional<std::size_t> stage = role.stage;
   std::vector<const Section*> sections = role.overrides;
-  if (role.named != nullptr) sections.insert(sections.begin(), &role.named->section);
+  if (role.named != nullptr) sections.push_back(&role.named->section);
   if (suite_ != nullptr) sections.insert(sections.begin(), &suite_->section);
   const auto add_variant = [&](const std::string& variant,
                                std::shared_ptr<const Settings> settings) {

@@ -119,6 +119,12 @@ TEST(Scheduler, DoesNotPassATestWhoseRepeatsWereCutShort) {
   EXPECT_THAT(run.outcome(0).message, HasSubstr("1 of the 2 times asked for; no board is left"));
 }
 
+TEST(Scheduler, DoesNotPassATestThatSkippedOneOfItsRepeats) {
+  PlannedRun run({"ps"});
+  EXPECT_THAT(run.run({.repeat = 3}), ElementsAre(Status::not_run));
+  EXPECT_THAT(run.outcome(0).message, HasSubstr("then it was skipped"));
+}
+
 TEST(Scheduler, NeverRetriesAfterABailOut) {
   PlannedRun run({"f", "b", "p"}, 3);
   EXPECT_THAT(run.run({}), ElementsAre(Status::fail, Status::fail, Status::not_run));

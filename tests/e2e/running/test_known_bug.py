@@ -21,7 +21,15 @@ def test_a_failure_is_expected_and_a_pass_is_not(project, format):
 
 @pytest.mark.parametrize("name", ["a.t", "a.test"])
 @pytest.mark.parametrize(
-    "ending", ["kill -SEGV $$", "sleep 60", "exit 99", "sh -c 'kill -ABRT $$'; exit $?", "yes"]
+    "ending",
+    [
+        "kill -SEGV $$",
+        "sleep 60",
+        "exit 99",
+        "no-such-program",
+        "sh -c 'kill -ABRT $$'; exit $?",
+        "yes",
+    ],
 )
 def test_a_test_that_breaks_down_still_fails(project, name, ending):
     project.script(name, f"echo 1..1; echo not ok; {ending}", "right\n" if "test" in name else None)
@@ -62,3 +70,9 @@ def test_its_output_is_never_accepted(project):
     assert project.run("--accept").verdict == ("known-bug", None)
     project.assay("accept")
     assert project.read("a.test.ref") == "right\n"
+
+
+def test_nor_is_that_of_a_test_that_broke_down(project):
+    project.script("a.test", "echo wrong; exit 99", "right\n")
+    project.suite('tests = "a.test"\nknown-bug = "x"\nexit = "any"')
+    assert project.run("--accept").code == 1 and project.read("a.test.ref") == "right\n"

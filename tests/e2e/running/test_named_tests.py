@@ -40,7 +40,7 @@ def test_a_file_of_the_same_name_plays_no_part(project):
 
 def test_overrides_stages_and_two_suites_know_it_by_name(project):
     project.script("use.test", "cat made", "1\n")
-    head = 'tests = "use.test"\nstages = ["make"]\noverride = [{ tests = "ma*", env.N = "1" }]'
+    head = 'tests = "use.test"\nstages = ["make"]\noverride = [{ tests = "ma*", env.N = "1", command = "false" }]'
     declare(project, ("make", 'command = "echo $N >made; echo Test Ok"'), head=head)
     assert project.run("use.test").statuses == {"assay.toml::make": "pass", "use.test": "pass"}
     project.suite('[[suite.test]]\nname = "make"\ncommand = "false"', "other")
