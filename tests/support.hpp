@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "model/diagnostic.hpp"
+#include "sys/file.hpp"
+#include "sys/path.hpp"
 
 namespace assay {
 
@@ -28,6 +30,22 @@ std::string error_from(Action action) {
   }
   return {};
 }
+
+// A new folder, with files in it.
+class Sandbox {
+ public:
+  const std::string& root() const { return folder_.path(); }
+  std::string operator/(std::string_view name) const { return join(root(), name); }
+
+  std::string write(std::string_view name, std::string_view text) const {
+    EXPECT_TRUE(write_all(create_file(*this / name).get(), text));
+    return *this / name;
+  }
+  std::string read(std::string_view name) const { return read_file(*this / name); }
+
+ private:
+  TemporaryFolder folder_;
+};
 
 // For property tests: a text made of these pieces. Few kinds of piece make for many coincidences.
 inline std::string text_from(const std::vector<std::string>& pieces) {
