@@ -5,6 +5,9 @@
 #include "formats/board/case_lists.hpp"
 #include "formats/board/suite_file.hpp"
 #include "formats/board/test_case.hpp"
+#include "formats/cram/options.hpp"
+#include "formats/cram/recognition.hpp"
+#include "formats/cram/rewrite.hpp"
 #include "formats/ddtt/language/script.hpp"
 #include "formats/list/line.hpp"
 #include "formats/script.hpp"
@@ -108,6 +111,16 @@ void board(std::string_view input) {
   board::add_case({TestId("case.json"), folder.path() + "/case.json", "board", "", settings}, {},
                   tests, warn);
   for (const Test& test : tests) board::load_case(test, warn);
+}
+
+void transcript(std::string_view input) {
+  const auto [text, output] = halves(input);
+  cram::likeness_of(text);
+  const cram::CramFile file = cram::parse_cram_file(text, 2, "a.t");
+  const cram::Rewrite rewritten = cram::rewrite(file, output, "@", {.tolerance = {0.5}});
+  require(cram::parse_cram_file(rewritten.text, 2, "a.t").commands.size() == file.commands.size(),
+          "output adds no command, and takes none away");
+  cram::parse_cramrc(output, ".cramrc");
 }
 
 void words(std::string_view input) {

@@ -27,10 +27,11 @@ namespace {
 
 auto chosen_target() {
   const std::map<std::string_view, void (*)(std::string_view)> targets{
-      {"tap", tap},           {"text", text},       {"patch", patch},   {"regex", regex},
-      {"list", list},         {"grammar", grammar}, {"script", script}, {"exports", exports},
-      {"settings", settings}, {"board", board},     {"repl", repl},     {"worker", worker},
-      {"words", words},       {"sound", sound}};
+      {"tap", tap},       {"text", text},       {"patch", patch},
+      {"regex", regex},   {"list", list},       {"grammar", grammar},
+      {"script", script}, {"exports", exports}, {"settings", settings},
+      {"board", board},   {"repl", repl},       {"worker", worker},
+      {"words", words},   {"sound", sound},     {"transcript", transcript}};
   const char* name = std::getenv("ASSAY_FUZZ");
   require(name != nullptr && targets.contains(name), "ASSAY_FUZZ names a target");
   return targets.at(name);

@@ -26,7 +26,8 @@ void script(std::string_view input);
 void exports(std::string_view input);
 void settings(std::string_view input);
 void board(std::string_view input);
-void words(std::string_view input);  // globs, placeholders, a #! line and .proverc
+void transcript(std::string_view input);  // with what its shell printed
+void words(std::string_view input);       // globs, placeholders, a #! line and .proverc
 
 // What comes over a line.
 void repl(std::string_view input);

@@ -46,6 +46,7 @@ assay_format(list)
 assay_format(board LIBRARIES nlohmann_json::nlohmann_json)
 assay_format(ddtt)
 assay_format(exit)
+assay_format(cram)
 
 assay_layer(suite USES registry)
 assay_layer(run USES registry)

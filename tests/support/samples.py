@@ -86,7 +86,7 @@ def every_format(project):
     return f"assay run --html report --junit r.xml . {disk}"
 
 
-FORMATS = ["tap", "golden", "list", "board", "ddtt", "exit"]
+FORMATS = ["tap", "golden", "list", "board", "ddtt", "exit", "cram"]
 
 
 def shell_test(project, format, body, folder="t"):
@@ -101,6 +101,7 @@ def shell_test(project, format, body, folder="t"):
         "tap": {"a.t": f"#!/bin/sh\ncheck && {{ {PASSING_TAP}; }}\n"},
         "golden": {"a.test": "#!/bin/sh\ncheck && echo 1\n", "a.test.ref": "1\n"},
         "exit": {"a.sh": "#!/bin/sh\ncheck\n"},
+        "cram": {"a.t": "  $ check\n"},
         "list": {"a-text.txt": "check\n"},
         "board": {"a.json": json.dumps(case)},
         "ddtt": {"A.SCR": "@NEWALIAS c C.GRA\nc RUN LINE=check EV_R=0\n", "C.GRA": grammar},

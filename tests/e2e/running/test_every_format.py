@@ -34,6 +34,9 @@ def make(project, request):
 def test_a_setting_reaches_the_test(project, make, body, settings):
     project.script("tools/tool", "true")
     test = make(body, settings)
+    if make.format == "cram" and "stdin" in settings:
+        assert "a transcript takes no `stdin`" in project.run().only["message"]
+        return
     assert project.run().only["status"] == "pass"
     project.write("assay.toml", "")
     project.command("rm", "-f", "../ready")
