@@ -1,12 +1,13 @@
 """What the reports cost."""
 
+import json
 import statistics
 import subprocess
 import time
 from pathlib import Path
 
 from support.browser import chromium
-from measure import JOBS, Contender, race, target
+from measure import JOBS, Contender, race, run_once, target
 from trivial import TESTS, script, trivial_tests
 
 # Ends once the page has been drawn with the answer to a search.
@@ -25,6 +26,21 @@ def reports(assay: str, folder: Path) -> list[bool]:
     both = Contender("with both", [*run, "--junit", "r.xml", "--json", "r.json"], 21, proof=proof)
     times = race(folder, Contender("without", run, 21, proof=proof), both)
     return [target("with / without", times["with both"] / times["without"], at_most=1.1)]
+
+
+def paused_reader(assay: str, folder: Path) -> list[bool]:
+    """The time until the last of 4,000 tests has ended, if nothing reads the report for 5 s"""
+    count = 2 * TESTS  # so that the report is more than a pipe holds
+    trivial_tests(folder, ".t", count)
+    ends: dict[int, list[float]] = {0: [], 5: []}
+    for pause in list(ends) * 7:
+        piped = f'"$0" run -j {JOBS} --json r.json t | {{ sleep {pause}; cat; }}'
+        run_once(Contender("assay", ["sh", "-c", piped, assay], proof=f"{count} passed"), folder)
+        tests = json.loads((folder / "r.json").read_text())["tests"]
+        ends[pause].append(max(test["started"] + test["seconds"] for test in tests))
+    prompt, paused = map(statistics.median, ends.values())
+    print(f"  read at once {prompt * 1000:.1f} ms, after a pause {paused * 1000:.1f} ms")
+    return [target("paused / prompt", paused / prompt, at_most=1.1)]
 
 
 def large_page(assay: str, folder: Path) -> list[bool]:
@@ -49,4 +65,4 @@ def large_page(assay: str, folder: Path) -> list[bool]:
     return [target("seconds in Chromium", statistics.median(times), at_most=2)]
 
 
-BENCHMARKS = [reports, large_page]
+BENCHMARKS = [reports, paused_reader, large_page]
