@@ -31,7 +31,8 @@ Pinned::Pinned(Expectation wanted, const Preview& preview)
 
 void Pinned::pin(const std::string& path, const Preview& preview) {
   if (files_.contains(path)) return;
-  File file{stamp_of(path), preview.content_of(path)};
+  File file{stamp_of(path)};
+  if (is_preview_ || !file.stamp.empty() || exists(path)) file.content = preview.content_of(path);
   if (file.content && file.content->size() <= largest_copy)
     file.content = std::make_shared<Content>(whole(*file.content));
   files_.emplace(path, std::move(file));

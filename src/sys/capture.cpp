@@ -54,6 +54,7 @@ void PipeCapture::drain(Fd& pipe, short events, const Sink& sink) {
 
 bool FileCapture::pump(int pidfd, int ms, int /*alarm*/) {
   const bool ended = becomes_readable(pidfd, std::min(ms, pidfd < 0 || echo_ ? 10 : watch_tick_ms));
+  if (!ended) settle(true);
   while (echo_) {
     std::array<char, 4096> block{};
     const ssize_t got = read(out_.reader().get(), block.data(), block.size());
@@ -64,13 +65,20 @@ bool FileCapture::pump(int pidfd, int ms, int /*alarm*/) {
 }
 
 std::uint64_t FileCapture::size() const {
-  return size_of(out_.reader()) + (err_ != nullptr ? size_of(err_->reader()) : 0);
+  return out_.size() + (err_ != nullptr ? err_->size() : 0);
+}
+
+void FileCapture::settle(bool processes_left) {
+  out_.settle(processes_left);
+  if (err_ != nullptr) err_->settle(processes_left);
 }
 
 bool FileCapture::held(const Child& child) {
+  const bool processes_left = child.group_lives();
+  settle(processes_left);
   out_.close_writer();
   if (err_ != nullptr) err_->close_writer();
-  return child.group_lives() &&
+  return processes_left &&
          (has_writer(out_.reader()) || (err_ != nullptr && has_writer(err_->reader())));
 }
 

@@ -59,6 +59,8 @@ class FileCapture final : public Capture {
   bool held(const Child& child) override;
 
  private:
+  void settle(bool processes_left);
+
   OutputFile& out_;
   OutputFile* err_;
   const Sink& echo_;

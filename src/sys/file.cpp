@@ -192,11 +192,11 @@ std::pair<std::uint64_t, std::string> make_numbered_folder(const std::string& pa
   }
 }
 
-bool disk_is_full(const Fd& file) {
+std::uint64_t free_room(const Fd& file) {
   static const bool root = geteuid() == 0;
   struct statfs disk{};
-  return fstatfs(file.get(), &disk) == 0 && disk.f_blocks != 0 &&
-         (root ? disk.f_bfree : disk.f_bavail) == 0;
+  if (fstatfs(file.get(), &disk) != 0 || disk.f_blocks == 0) return UINT64_MAX;
+  return (root ? disk.f_bfree : disk.f_bavail) * static_cast<std::uint64_t>(disk.f_bsize);
 }
 
 }  // namespace assay

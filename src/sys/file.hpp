@@ -78,7 +78,8 @@ std::vector<std::uint64_t> numbered_entries(const std::string& folder);
 std::pair<std::uint64_t, std::string> make_numbered_folder(const std::string& parent,
                                                            std::uint64_t least);
 
-// The disk that holds the file has no room left for this user.
-bool disk_is_full(const Fd& file);
+// The bytes that this user can still write to the disk that holds the file; the most there are, if
+// that is unknown.
+std::uint64_t free_room(const Fd& file);
 
 }  // namespace assay

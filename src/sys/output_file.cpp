@@ -43,15 +43,30 @@ class OpenCounter {
     if (watch < 0) return std::nullopt;
     inotify_rm_watch(events_.get(), watch);
     const std::scoped_lock lock(mutex_);
-    for (const FileEvent& event : take_file_events(events_)) {
-      if ((event.mask & IN_Q_OVERFLOW) != 0) opens_.clear();
-      if ((event.mask & IN_OPEN) != 0 && opens_.contains(event.watch)) ++opens_[event.watch];
-    }
+    count_events();
     const auto found = opens_.extract(watch);
     return found ? std::optional(found.mapped()) : std::nullopt;
   }
 
+  // An open of assay's own, which is not counted.
+  Fd open_unseen(int watch, const std::string& path) {
+    const std::scoped_lock lock(mutex_);
+    count_events();
+    Fd file = open_to_read(path);
+    count_events();
+    if (const auto found = opens_.find(watch); found != opens_.end() && found->second != 0)
+      --found->second;
+    return file;
+  }
+
  private:
+  void count_events() {
+    for (const FileEvent& event : take_file_events(events_)) {
+      if ((event.mask & IN_Q_OVERFLOW) != 0) opens_.clear();
+      if ((event.mask & IN_OPEN) != 0 && opens_.contains(event.watch)) ++opens_[event.watch];
+    }
+  }
+
   Fd events_{inotify_init1(IN_NONBLOCK | IN_CLOEXEC)};
   std::mutex mutex_;
   std::map<int, std::size_t> opens_;  // by watch
@@ -76,10 +91,7 @@ std::uint64_t bytes_taken(const Fd& file) {
 }  // namespace
 
 OutputFile::OutputFile(std::string path, bool append)
-    : path_(std::move(path)),
-      append_(append),
-      writer_(create_file(path_)),
-      reader_(open_to_read(path_)) {
+    : path_(std::move(path)), append_(append), writer_(create_file(path_)) {
   if (!append) fcntl(writer_.get(), F_SETFL, 0);
 }
 
@@ -87,7 +99,31 @@ OutputFile::~OutputFile() {  // NOLINT(bugprone-exception-escape): only for want
   if (watch_ >= 0) OpenCounter::instance().stop(watch_);
 }
 
+void OutputFile::leave_unguarded() { reader_ = open_to_read(path_); }
+
 void OutputFile::guard(std::uint64_t expected_size) {
+  reader_ = open_to_read(path_);
+  reserve_and_watch(expected_size);
+}
+
+void OutputFile::guard_later(std::uint64_t expected_size) {
+  // No disk fills so much in the moment that passes.
+  if (free_room(writer_) < gibibyte || fcntl(writer_.get(), F_SETLEASE, F_WRLCK) != 0)
+    return guard(expected_size);
+  put_off_ = expected_size;
+}
+
+void OutputFile::settle(bool processes_left) {
+  const std::optional<std::uint64_t> expected_size = std::exchange(put_off_, std::nullopt);
+  if (!expected_size) return;
+  if (processes_left || fcntl(writer_.get(), F_GETLEASE) != F_WRLCK)
+    reserve_and_watch(std::max(*expected_size, size()));
+  lease_expired_ = fcntl(writer_.get(), F_SETLEASE, F_UNLCK) != 0;
+}
+
+std::uint64_t OutputFile::size() const { return size_of(reader_ ? reader_ : writer_); }
+
+void OutputFile::reserve_and_watch(std::uint64_t expected_size) {
   const std::uint64_t room = expected_size + spare_room;
   if (fallocate(writer_.get(), FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(room)) != 0 &&
       (errno == ENOSPC || errno == EDQUOT))
@@ -98,7 +134,14 @@ void OutputFile::guard(std::uint64_t expected_size) {
 }
 
 void OutputFile::close_writer() {
-  if (writer_) written_to_ = lseek(writer_.get(), 0, SEEK_CUR);
+  if (!writer_) return;
+  settle(true);
+  if (!reader_) {
+    // The process may have moved the file.
+    const std::string own = fmt::format("/proc/self/fd/{}", writer_.get());
+    reader_ = watch_ < 0 ? open_to_read(own) : OpenCounter::instance().open_unseen(watch_, own);
+  }
+  written_to_ = lseek(writer_.get(), 0, SEEK_CUR);
   writer_.close();
 }
 
@@ -119,7 +162,8 @@ std::string OutputFile::loss(const std::function<bool()>& is_appended_to) {
     return replaced_output;
 
   const bool reopened = opens > 0U && !(is_appended_to && is_appended_to());
-  const bool emptied = was_emptied().value_or(reopened) || size_of(reader_) < written_to_;
+  const bool emptied =
+      lease_expired_ || was_emptied().value_or(reopened) || size_of(reader_) < written_to_;
   // Without appending, the process writes over what came in by another way.
   const bool overwritten = !append_ && reopened;
   const bool had_one_writer = written_to_ == 0 && opens == 1U;
@@ -129,7 +173,8 @@ std::string OutputFile::loss(const std::function<bool()>& is_appended_to) {
 }
 
 Content OutputFile::content() && {
-  if (disk_is_full(reader_)) throw_disk_full(path_);
+  close_writer();
+  if (free_room(reader_) == 0) throw_disk_full(path_);
   return {std::move(reader_), path_};
 }
 

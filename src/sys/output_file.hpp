@@ -15,12 +15,20 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  // Call it before the process starts. No write fails until the output is well past this size.
+  // Call one of these three before the process starts.
+  void leave_unguarded();
+  // No write fails until the output is well past this size.
   void guard(std::uint64_t expected_size);
+  // Guarding takes half as long as a trivial program. So this puts it off where it can: until
+  // settle(), any other open of the file waits, or with O_NONBLOCK fails. SIGIO must be ignored.
+  void guard_later(std::uint64_t expected_size);
+  // Ends that, and guards the file unless no process is left that could write to it.
+  void settle(bool processes_left);
 
   const Fd& writer() const { return writer_; }
+  // After guard_later(), it is open only from close_writer() on.
   const Fd& reader() const { return reader_; }
-
+  std::uint64_t size() const;
   // Call it once the process has exited. Until then the file always has a writer.
   void close_writer();
 
@@ -32,6 +40,7 @@ class OutputFile {
   Content content() &&;
 
  private:
+  void reserve_and_watch(std::uint64_t expected_size);
   std::optional<bool> was_emptied() const;
 
   std::string path_;
@@ -41,6 +50,8 @@ class OutputFile {
   std::uint64_t written_to_ = 0;  // where the last write through `writer_` ended
   std::uint64_t reserved_ = 0;    // 0 if the file system cannot
   int watch_ = -1;
+  std::optional<std::uint64_t> put_off_;  // the size to guard, while a lease keeps others out
+  bool lease_expired_ = false;
 };
 
 // For a guarded file that is to be kept.

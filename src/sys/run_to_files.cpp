@@ -33,6 +33,12 @@ FileEnding run_through_pipes(const Command& command, const OutputFiles& files,
           replaced ? replaced_output : ""};
 }
 
+void prepare(OutputFile& file, const OutputFiles& files) {
+  if (!files.expected_size) return file.leave_unguarded();
+  if (files.may_be_brief && !files.echo) return file.guard_later(*files.expected_size);
+  file.guard(*files.expected_size);
+}
+
 }  // namespace
 
 FileEnding run_to_files(const Command& command, const OutputFiles& files, const Limits& limits) {
@@ -40,9 +46,8 @@ FileEnding run_to_files(const Command& command, const OutputFiles& files, const 
   OutputFile out(files.out, files.append);
   std::optional<OutputFile> err;
   if (!files.err.empty()) err.emplace(files.err, true);
-  if (files.expected_size) out.guard(*files.expected_size);
-  if (files.expected_size && err) err->guard(*files.expected_size);
-
+  prepare(out, files);
+  if (err) prepare(*err, files);
   Child child(command, out.writer().get(), (err ? *err : out).writer().get());
   FileCapture capture(out, err ? &*err : nullptr, files.echo);
   const Ending ending = see_to_end(command, child, capture, limits);

@@ -32,12 +32,14 @@ class GoldenRun {
   Verdict run() {
     Stream& first = streams_.front();
     Stream& last = streams_.back();
-    CapturedRun run =
-        run_and_capture(test_, attempt_, command_,
-                        {.out = first.path,
-                         .err = streams_.size() > 1 ? last.path : "",
-                         .append = !first.references || !first.references->expects_audio(),
-                         .expected_size = std::max(first.expected_size(), last.expected_size())});
+    CapturedRun run = run_and_capture(
+        test_, attempt_, command_,
+        {.out = first.path,
+         .err = streams_.size() > 1 ? last.path : "",
+         .append = !first.references || !first.references->expects_audio(),
+         .expected_size = std::max(first.expected_size(), last.expected_size()),
+         // A script may run tools that would not wait for the file.
+         .may_be_brief = command_.argv.size() == 1 && core_keys.command.of(test_).empty()});
     const Ending& ending = run.files.ending;
     if (view_) view_->ended(ending);
     first.content = &run.files.out;

@@ -1,6 +1,9 @@
 """A test passes only on all of its own output, against the reference that it started with."""
 
+from pathlib import Path
+
 import pytest
+from support.project import output_of
 from support.needs import need
 
 
@@ -168,3 +171,22 @@ def test_a_glob_leaves_out_the_references_of_other_variants(project):
     project.write("a.out", "now\n")
     project.write("a.old.out", "then\n")
     assert project.run().statuses == {("a.test", "old"): "pass", ("a.test", "new"): "fail"}
+
+
+@pytest.mark.parametrize("timing", [{}, {"DELAY": "30000"}, {"LATE": "1", "DELAY": "1000"}])
+@pytest.mark.parametrize(
+    "env, reference, status",
+    [
+        ({"MODE": "a"}, "a\nb\n", "pass"),
+        ({"MODE": "w"}, "b\n", "fail"),
+        ({"MODE": "w", "QUIET": "1"}, "b\n", "pass"),
+        ({"MODE": "-"}, "a\n", "fail"),
+    ],
+)
+def test_a_program_is_watched_however_soon_it_opens_its_output(
+    project, timing, env, reference, status
+):
+    output_of("gcc", Path(__file__).with_name("reopens.c"), "-o", project / "a.test")
+    project.write("a.test.ref", reference)
+    for _ in range(5):
+        assert project.run(env=env | timing).only["status"] == status
