@@ -38,7 +38,7 @@ def paused_reader(assay: str, folder: Path) -> list[bool]:
         run_once(Contender("assay", ["sh", "-c", piped, assay], proof=f"{count} passed"), folder)
         tests = json.loads((folder / "r.json").read_text())["tests"]
         ends[pause].append(max(test["started"] + test["seconds"] for test in tests))
-    prompt, paused = map(statistics.median, ends.values())
+    prompt, paused = statistics.median(ends[0]), statistics.median(ends[5])
     print(f"  read at once {prompt * 1000:.1f} ms, after a pause {paused * 1000:.1f} ms")
     return [target("paused / prompt", paused / prompt, at_most=1.1)]
 

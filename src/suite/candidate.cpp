@@ -11,9 +11,8 @@
 namespace assay {
 namespace {
 
-const Warn& or_silence(const Warn& warn) {
-  static const Warn silence = [](std::string_view /*message*/) {};
-  return warn ? warn : silence;
+Warn or_silence(const Warn& warn) {
+  return warn ? warn : [](std::string_view /*message*/) {};
 }
 
 bool is_listed_file(const Test& test) { return test.entry && test.entry->file != source_of(test); }

@@ -44,7 +44,7 @@ std::optional<char> take_byte(std::string_view& text, int base, std::size_t leas
   unsigned value = 0;
   const char* end =
       std::from_chars(text.data(), text.data() + std::min(most, text.size()), value, base).ptr;
-  if (static_cast<std::size_t>(end - text.data()) < least) return std::nullopt;
+  if (std::cmp_less(end - text.data(), least)) return std::nullopt;
   text.remove_prefix(end - text.data());
   return static_cast<char>(value);
 }

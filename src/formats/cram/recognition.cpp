@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include "formats/cram/cram_file.hpp"
 #include "formats/script.hpp"
 #include "match/regex.hpp"
@@ -82,10 +83,12 @@ bool is_transcript(const Test& file, std::string_view head, const Warn& warn) tr
       (!is_utf16(head) && likeness_of(head).is_program))
     return false;
   std::string text = read_file(file.path);
-  if (is_utf16(text)) {  // so that it fails with its cause
+  // One that is saved in these ways is found too, so that it fails with its cause.
+  if (is_utf16(text)) {
     std::erase(text, '\0');
     text.erase(0, 2);
   }
+  if (!contains(text, '\n')) std::ranges::replace(text, '\r', '\n');
   if (text.empty()) return lies_among_transcripts(file.path);
   const Likeness likeness = likeness_of(text);
   if (likeness.has_commands && !likeness.is_program && likeness.doubtful_line != 0) {

@@ -102,7 +102,7 @@ class Rewriter {
     // It is the marker before that says which passage follows, which matters if one goes missing.
     reach(std::exchange(next_, *number + 2));
     started_[*number] = true;
-    if (*number < file_.commands.size()) result_.last_started = *number;
+    if (*number < file_.commands.size()) result_.last_started = number;
   }
 
   void reach(std::size_t passage) {

@@ -56,9 +56,10 @@ def test_a_doubt_is_named_and_a_setting_ends_it(project):
     assert transcript(project, text, 'format = "cram"').verdict == ("pass", None)
 
 
-def test_a_here_document_or_utf16_hides_no_failure(project):
+def test_a_here_document_or_an_odd_encoding_hides_no_failure(project):
     assert transcript(project, "cat <<E\n  $ true\nE\necho not ok\n").only["status"] == "fail"
     assert "save the transcript as UTF-8" in transcript(project, GOOD.encode("utf-16")).out
+    assert "it has a bare CR" in transcript(project, GOOD.replace("\n", "\r")).out
 
 
 def test_both_kinds_can_share_a_folder_and_a_suite(project):
