@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "model/diagnostic.hpp"
 #include "model/text.hpp"
 
