@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "cli/commands.hpp"
 #include "cli/setting_flags.hpp"
 #include "formats/all_formats.hpp"
 #include "formats/ddtt/inspect.hpp"

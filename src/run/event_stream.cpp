@@ -1,4 +1,5 @@
 #include "run/event_stream.hpp"
+#include <utility>
 
 namespace assay {
 namespace {

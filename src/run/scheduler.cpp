@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <utility>
 #include "model/stages.hpp"
 #include "sys/clock.hpp"
 #include "sys/machine.hpp"
