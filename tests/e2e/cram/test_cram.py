@@ -128,14 +128,14 @@ def test_it_runs_in_an_empty_folder_outside_the_project_that_is_then_removed(pro
     "command, cause, message",
     [
         ("exit 0", "exit-code", "line 3 did not run: the shell exited with 0, at line 2"),
-        ("sleep 60", "timeout", "timeout after 0.3s, at line 2"),
+        ("sleep 60", "timeout", "timeout after 2s, at line 2"),
         ("kill -SEGV $$", "signal", "(SIGSEGV), at line 2"),
         ("yes", "mismatch", "passed the limit"),
     ],
 )
 def test_a_shell_that_does_not_get_to_the_end_fails(project, command, cause, message):
     text = f"  $ true\n  $ {command}\n  $ true\n  $ true\n"
-    run = transcript(project, text, "timeout = 0.3\nmax-output = 100000")
+    run = transcript(project, text, "timeout = 2\nmax-output = 100000")
     assert run.verdict == ("fail", cause) and message in run.only["message"]
     assert project.assay("accept", "--force").code == 1 and project.read("a.t") == text
 
