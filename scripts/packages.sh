@@ -7,10 +7,11 @@ llvm=22 # Debian 12 and 13 both have it
 part_packages=(libcurl4-openssl-dev libudev-dev libevdev-dev libiscsi-dev lowdown)
 example_packages=(libsqlite3-0 zlib1g make perl libx11-dev sox xvfb)
 light_rig_packages=(clang x11-utils qemu-system-arm firmware-microbit-micropython socat subversion
-  openssl python3-aiosmtpd python3-junitparser python3-jsonschema libxml2-utils python3-cram)
+  openssl python3-aiosmtpd python3-junitparser python3-jsonschema libxml2-utils python3-cram
+  umockdev)
 browser_packages=(chromium chromium-driver python3-selenium)
 slurm_packages=(slurmctld slurmd slurm-client munge iproute2)
-heavy_rig_packages=(postgresql-15 umockdev wine wine64 gcc-mingw-w64-x86-64-win32
+heavy_rig_packages=(postgresql-15 wine wine64 gcc-mingw-w64-x86-64-win32
   g++-mingw-w64-x86-64-win32 autoconf automake texinfo doxygen tgt qemu-system-x86 busybox-static
   cpio kmod openssh-client libwrap0 mmdebstrap man-db zsh curl "${browser_packages[@]}"
   "${slurm_packages[@]}")
