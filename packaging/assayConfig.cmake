@@ -34,4 +34,6 @@ function(assay_add_suite name)
   endforeach()
   add_test(NAME "${name}" COMMAND assay::assay run ${arg_PATHS} ${flags} ${arg_ARGS}
            WORKING_DIRECTORY "${folder}")
+  # So that it never takes this build folder for its tests.
+  set_property(TEST "${name}" APPEND PROPERTY ENVIRONMENT "ASSAY_RUNNING_FOLDERS=${CMAKE_BINARY_DIR}")
 endfunction()

@@ -100,7 +100,7 @@ std::string FileUsers::consumer_of(const std::string& file) const {
 std::vector<Test> project_tests(const std::string& root, const std::set<std::string>& variants,
                                 const std::string& state_folder, bool search) {
   const Project project = load_project(root);
-  Selection selection{.state_folder = state_folder};
+  Selection selection{.state_folder = state_folder, .files_only = true};
   if (project.suites.empty()) {
     if (!search) return {};
     selection.paths = {root};

@@ -1,7 +1,9 @@
 // assay bisect
 #include <unistd.h>
 
+#include "cli/build_flag.hpp"
 #include "cli/shared_flags.hpp"
+#include "formats/launch.hpp"
 #include "revisions/bisect.hpp"
 #include "suite/path_argument.hpp"
 #include "sys/path.hpp"
@@ -13,6 +15,7 @@ struct BisectFlags {
   std::string test;
   std::string variant;
   BisectOptions options;
+  BuildFlag build;
   std::string state_dir;
 };
 
@@ -21,18 +24,29 @@ int run_bisect(const BisectFlags& flags) {
   BisectOptions options = flags.options;
   options.state_folder = state_folder_of(flags.state_dir, project.root);
   for (std::string& path : options.kept) path = absolute_path(path);
-  Selection selection{.paths = {flags.test}, .state_folder = options.state_folder, .warn = warn};
+  BuildFolders folders;
+  Selection selection{.paths = {flags.test},
+                      .state_folder = options.state_folder,
+                      .build_folders = &folders,
+                      .warn = warn};
   if (!flags.variant.empty()) selection.variants = {flags.variant};
   std::vector<Test> tests = discover(project, selection);
   const PathArgument target = path_argument_of(flags.test, project.root);
-  std::erase_if(tests, [&](const Test& test) { return !target.covers(test); });  // earlier stages
+  std::erase_if(tests, [&](const Test& test) { return !target.covers(test); });  // prerequisites
   if (tests.size() != 1) {
     throw Error(
         fmt::format("{} is {}, and bisect takes one; `assay list` shows their ids and variants",
                     flags.test, count_of(tests.size(), "test")));
   }
+  const Test& test = tests.front();
+  options.build.set_script(flags.build.request().command);
+  if (flags.build.request().command.empty()) options.build = build_command_of(test);
+  if (options.build.cwd.empty()) options.build.cwd = start_folder();
+  if (test.ties) options.folder = &folders.of(test);
+  if (flags.build.request().given && options.build.argv.empty() && !test.ties)
+    throw Error("--build needs a command, since the test is in no build folder");
   Page page(STDOUT_FILENO);
-  return bisect(tests.front(), options, page);
+  return bisect(test, options, page);
 }
 
 }  // namespace
@@ -46,8 +60,7 @@ Action bisect_command(CLI::App& app) {
                  "A revision at which it passes (default: the last at which it did)")
       ->type_name("REV");
   app.add_option("--bad", options.bad, "One at which it fails (default: HEAD)")->type_name("REV");
-  app.add_option("--build", options.build, "Builds a revision; one that does not build is skipped")
-      ->type_name("COMMAND");
+  flags->build.declare(app, "Builds a revision; one that does not build is skipped");
   app.add_option("--build-timeout", options.build_timeout,
                  "For each build (default: 3600; 0 is none)")
       ->type_name("SECONDS")

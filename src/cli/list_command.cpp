@@ -29,7 +29,7 @@ std::string details_of(const Test& test) {
   const Settings& settings = *test.settings;
   std::string text = "  " + test.format;
   if (!settings.suite.empty()) text += ", suite " + settings.suite;
-  if (const Texts& tags = core_keys.tags.of(test); !tags.empty())
+  if (const Texts tags = tags_of(test); !tags.empty())
     text += fmt::format(", tags {}", fmt::join(tags, " "));
   if (settings.stage) text += fmt::format(", stage {}", *settings.stage + 1);
   return text;

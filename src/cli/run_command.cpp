@@ -3,6 +3,8 @@
 
 #include <random>
 
+#include <algorithm>
+#include "cli/build_flag.hpp"
 #include "cli/report_flags.hpp"
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
@@ -15,6 +17,7 @@
 #include "sys/file.hpp"
 #include "sys/machine.hpp"
 #include "sys/path.hpp"
+#include "sys/supervisor.hpp"
 
 namespace assay::cli {
 namespace {
@@ -26,6 +29,7 @@ struct RunFlags {
   SettingFlags settings;
   WorkerFlags workers;
   ShardFlags shard;
+  BuildFlag build;
   std::string shuffle;
   bool watch = false;
   bool accept = false;
@@ -47,18 +51,43 @@ std::uint64_t seed_of(std::string_view text) {
   return *seed;
 }
 
-int run_once(const RunFlags& flags, std::span<const std::string> changed) {
-  const Project project = load_project();
+Layer layer_of(const RunFlags& flags) {
   Layer layer = flags.settings.layer();
   if (flags.session.run.interactive) {  // it waits for a person, unless --timeout follows
     const auto no_timeout = [](Settings& settings) { core_keys.timeout.set(settings, 0); };
     layer.insert(layer.begin(),
                  {"timeout", {"0", "--interactive", true}, no_timeout, "--interactive"});
   }
-  std::vector<Test> tests = flags.selection.tests(project, layer);
-  if (!changed.empty()) tests = concerned_by(tests, changed);
+  return layer;
+}
+
+TestFinder finder_for(const RunFlags& flags, const Project& project) {
+  return [&](BuildFolders& folders) {
+    return flags.selection.tests(project, layer_of(flags), &folders);
+  };
+}
+
+std::vector<Test> build_and_find(const RunFlags& flags, const Project& project) {
+  BuildRequest request = flags.build.request();
+  if (!JobServer::offered()) request.jobs = flags.jobs ? *flags.jobs : usable_cores();
+  return built_tests(project, flags.selection.selection(project), request,
+                     finder_for(flags, project));
+}
+
+std::string build_flag_to_repeat(const BuildRequest& request, std::span<const Test> tests) {
+  if (!request.command.empty()) return " --build=" + shell_quote(request.command);
+  // The word after it is then plainly a test.
+  return request.given && std::ranges::all_of(tests, is_of_build_folder) ? " --build" : "";
+}
+
+int run_tests(const RunFlags& flags, const Project& project, std::vector<Test> tests) {
   SessionOptions session = flags.session;
-  session.run.jobs = flags.jobs ? *flags.jobs : usable_cores();
+  const std::unique_ptr<JobServer> job_server = JobServer::offered();
+  hide_make();
+  session.job_server = job_server.get();
+  const std::size_t of_make = job_server ? job_server->slots() : 0;
+  session.run.jobs = flags.jobs ? *flags.jobs : of_make != 0 ? of_make : usable_cores();
+  session.run.jobs_given = flags.jobs.has_value();
   session.shard = flags.shard.narrow(tests, project.root);
   session.workers = flags.workers.options();
   session.workers.slots = flags.jobs.value_or(0);
@@ -66,16 +95,12 @@ int run_once(const RunFlags& flags, std::span<const std::string> changed) {
   session.retention = project.retention;
   if (!flags.shuffle.empty()) session.shuffle = seed_of(flags.shuffle);
   if (flags.accept) session.accept = flags.known_bug ? AcceptAs::known_bug : AcceptAs::reference;
-  note_flags_to_repeat(flags, layer, session);
+  note_flags_to_repeat(flags, layer_of(flags), session);
+  session.rerun_flags += build_flag_to_repeat(flags.build.request(), tests);
   return run_session(std::move(tests), session);
 }
 
-int run(RunFlags& flags) {
-  if (flags.jobs && *flags.jobs < 1) throw Error("-j must be at least 1");
-  flags.selection.add_paths(flags.settings.take_paths());
-  flags.selection.add_paths(flags.workers.take_paths());
-  if (!flags.watch) return run_once(flags, {});
-
+int run_on_changes(const RunFlags& flags) {
   require_pidfds();  // or each run would fail in turn
   const Project project = load_project();
   const Selection selection = flags.selection.selection(project);
@@ -90,8 +115,30 @@ int run(RunFlags& flags) {
   for (const std::string& path : flags.session.reports.given())
     left_out.push_back(absolute_path(path));
   TreeWatch tree(std::move(folders), std::move(left_out));
-  return watch(tree,
-               [&](std::span<const std::string> changed) { return run_once(flags, changed); });
+  const bool builds = is_build_wanted(project, flags.build.request());
+  const auto build = [&] {
+    build_and_find(flags, load_project());
+    return 0;
+  };
+  const auto run = [&](std::span<const std::string> changed) {
+    const Project now = load_project();
+    const std::vector<Test> tests =
+        builds ? tests_as_built(finder_for(flags, now)) : build_and_find(flags, now);
+    return run_tests(flags, now, changed.empty() ? tests : concerned_by(tests, changed));
+  };
+  return watch(tree, builds ? build : std::function<int()>(), run);
+}
+
+int run(RunFlags& flags) try {
+  if (flags.jobs && *flags.jobs < 1) throw Error("-j must be at least 1");
+  flags.selection.add_paths(flags.settings.take_paths());
+  flags.selection.add_paths(flags.workers.take_paths());
+  flags.selection.add_paths(flags.build.take_paths());
+  if (flags.watch) return run_on_changes(flags);
+  const Project project = load_project();
+  return run_tests(flags, project, build_and_find(flags, project));
+} catch (const BuildInterrupted& interrupted) {
+  return exit_code_after(interrupted.signal);
 }
 
 }  // namespace
@@ -113,6 +160,7 @@ Action run_command(CLI::App& app) {
   app.add_flag("--in-order", session.in_order,
                "Start the tests as listed, and not failures and long ones first")
       ->excludes(shuffle);
+  flags->build.declare(app, "Build first; a build folder needs no command");
   app.add_flag("--watch", flags->watch, "Run again whenever files change");
   app.add_flag("--fail-fast", session.run.fail_fast, "Stop at the first failure");
   app.add_flag("--fail-on-skip", session.fail_on_skip, "Exit with 1 if a test was skipped");

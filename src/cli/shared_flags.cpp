@@ -8,7 +8,7 @@
 #include "coverage/claims.hpp"
 #include "formats/registry.hpp"
 #include "lookup/narrowing.hpp"
-#include "model/stages.hpp"
+#include "model/prerequisites.hpp"
 #include "report/page.hpp"
 #include "store/state_folder.hpp"
 #include "suite/path_argument.hpp"
@@ -127,15 +127,21 @@ Selection SelectionFlags::selection(const Project& project) const {
   if (changed_is_path(project)) selection.paths.push_back(changed_since_);
   selection.state_folder = state_folder_of(state_dir_, project.root);
   // A file is looked at once for each variant, and for each suite that has it.
-  selection.warn = [seen = std::make_shared<std::set<std::string>>()](std::string_view message) {
-    if (seen->emplace(message).second) warn(message);
+  const auto once = [this](void (*say)(std::string_view)) {
+    return [this, say](std::string_view message) {
+      if (said_.emplace(message).second) say(message);
+    };
   };
+  selection.warn = once(warn);
+  selection.note = once(note);
   return selection;
 }
 
-std::vector<Test> SelectionFlags::tests(const Project& project, Layer flags) const {
+std::vector<Test> SelectionFlags::tests(const Project& project, Layer flags,
+                                        BuildFolders* folders) const {
   Selection wanted = selection(project);
   wanted.flags = std::move(flags);
+  wanted.build_folders = folders;
   warn_of_unknown_variants(project, wanted.variants);
   std::vector<Test> tests = covering(discover(project, wanted));
   if (*changed_)
@@ -155,7 +161,7 @@ std::vector<Test> SelectionFlags::covering(std::vector<Test> tests) const {
   coverage::keep_covering(claiming, covering_);
   std::set<std::string> labels;
   for (const Test& test : claiming) labels.insert(label(test));
-  return with_earlier_stages(tests, [&](const Test& test) { return labels.contains(label(test)); });
+  return with_prerequisites(tests, [&](const Test& test) { return labels.contains(label(test)); });
 }
 
 void LastRunFlags::declare(CLI::App& app) {

@@ -1,6 +1,7 @@
 // The flags that several commands take.
 #pragma once
 
+#include <set>
 #include "accept/last_run.hpp"
 #include "cli/commands.hpp"
 #include "suite/discover.hpp"
@@ -33,7 +34,8 @@ class SelectionFlags {
   // Call these after parsing.
   Selection selection(const Project& project) const;
   // Empty only if --failed or --changed leaves none, which it says on standard error.
-  std::vector<Test> tests(const Project& project, Layer flags = {}) const;
+  std::vector<Test> tests(const Project& project, Layer flags = {},
+                          BuildFolders* folders = nullptr) const;
 
   void add_paths(std::span<const std::string> paths) {
     selection_.paths.insert(selection_.paths.end(), paths.begin(), paths.end());
@@ -53,6 +55,7 @@ class SelectionFlags {
   const CLI::Option* changed_ = nullptr;
   std::string changed_since_;
   std::string state_dir_;
+  mutable std::set<std::string> said_;
 };
 
 // Which stored results a command is about.

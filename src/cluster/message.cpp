@@ -4,7 +4,8 @@
 
 namespace assay {
 
-ASSAY_FIELDS(RunOptions, jobs, repeat, fail_fast, verbose, interactive, show_windows, state_folder)
+ASSAY_FIELDS(RunOptions, jobs, jobs_given, repeat, fail_fast, verbose, interactive, show_windows,
+             state_folder)
 ASSAY_FIELDS(Host, node, is_first)
 
 namespace cluster {

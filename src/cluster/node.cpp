@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "sys/clock.hpp"
+#include "sys/process.hpp"
 
 namespace assay::cluster {
 namespace {

@@ -87,6 +87,25 @@ std::optional<Verdict> ending_verdict(const Test& test, const Ending& ending) {
 }
 
 Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command, Streams streams) {
+  return run_with_pipes(test, attempt, std::move(command), std::move(streams),
+                        limits_of(test, attempt));
+}
+
+void settle_output(Verdict& verdict, const Attempt& attempt, Spool& output, std::string name) {
+  const bool skipped = verdict.outcome.status == Status::skip;
+  if (output.empty() || (!skipped && !attempt.shows_output_after(verdict))) return;
+  Excerpt excerpt = output.save(std::move(name));
+  if (const std::string_view reason = last_line(excerpt.text); skipped && !reason.empty())
+    verdict.outcome.message = clip(reason, 200);
+  if (attempt.shows_output_after(verdict)) {
+    verdict.differences.emplace_back(std::move(excerpt));
+  } else {
+    remove_tree(excerpt.file);
+  }
+}
+
+Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command, Streams streams,
+                      const Limits& limits) {
   for (Sink* sink : {&streams.out, &streams.err}) {
     if (!attempt.echo || !*sink) continue;
     *sink = [&attempt, own = *sink](std::string_view bytes) {
@@ -97,7 +116,7 @@ Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command,
   std::optional<Views::Lease> view;
   if (attempt.views != nullptr && core_keys.isolate.of(test))
     view.emplace(*attempt.views, test, command);
-  const Ending ending = run_piped(command, streams, limits_of(test, attempt));
+  const Ending ending = run_piped(command, streams, limits);
   if (view) view->ended(ending);
   return ending;
 }

@@ -3,6 +3,7 @@
 
 #include "formats/format.hpp"
 #include "sys/run_to_files.hpp"
+#include "sys/spool.hpp"
 
 namespace assay {
 
@@ -26,6 +27,13 @@ std::optional<Verdict> ending_verdict(const Test& test, const Ending& ending);
 // Runs the command with its output in pipes; under `isolate`, in a private view. An interactive run
 // also shows that output.
 Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command, Streams streams);
+Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command, Streams streams,
+                      const Limits& limits);
+
+// Adds an output that was not compared to the verdict, if that is to show it. Its last line is the
+// reason for a skip.
+void settle_output(Verdict& verdict, const Attempt& attempt, Spool& output,
+                   std::string name = "output");
 
 // Runs the command with its output in files, and adds the `exit-line`. There is a verdict only if
 // the way that it ended decides.

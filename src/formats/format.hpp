@@ -27,6 +27,7 @@ struct FoundFile {
 // Why a format takes a file to be its test. The strongest claim wins.
 enum class Claim { none, last_resort, by_being_named, by_neighbour, by_extension };
 
+class BuildFormat;
 class Views;
 
 // What a machine holds for a whole run and shares out among the tests, such as a rack of boards.
@@ -96,6 +97,9 @@ class Format {
   std::string_view name() const { return facts.name; }
 
   // Finding its tests.
+
+  // Null unless its tests are the entries of build folders.
+  virtual const BuildFormat* as_build_format() const { return nullptr; }
 
   // Called for every file of a search, so it should go by names.
   virtual Claim claim(const FoundFile& /*file*/) const { return Claim::none; }

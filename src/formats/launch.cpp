@@ -89,8 +89,8 @@ Command command_of(const Test& test, const Attempt& attempt, std::string_view de
     set_arguments(command, line, value, cwd);
 
   const auto variant = test.variant.empty() ? std::nullopt : std::optional(test.variant);
-  command.env["TEST_WINVER"] = command.env["TEST_VARIANT"] = variant;
-  command.env["TEST_BATCH"] = attempt.options->interactive ? "0" : "1";
+  for (const char* name : {"TEST_WINVER", "TEST_VARIANT"}) command.env.try_emplace(name, variant);
+  command.env.try_emplace("TEST_BATCH", attempt.options->interactive ? "0" : "1");
   for (const auto& [name, text] : core_keys.env.of(settings)) {
     command.env[name] = text ? std::optional(expand(*text, value)) : std::nullopt;
   }

@@ -76,6 +76,24 @@ void add_pairs(const Pairs& pairs, std::set<std::string>& names, Draft& draft) {
                                              : "; commented out until you give its command"));
 }
 
+// Of several, the user must choose: they are mostly the same tests, built in different ways.
+void add_build(const FoundBuild& build, const Findings& findings, std::set<std::string>& names,
+               Draft& draft) {
+  const std::string folder = relative_path(build.folder, findings.root);
+  const std::string_view format = build.format->name();
+  const bool ready = findings.builds.size() == 1;
+  std::string name = ready ? std::string(format) : replace_all(folder, ":", "_");
+  while (!names.insert(name).second) name += "-build";
+  const std::string text =
+      suite_head(fmt::format("The tests of a {} build folder.{}", format,
+                             ready ? "" : " To run them, take the # from each line."),
+                 name, std::vector{glob_quote(folder)}) +
+      fmt::format("format = \"{}\"\n", format) + part("build");
+  draft.text += ready ? text : commented_out(text);
+  draft.summary.push_back(fmt::format("{}: the build folder {}{}", name, folder,
+                                      ready ? "" : "; commented out until you choose one"));
+}
+
 }  // namespace
 
 Draft draft_for(const Findings& findings) {
@@ -88,7 +106,11 @@ Draft draft_for(const Findings& findings) {
     draft.text += format_named(format).advice_for_init(findings.root);
     draft.summary.push_back(fmt::format("{}: {}", format, count_of(found.count, "file")));
   }
-  for (const Pairs& pairs : findings.pairs) add_pairs(pairs, names, draft);
+  for (const FoundBuild& build : findings.builds) add_build(build, findings, names, draft);
+  for (Pairs pairs : findings.pairs) {
+    pairs.likely = pairs.likely && findings.builds.empty();  // its harness may run them already
+    add_pairs(pairs, names, draft);
+  }
   if (names.empty()) draft.text += part("nothing");
   draft.summary.emplace_back(names.empty() ? "no tests were found, so it holds only an example"
                                            : "`assay list -v` shows what each test would run");

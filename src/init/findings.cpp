@@ -27,10 +27,12 @@ std::string below(const std::string& folder, std::string_view name) {
   return folder == "." ? std::string(name) : join(folder, name);
 }
 
-Tree tree_of(const std::string& root, const Warn& warn) {
+Tree tree_of(const std::string& root, BuildSearch& search, const Warn& warn) {
   Tree tree;
   const auto defaults = std::make_shared<const Settings>(Settings{.root = root});
-  Walker().walk(root, [&](FoundFile file) {
+  Walker walker;
+  walker.with_folders_to([&](const FoundFile& folder) { search.see(folder); });
+  walker.walk(root, [&](FoundFile file) {
     file.warn = warn;
     std::string path = relative_path(file.folder, root);
     const Format* format = format_claiming(file);
@@ -80,8 +82,9 @@ void add_tests(const Tree& tree, const std::string& path, Findings& findings) {
 }  // namespace
 
 Findings findings_in(const std::string& root, const Warn& warn) {
-  const Tree tree = tree_of(root, warn);
-  Findings findings{root};
+  BuildSearch search(root, nullptr);
+  const Tree tree = tree_of(root, search, warn);
+  Findings findings{.root = root, .builds = search.builds()};
   for (const auto& [path, folder] : tree) {
     add_tests(tree, path, findings);
     if (std::optional<Pairs> pairs = pairs_in(root, path, folder.files))

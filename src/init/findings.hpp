@@ -7,6 +7,7 @@
 
 #include "init/pairs.hpp"
 #include "model/text.hpp"
+#include "suite/build_search.hpp"
 
 namespace assay::init {
 
@@ -19,6 +20,7 @@ struct Findings {
   std::string root;
   std::map<std::string, Found> by_format;  // the tests that need no settings
   std::vector<Pairs> pairs;
+  std::vector<FoundBuild> builds;
 };
 
 Findings findings_in(const std::string& root, const Warn& warn);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include "model/stages.hpp"
+#include "model/prerequisites.hpp"
 #include "report/page.hpp"
 #include "store/history.hpp"
 #include "suite/affected.hpp"
@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t most_traced = 50;
 
 std::vector<Test> those_chosen(std::span<const Test> tests, const std::vector<bool>& chosen) {
-  return with_earlier_stages(tests, [&](const Test& test) { return chosen[&test - tests.data()]; });
+  return with_prerequisites(tests, [&](const Test& test) { return chosen[&test - tests.data()]; });
 }
 
 // A selected file may have failed under another variant, or before its line was edited.
@@ -55,8 +55,12 @@ std::vector<Test> concerned_by(std::span<const Test> tests, std::span<const std:
   std::vector<bool> chosen(tests.size());
   for (const std::string& path : paths) {
     const std::vector<bool> affected = affected_by(tests, {&path, 1});
-    if (std::ranges::count(affected, true) == 0) return {tests.begin(), tests.end()};
-    for (std::size_t i = 0; i < tests.size(); ++i) chosen[i] = chosen[i] || affected[i];
+    bool traced = false;
+    for (std::size_t i = 0; i < tests.size(); ++i) {
+      chosen[i] = chosen[i] || affected[i];
+      traced = traced || (affected[i] && !tests[i].ties);  // any file concerns a build folder
+    }
+    if (!traced) return {tests.begin(), tests.end()};
   }
   return those_chosen(tests, chosen);
 }

@@ -5,7 +5,7 @@
 
 namespace assay {
 
-// All of these keep the earlier stages that the chosen tests need.
+// All of these keep the prerequisites of the chosen tests.
 
 // Those whose latest verdict is a failure, or that their last run did not get to.
 // Throws Error if there is no history to ask.

@@ -65,7 +65,7 @@ ASSAY_FIELDS(CommandLine, words, shell)
 ASSAY_FIELDS(ExpectedExit, code, any)
 ASSAY_FIELDS(Origin, value, place, beats_comments)
 ASSAY_FIELDS(Settings, root, suite, stage, values, origins, problem, abridged)
-ASSAY_FIELDS(ContainerEntry, file, name, line, text, short_name)
+ASSAY_FIELDS(ContainerEntry, file, name, line, text, short_name, labels)
 ASSAY_FIELDS(DiffRow, expected_line, actual_line, expected, actual, changed, starts_hunk)
 ASSAY_FIELDS(TextDifference, expected_name, rows, removed, added, partial, diff_file)
 ASSAY_FIELDS(ByteDifference, expected_name, offset, expected_size, actual_size, expected, actual)
@@ -90,7 +90,7 @@ ASSAY_FIELDS(Shard, number, count, total, plan, places)
 
 // The bindings fail to compile as those of ASSAY_FIELDS do.
 inline void to_json(nlohmann::json& out, const Test& test) {
-  const auto& [id, path, format, variant, settings, entry, fileless] = test;
+  const auto& [id, path, format, variant, settings, entry, fileless, ties] = test;
   const auto& [file, name, suite] = id;
   out = {{"id", {file, name, suite}}, {"path", path}, {"format", format}, {"variant", variant}};
   if (settings) out["settings"] = *settings;

@@ -8,6 +8,7 @@ namespace assay {
 
 struct RunOptions {
   std::size_t jobs = 1;
+  bool jobs_given = false;
   std::size_t repeat = 1;  // if above 1, nothing is retried
   bool fail_fast = false;
   bool verbose = false;

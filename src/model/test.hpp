@@ -23,9 +23,11 @@ struct Needs {
   Counts resources;  // of the machine that it runs on
   std::vector<Step> steps;
   std::vector<std::string> locks;  // these hold across machines
+  bool alone = false;              // no other test runs meanwhile, on any machine
   std::string group;               // if not empty, all of that group run on one machine
 };
 
+// A test that wants more of these than its machine has gets all that there are.
 inline constexpr const char* cpu_resource = "cpu";
 
 // A test's place in its container: a file that holds several, such as a command list.
@@ -35,6 +37,26 @@ struct ContainerEntry {
   std::size_t line = 0;
   std::string text;        // whatever its format needs to know of it
   std::string short_name;  // selects it too; may be empty
+  Texts labels;            // the tags that its container gives it
+};
+
+// How a test of a build folder bears on the others there, as its harness has it. They are named by
+// their numbers.
+struct Ties {
+  using Numbers = std::vector<std::size_t>;
+
+  std::size_t number = 0;
+  Numbers after;          // those of them that are in the run end before it starts
+  Numbers brings;         // selecting it selects them
+  Numbers relies_on;      // if one of them fails, so does it, without running
+  Numbers undone_by;      // they clean up after it, so they too run again if it does
+  std::size_t phase = 0;  // all tests of earlier phases end before it starts
+  double priority = 0;    // the highest starts first
+  Texts locks;
+  std::size_t processors = 1;
+  bool alone = false;
+  bool in_turn = false;           // it may rely on what any earlier such test did
+  bool used_to_be_alone = false;  // its harness runs one test at a time unless it is told otherwise
 };
 
 inline constexpr std::string_view entry_mark = "::";
@@ -65,6 +87,8 @@ struct Test {
   std::shared_ptr<const Settings> settings;
   std::shared_ptr<const ContainerEntry> entry;  // may be null
   bool fileless = false;  // it is only a name and a command, and `path` is made of that name
+  // Null unless it is in a build folder. Only the scheduler needs it, so it is not stored or sent.
+  std::shared_ptr<const Ties> ties;
 };
 
 // The file that defines the test.

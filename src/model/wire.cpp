@@ -41,6 +41,11 @@ void make_relative(Test& test, Verdict& verdict) {
 
 // Only a failure is ever looked at again with all of its settings.
 json stored_form(Test test, bool failed) {
+  if (test.ties) {  // how to run it is read from its build folder each time
+    const ContainerEntry& entry = *test.entry;
+    test.entry = std::make_shared<ContainerEntry>(
+        ContainerEntry{.file = entry.file, .name = entry.name, .short_name = entry.short_name});
+  }
   if (failed) return test;
   const auto settings = std::exchange(test.settings, nullptr);
   json out = test;

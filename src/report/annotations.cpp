@@ -43,6 +43,7 @@ std::optional<FileLine> changed_reference(const Verdict& verdict,
 }
 
 FileLine place_of(const Test& test, const Verdict& verdict, std::string_view explanation) {
+  if (test.fileless && test.entry->line == 0) return {};  // a build folder is in no repository
   if (test.entry && test.entry->file == source_of(test))
     return {test.entry->file, test.entry->line};
   for (const Difference& difference : verdict.differences) {
@@ -79,10 +80,14 @@ std::string github_annotations(const RunResults& run, const std::string& workspa
     const Verdict verdict = run.verdict(i);
     const std::string explanation = verdict.outcome.message + "\n" + details_text(verdict, false);
     const FileLine place = place_of(run.tests[i], verdict, explanation);
-    lines += fmt::format(
-        "::{} file={},line={},title={}::{}\n", status == Status::fail ? "error" : "warning",
-        as_property(relative_path(place.file, workspace)), place.line,
-        as_property(label(run.tests[i])), as_message(clip(trim(explanation), longest_annotation)));
+    const std::string where =
+        place.file.empty()
+            ? ""
+            : fmt::format("file={},line={},", as_property(relative_path(place.file, workspace)),
+                          place.line);
+    lines += fmt::format("::{} {}title={}::{}\n", status == Status::fail ? "error" : "warning",
+                         where, as_property(label(run.tests[i])),
+                         as_message(clip(trim(explanation), longest_annotation)));
   }
   for (const auto& [status, noun] :
        {std::pair{Status::fail, "more failed test"}, {Status::flaky, "more flaky test"}}) {

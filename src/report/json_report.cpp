@@ -27,7 +27,7 @@ std::string run_json(const RunResults& run, bool details) {
 std::string list_json(std::span<const Test> tests) {
   return json_document({}, "tests", tests.size(), [&](std::size_t i) {
     Json entry = json_of(tests[i]);
-    entry["tags"] = core_keys.tags.of(tests[i]);
+    entry["tags"] = tags_of(tests[i]);
     return entry;
   });
 }

@@ -73,6 +73,8 @@ bool Page::flush() {
   return intact_;
 }
 
+void note(std::string_view message) { Page(STDERR_FILENO).put("note: ", Ink::bold).line(message); }
+
 void warn(std::string_view message) {
   Page(STDERR_FILENO).put("warning: ", Ink::yellow).line(message);
 }

@@ -45,7 +45,8 @@ class Page {
   bool intact_ = true;
 };
 
-// "warning: MESSAGE" on standard error.
+// "warning: MESSAGE" and "note: MESSAGE" on standard error.
 void warn(std::string_view message);
+void note(std::string_view message);
 
 }  // namespace assay

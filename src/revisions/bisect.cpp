@@ -9,6 +9,7 @@
 #include "revisions/logged_command.hpp"
 #include "store/history.hpp"
 #include "store/schema.hpp"
+#include "suite/build_search.hpp"
 #include "suite/path_argument.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -44,6 +45,28 @@ void copy_into(const std::string& clone, const std::string& top, const std::stri
   remove_tree(copy);
   make_folders(folder);
   fs::copy(path, copy, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
+}
+
+// The text, with each path of the working copy made that of the clone.
+std::string moved_into(const std::string& clone, const std::string& top, std::string_view text) {
+  std::string moved;
+  for (std::size_t at = text.find(top); at != std::string_view::npos; at = text.find(top)) {
+    const std::string_view rest = text.substr(at + top.size());
+    const bool is_whole = rest.empty() || contains("/:; \"'", rest.front());
+    moved.append(text.substr(0, at)).append(is_whole ? clone : top);
+    text = rest;
+  }
+  return moved.append(text);
+}
+
+Command moved_into(const std::string& clone, const std::string& top, Command command) {
+  for (std::string& word : command.argv) word = moved_into(clone, top, word);
+  for (auto& [name, value] : command.env) {
+    if (value) value = moved_into(clone, top, *value);
+  }
+  command.env.merge(outside_git_hook());
+  command.env["PWD"] = command.cwd = moved_into(clone, top, command.cwd);
+  return command;
 }
 
 void draw_step(Page& page, const Commit& commit, const Finding& finding) {
@@ -92,6 +115,10 @@ int bisect(const Test& test, const BisectOptions& options, Page& page) {
   if (!is_within(test.path, top)) throw Error(label(test) + " lies outside the repository");
   Command run{.argv = options.run_flags, .env = outside_git_hook()};
   if (!test.variant.empty()) run.argv.push_back("--variant=" + test.variant);
+  // `:` keeps the revision's own settings from building it again.
+  const bool has_command = !options.build.argv.empty();
+  if (has_command) run.argv.emplace_back("--build=:");
+  if (!has_command && options.folder != nullptr) run.argv.emplace_back("--build");
   run.argv.insert(run.argv.end(), {"--", argument_for(test)});
 
   const Supervisor supervisor(Supervisor::Leftovers::end);
@@ -100,12 +127,23 @@ int bisect(const Test& test, const BisectOptions& options, Page& page) {
   const auto judge = [&](const std::string& clone) -> Finding {
     for (const std::string& path : options.kept) copy_into(clone, top, path);
     run.env["PWD"] = run.cwd = absolute_path(relative_path(start_folder(), top), clone);
-    if (!options.build.empty() && is_folder(run.cwd)) {
-      const auto failure = run_logged(
-          {{"/bin/sh", "-c", options.build}, run.cwd, run.env}, join(logs.path(), "build"),
-          {.timeout = options.build_timeout, .stop = supervisor.stop_token()});
-      if (failure) return {Finding::Kind::skip, "the build " + with_last_line(*failure)};
+    const auto failure_of = [&](const Command& command) {
+      return run_logged(command, join(logs.path(), "build"),
+                        {.timeout = options.build_timeout, .stop = supervisor.stop_token()});
+    };
+    const auto moved = [&](std::string_view text) { return moved_into(clone, top, text); };
+    const auto build = [&] {
+      const Command command = moved_into(clone, top, options.build);
+      return has_command && is_folder(command.cwd) ? failure_of(command) : std::nullopt;
+    };
+    // The command may configure the build folder itself, or take it for granted.
+    std::optional<CommandFailure> failure = build();
+    if (options.folder != nullptr && build_format_at(moved(options.folder->path)) == nullptr) {
+      failure = failure_of(
+          {{"/bin/sh", "-c", options.folder->configure_script(moved)}, clone, outside_git_hook()});
+      if (!failure) failure = build();
     }
+    if (failure) return {Finding::Kind::skip, "the build " + with_last_line(*failure)};
     if (!exists(join(clone, relative_path(source_of(test), top))))
       return {Finding::Kind::skip, "it does not have the test; --keep brings files along"};
     return by_test.judge(run, {.stop = supervisor.stop_token()});

@@ -3,6 +3,7 @@
 
 #include <stop_token>
 
+#include "formats/build_folder.hpp"
 #include "model/verdict.hpp"
 #include "report/page.hpp"
 #include "sys/process.hpp"
@@ -27,7 +28,9 @@ class TestJudge {
 struct BisectOptions {
   std::string good;  // empty: where the test last passed
   std::string bad = "HEAD";
-  std::string build;  // for sh
+  // With the paths of the working copy. If it has no arguments, only a build folder is built.
+  Command build;
+  const BuildFolder* folder = nullptr;  // the test's, if it has one
   double build_timeout = 3600;
   std::vector<std::string> kept;  // paths that every revision gets as they are now
   std::vector<std::string> run_flags;

@@ -11,6 +11,7 @@
 #include "model/diagnostic.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
+#include "sys/process.hpp"
 
 namespace assay {
 namespace {

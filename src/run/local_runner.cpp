@@ -39,8 +39,8 @@ LocalRunner::LocalRunner(std::span<const Test> tests, RunnerSetup setup, std::si
       conditions_(setup_.warn) {
   for (const Test& test : tests) {
     const Settings& settings = *test.settings;
-    if (has_tag(test, "gui")) gui_suites_.insert(settings.suite);
-    const std::pair key(settings.suite, test.variant);
+    if (opens_windows(test)) gui_suites_.insert(settings.suite);
+    const FixtureKey key = fixture_key(test);
     if (has_fixture(test) && !fixtures_.contains(key)) {
       Attempt own = attempt_for(test, {});
       own.stem = own.suite_tmp;
@@ -50,6 +50,11 @@ LocalRunner::LocalRunner(std::span<const Test> tests, RunnerSetup setup, std::si
     if (has_fixture(test)) fixtures_.at(key).add_test();
     open_pool_for(test, stop);
   }
+}
+
+LocalRunner::FixtureKey LocalRunner::fixture_key(const Test& test) {
+  return {test.settings->suite, test.variant, core_keys.setup.of(test).words,
+          core_keys.teardown.of(test).words};
 }
 
 void LocalRunner::open_pool_for(const Test& test, const std::stop_token& stop) {
@@ -83,7 +88,7 @@ EnvChanges LocalRunner::display_for(const Test& test) {
     if (!display_ || !display_->alive()) display_.emplace(join(own_folder_, "xvfb"));
     return display_->environment();
   } catch (const Error&) {
-    if (has_tag(test, "gui")) throw;
+    if (opens_windows(test)) throw;
     return {};
   }
 }
@@ -132,7 +137,7 @@ Verdict LocalRunner::run_test(const Test& test, SuiteFixture* fixture,
 }
 
 Verdict LocalRunner::run(const Test& test, const std::stop_token& stop) {
-  const auto found = fixtures_.find({test.settings->suite, test.variant});
+  const auto found = fixtures_.find(fixture_key(test));
   SuiteFixture* fixture = found != fixtures_.end() ? &found->second : nullptr;
   Verdict verdict = run_test(test, fixture, stop);
   if (fixture != nullptr) fixture->finish_test();
@@ -149,7 +154,7 @@ std::vector<Test> essentials(std::span<const Test> all, std::span<const std::siz
   for (const std::size_t index : listed) {
     const Test& test = all[index];
     const Settings& settings = *test.settings;
-    if ((has_tag(test, "gui") && gui_suites.insert(settings.suite).second) || has_fixture(test) ||
+    if ((opens_windows(test) && gui_suites.insert(settings.suite).second) || has_fixture(test) ||
         format_named(test.format).device_need(test)) {
       kept.push_back(test);
     }

@@ -38,6 +38,10 @@ class LocalRunner {
   Verdict run(const Test& test, const std::stop_token& stop);
 
  private:
+  // The suite, the variant and the commands, which a build folder may bring along.
+  using FixtureKey = std::tuple<std::string, std::string, Texts, Texts>;
+  static FixtureKey fixture_key(const Test& test);
+
   void open_pool_for(const Test& test, const std::stop_token& stop);
   Attempt attempt_for(const Test& test, const std::stop_token& stop);
   EnvChanges display_for(const Test& test);
@@ -53,8 +57,8 @@ class LocalRunner {
   std::optional<Display> display_;  // started when first needed
   Views views_;
   Conditions conditions_;
-  std::map<std::pair<std::string, std::string>, SuiteFixture> fixtures_;  // by suite and variant
-  std::map<std::string, std::unique_ptr<DevicePool>> pools_;              // by resource
+  std::map<FixtureKey, SuiteFixture> fixtures_;
+  std::map<std::string, std::unique_ptr<DevicePool>> pools_;  // by resource
   std::map<std::string, std::string> lacks_;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/registry.hpp"
+#include "model/prerequisites.hpp"
 
 namespace assay {
 namespace {
@@ -17,10 +18,10 @@ Counts resources_of(const Test& test, const Counts& offered) {
     // A job that needs more than there are must start all the same, to fail.
     counts[device_need->resource] = std::clamp<std::size_t>(most->second, 1, device_need->count);
   } else {
-    counts[cpu_resource] = 1;
+    counts[cpu_resource] = test.ties ? test.ties->processors : 1;
   }
   // They take turns, so that no window covers another's or takes its focus.
-  if (has_tag(test, "gui")) counts[display_resource] = 1;
+  if (opens_windows(test)) counts[display_resource] = 1;
   return counts;
 }
 
@@ -30,6 +31,13 @@ TestNeeds::TestNeeds(std::span<const Test> tests) : tests_(tests) {
   for (const Test& test : tests) {
     if (test.settings->stage || has_fixture(test))
       unit_order_.try_emplace({test.settings->suite, test.variant}, unit_order_.size());
+  }
+  const std::vector<std::size_t> leaders = TiedTests(tests).clusters({&Ties::brings});
+  for (std::size_t i = 0; i < tests.size(); ++i) {
+    const Test& test = tests[i];
+    if (test.ties)
+      visit_order_.try_emplace({test.settings->suite, test.variant}, visit_order_.size());
+    if (leaders[i] != i) tied_groups_[i] = tied_groups_[leaders[i]] = leaders[i];
   }
   std::map<std::string, std::vector<std::size_t>> writers;
   for (std::size_t i = 0; i < tests.size(); ++i) {
@@ -43,6 +51,17 @@ TestNeeds::TestNeeds(std::span<const Test> tests) : tests_(tests) {
   }
 }
 
+void TestNeeds::add_ties(std::size_t index, Needs& needs) const {
+  const Test& test = tests_[index];
+  const Ties& ties = *test.ties;
+  for (const std::string& lock : ties.locks) needs.locks.push_back("lock " + lock);
+  needs.alone = ties.alone;
+  const std::size_t visit = visit_order_.at({test.settings->suite, test.variant});
+  needs.steps.push_back({"folder " + test.entry->file, (visit << 32U) + ties.phase});
+  if (const auto group = tied_groups_.find(index); group != tied_groups_.end())
+    needs.group = fmt::format("tied {}", group->second);
+}
+
 Needs TestNeeds::of(std::size_t index, const Counts& most) const {
   const Test& test = tests_[index];
   const Settings& settings = *test.settings;
@@ -52,6 +71,7 @@ Needs TestNeeds::of(std::size_t index, const Counts& most) const {
   for (auto [file, end] = contested_.equal_range(index); file != end; ++file)
     needs.locks.push_back("file " + file->second);
 
+  if (test.ties) add_ties(index, needs);
   // Such a suite runs whole under one variant before it starts under the next.
   if (const auto unit = unit_order_.find({settings.suite, test.variant});
       unit != unit_order_.end()) {

@@ -18,7 +18,13 @@ class TestNeeds {
   Needs of(std::size_t index, const Counts& most) const;
 
  private:
+  void add_ties(std::size_t index, Needs& needs) const;
+
   std::span<const Test> tests_;
+  // A build folder runs whole for one suite and variant before it starts for the next.
+  std::map<std::pair<std::string, std::string>, std::size_t> visit_order_;
+  // By a test's index. A fixture of a build folder runs on the machine of the tests that it serves.
+  std::map<std::size_t, std::size_t> tied_groups_;
 
   // By suite and variant, for the suites that have stages or a fixture.
   std::map<std::pair<std::string, std::string>, std::size_t> unit_order_;

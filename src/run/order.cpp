@@ -28,6 +28,23 @@ std::vector<std::size_t> order_by_past(std::span<const Past> pasts) {
   return order;
 }
 
+void heed_harnesses(std::span<const Test> tests, std::size_t jobs,
+                    std::vector<std::size_t>& order) {
+  std::vector<std::size_t> tied;
+  std::ranges::copy_if(order, std::back_inserter(tied),
+                       [&](std::size_t index) { return tests[index].ties != nullptr; });
+  if (jobs == 1) {
+    std::ranges::sort(tied);
+  } else {
+    std::ranges::stable_sort(tied, std::greater{},
+                             [&](std::size_t index) { return tests[index].ties->priority; });
+  }
+  auto next = tied.begin();
+  for (std::size_t& index : order) {
+    if (tests[index].ties) index = *next++;
+  }
+}
+
 std::vector<std::size_t> shuffled_order(std::size_t count, std::uint64_t seed) {
   std::vector<std::size_t> order = listed_order(count);
   // std::shuffle may differ between standard libraries; this generator may not.

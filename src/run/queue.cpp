@@ -14,9 +14,10 @@ void Queue::set_capacities(std::size_t site, const Counts& counts) {
 }
 
 Queue::Lane& Queue::lane_for(const Needs& needs) {
-  const auto key = std::tie(needs.resources, needs.locks, needs.group);
+  const auto key = std::tie(needs.resources, needs.locks, needs.alone, needs.group);
   if (const auto known = lanes_.find(key); known != lanes_.end()) return known->second;
   Lane& lane = lanes_[key];
+  lane.alone = needs.alone;
   for (const std::string& lock : needs.locks) lane.locks.push_back(&held_locks_[lock]);
   for (const auto& [name, count] : needs.resources) lane.claims[&resource(name)] = count;
   if (needs.group.empty()) return lane;
@@ -27,7 +28,7 @@ Queue::Lane& Queue::lane_for(const Needs& needs) {
 }
 
 void Queue::add(const Needs& needs) {
-  QueuedTest queued{.lane = &lane_for(needs), .closed_stages = needs.steps.size()};
+  QueuedTest queued{.lane = &lane_for(needs), .awaited = needs.steps.size()};
   for (const Step& step : needs.steps) {
     Sequence& sequence = sequences_[step.sequence];
     Stage& stage = sequence[step.stage];
@@ -38,9 +39,14 @@ void Queue::add(const Needs& needs) {
   tests_.push_back(std::move(queued));
 }
 
+void Queue::order(std::size_t first, std::size_t then) {
+  tests_[first].followers.push_back(then);
+  ++tests_[then].awaited;
+}
+
 void Queue::start() {
   for (std::size_t test = 0; test < tests_.size(); ++test) {
-    if (tests_[test].closed_stages == 0) make_ready(test);
+    if (tests_[test].awaited == 0) make_ready(test);
   }
   for (const auto& [name, sequence] : sequences_) open_first_stage(sequence);
 }
@@ -48,7 +54,7 @@ void Queue::start() {
 void Queue::open_first_stage(const Sequence& sequence) {
   if (sequence.empty()) return;
   for (const std::size_t test : sequence.begin()->second.tests) {
-    if (--tests_[test].closed_stages == 0) make_ready(test);
+    if (--tests_[test].awaited == 0) make_ready(test);
   }
 }
 
@@ -63,12 +69,17 @@ std::optional<std::size_t> Queue::best_site(const Lane& lane) const {
   std::size_t most_room = 0;
   for (std::size_t site = 0; site < sites_; ++site) {
     std::size_t room = SIZE_MAX;  // for how many such tests
-    for (const auto& [stocks, count] : lane.claims) {
-      const Stock& stock = (*stocks)[site];
-      room = std::min(room, (stock.capacity - std::min(stock.used, stock.capacity)) / count);
+    const auto least = [&](const auto& claim) {
+      const std::size_t capacity = (*claim.first)[site].capacity;
+      return claim.first == cpus_ ? std::clamp<std::size_t>(capacity, 1, claim.second)
+                                  : claim.second;
+    };
+    for (const auto& claim : lane.claims) {
+      const Stock& stock = (*claim.first)[site];
+      room = std::min(room, (stock.capacity - std::min(stock.used, stock.capacity)) / least(claim));
     }
     const auto has = [&](const auto& claim) {
-      return (*claim.first)[site].capacity >= claim.second;
+      return (*claim.first)[site].capacity >= least(claim);
     };
     const Group* group = lane.group;
     if (room > most_room &&
@@ -83,7 +94,9 @@ std::optional<std::size_t> Queue::best_site(const Lane& lane) const {
 
 Queue::Choice Queue::best_choice() const {
   Choice best;
+  if (one_is_alone_) return best;
   for (Lane* lane : waiting_lanes_) {
+    if (lane->alone && taken_ != 0) continue;
     if (best.lane != nullptr && *best.lane->ready.begin() < *lane->ready.begin()) continue;
     if (std::ranges::any_of(lane->locks, [](const bool* held) { return *held; })) continue;
     if (const auto site = best_site(*lane)) best = {lane, *site};
@@ -97,6 +110,8 @@ std::optional<Placement> Queue::take() {
   for (const auto& [stocks, count] : lane->claims) (*stocks)[site].used += count;
   for (bool* held : lane->locks) *held = true;
   if (lane->group != nullptr) lane->group->site = site;
+  ++taken_;
+  one_is_alone_ = lane->alone;
   const std::size_t test = *lane->ready.begin();
   lane->ready.erase(lane->ready.begin());
   if (lane->ready.empty()) waiting_lanes_.erase(lane);
@@ -107,10 +122,15 @@ void Queue::release(Placement placement) {
   const Lane& lane = *tests_[placement.test].lane;
   for (const auto& [stocks, count] : lane.claims) (*stocks)[placement.site].used -= count;
   for (bool* held : lane.locks) *held = false;
+  --taken_;
+  one_is_alone_ = false;
 }
 
 void Queue::finish(Placement placement) {
   release(placement);
+  for (const std::size_t test : tests_[placement.test].followers) {
+    if (--tests_[test].awaited == 0) make_ready(test);
+  }
   for (Sequence* sequence : tests_[placement.test].sequences) {
     if (--sequence->begin()->second.unfinished != 0) continue;
     sequence->erase(sequence->begin());

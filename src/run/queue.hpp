@@ -27,6 +27,7 @@ class Queue {
 
   // Tests are numbered as they are added. Add all of them, then call start().
   void add(const Needs& needs);
+  void order(std::size_t first, std::size_t then);
   void start();
 
   bool can_take() const { return best_choice().lane != nullptr; }
@@ -53,6 +54,7 @@ class Queue {
   struct Lane {
     Claims claims;
     std::vector<bool*> locks;
+    bool alone = false;
     Group* group = nullptr;
     std::set<std::size_t> ready;
   };
@@ -66,7 +68,8 @@ class Queue {
   struct QueuedTest {
     Lane* lane = nullptr;
     std::vector<Sequence*> sequences;
-    std::size_t closed_stages = 0;
+    std::size_t awaited = 0;  // stages that are not open yet, and tests that it follows
+    std::vector<std::size_t> followers;
   };
 
   struct Choice {
@@ -84,12 +87,16 @@ class Queue {
 
   std::size_t sites_;
   std::map<std::string, Resource> resources_;
+  const Resource* cpus_ = &resource(cpu_resource);
   std::map<std::string, bool> held_locks_;
   std::map<std::string, Group> groups_;
-  std::map<std::tuple<Counts, std::vector<std::string>, std::string>, Lane, std::less<>> lanes_;
+  std::map<std::tuple<Counts, std::vector<std::string>, bool, std::string>, Lane, std::less<>>
+      lanes_;
   std::set<Lane*> waiting_lanes_;
   std::map<std::string, Sequence> sequences_;
   std::vector<QueuedTest> tests_;
+  std::size_t taken_ = 0;  // and not yet released
+  bool one_is_alone_ = false;
 };
 
 }  // namespace assay

@@ -1,10 +1,14 @@
 #include "run/scheduler.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 
 #include <utility>
-#include "model/stages.hpp"
+#include "model/prerequisites.hpp"
+#include "run/excuses.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/clock.hpp"
 #include "sys/machine.hpp"
 
@@ -60,12 +64,16 @@ void Scheduler::run_due(std::vector<std::size_t> due, Purpose purpose, bool alon
   while (!due.empty()) {
     std::vector<bool> chosen(tests_.size());
     for (const std::size_t index : due) chosen[index] = true;
-    choose_earlier_stages(tests_, chosen);
+    tied_.follow({&Ties::after}, chosen);
+    tied_.follow({&Ties::brings, &Ties::undone_by}, chosen);
+    choose_prerequisites(tests_, chosen);
     queued_.clear();
     std::ranges::copy_if(order_, std::back_inserter(queued_),
                          [&](std::size_t index) { return chosen[index]; });
+    if (alone) std::ranges::sort(queued_);
+    failed_.assign(tests_.size(), false);
     purposes_.assign(tests_.size(), Purpose::none);
-    for (const std::size_t index : queued_) purposes_[index] = Purpose::earlier_stage;
+    for (const std::size_t index : queued_) purposes_[index] = Purpose::prerequisite;
     for (const std::size_t index : due) purposes_[index] = purpose;
     run_round(alone, purpose == Purpose::result);
     due = std::exchange(stranded_, {});
@@ -109,8 +117,15 @@ void Scheduler::fill_queue(bool alone) {
   queue_.emplace(executor_.sites());
   for (const std::size_t index : queued_) {
     Needs needs = executor_.needs(index);
-    if (alone) needs.locks.emplace_back("alone");  // also for those that take no CPU slot
+    needs.alone = needs.alone || alone;
     queue_->add(needs);
+  }
+  std::vector<std::size_t> places(tests_.size(), SIZE_MAX);
+  for (std::size_t place = 0; place < queued_.size(); ++place) places[queued_[place]] = place;
+  for (const std::size_t index : queued_) {
+    for (const std::size_t first : tied_.of(index, &Ties::after)) {
+      if (places[first] != SIZE_MAX) queue_->order(places[first], places[index]);
+    }
   }
   slots_ = jobs_;
   waits_alone_ = 0;
@@ -163,7 +178,20 @@ void Scheduler::call_for_help() {
 
 void Scheduler::run_attempt(Placement place, std::unique_lock<std::mutex>& lock) {
   const std::size_t index = queued_[place.test];
-  starts_[index] = {run_time() - begun_, ++start_count_, ++running_ > 1};
+  ++running_;
+  std::optional<JobServer::Slot> slot;
+  if (job_server_ != nullptr && executor_.needs(index).resources.contains(cpu_resource)) {
+    lock.unlock();
+    slot.emplace(*job_server_, stop_.get_token());
+    lock.lock();
+    if (stop_.stop_requested()) {
+      queue_->put_back(place);
+      --running_;
+      return;
+    }
+  }
+  starts_[index] = {run_time() - begun_, ++start_count_, running_ > 1};
+  const std::optional<std::size_t> blocker = blocker_of(index);
   if (purposes_[index] == Purpose::result) events_.publish(TestStarted{index});
   lock.unlock();
 
@@ -173,7 +201,8 @@ void Scheduler::run_attempt(Placement place, std::unique_lock<std::mutex>& lock)
   bool short_of_room = false;
   bool displaced = false;
   try {
-    verdict = executor_.execute({index, place.site}, stop_.get_token());
+    verdict = blocker ? blocked_verdict(index, *blocker)
+                      : executor_.execute({index, place.site}, stop_.get_token());
   } catch (const Displaced&) {
     displaced = true;
   } catch (const Shortage& error) {
@@ -198,6 +227,24 @@ void Scheduler::run_attempt(Placement place, std::unique_lock<std::mutex>& lock)
   --running_;
 }
 
+// A test that it relies on, and that has failed in this round. One that will run again comes last.
+std::optional<std::size_t> Scheduler::blocker_of(std::size_t index) const {
+  std::optional<std::size_t> blocker;
+  for (const std::size_t other : tied_.of(index, &Ties::relies_on)) {
+    if (failed_[other] && (!blocker || open_.contains(*blocker))) blocker = other;
+  }
+  return blocker && core_keys.skip.of(tests_[index]).empty() ? blocker : std::nullopt;
+}
+
+Verdict Scheduler::blocked_verdict(std::size_t index, std::size_t blocker) const {
+  Verdict verdict =
+      failure(Cause::setup, fmt::format("it did not run, since {} failed to set up its fixture",
+                                        tests_[blocker].id.text()));
+  verdict.spoils_retries = true;
+  apply_ignore(tests_[index], verdict);
+  return verdict;
+}
+
 // False if there is nothing left to wait for.
 bool Scheduler::wait_out_shortage(std::unique_lock<std::mutex>& lock) {
   set_slots(std::clamp<std::size_t>(running_ - 1, 1, jobs_));
@@ -217,25 +264,42 @@ void Scheduler::end_attempt(std::size_t index, Verdict verdict) {
   if (outcome.status == Status::not_run && stop_.stop_requested() && !cut_short_.empty())
     outcome.message = cut_short_;
   if (verdict.stops_run) stop_for("another test bailed out");
-  if (purpose == Purpose::earlier_stage) return;
+  failed_[index] = outcome.status != Status::pass && outcome.status != Status::skip &&
+                   outcome.cause != Cause::known_bug_fixed;
+  if (purpose == Purpose::prerequisite) return;
   if (verdict.stranded && executor_.deserves_another_round()) {
     stranded_.push_back(index);
   } else if (purpose == Purpose::second_look) {
     verdict.differences.clear();
     second_looks_[index] = std::move(verdict);
   } else {
-    add_to_series(index, std::move(verdict), !start.crowded && start.number == start_count_);
+    add_to_series(index, std::move(verdict), start);
   }
 }
 
-void Scheduler::add_to_series(std::size_t index, Verdict verdict, bool ran_alone) {
+// A test that may never have met others gets a retry alone, unless it had that chance already.
+Series Scheduler::new_series(std::size_t index, const Start& start) const {
+  const Ties* ties = tests_[index].ties.get();
+  const bool disturbed = ties != nullptr && ties->used_to_be_alone && !options_.jobs_given &&
+                         !(was_alone(start) && (ties->alone || start.number == index + 1));
+  return {tests_[index], options_, disturbed ? 1U : 0U};
+}
+
+void Scheduler::add_to_series(std::size_t index, Verdict verdict, const Start& start) {
   auto open = open_.extract(index);
   if (open && verdict.outcome.status == Status::not_run && cut_short_.empty())
     cut_short_ = verdict.outcome.message;
-  Series series = open ? std::move(open.mapped()) : Series(tests_[index], options_);
+  Series series = open ? std::move(open.mapped()) : new_series(index, start);
+  if (const auto blocker = options_.repeat == 1 ? blocker_of(index) : std::nullopt;
+      blocker && open_.contains(*blocker)) {
+    events_.publish(AttemptEnded{index, verdict});
+    series.wait_for(open_.at(*blocker), std::move(verdict));
+    open_.emplace(index, std::move(series));
+    return;
+  }
   const bool last = series.ends_with(verdict);
   if (!last) events_.publish(AttemptEnded{index, verdict});
-  series.add(std::move(verdict), ran_alone);
+  series.add(std::move(verdict), was_alone(start));
   if (last) return finish(index, std::move(series));
   open_.emplace(index, std::move(series));
 }

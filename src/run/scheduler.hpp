@@ -2,13 +2,15 @@
 // `accept`. Each attempt that is running has a thread, started when it is needed.
 //
 // Attempts enter the queue in rounds. A test is in a round at most once, so that an attempt again
-// finds what the first found: a fresh fixture, and its earlier stages just done.
+// finds what the first found: a fresh fixture, and its prerequisites just done.
 #pragma once
 
 #include "model/history.hpp"
+#include "model/prerequisites.hpp"
 #include "run/event_stream.hpp"
 #include "run/executor.hpp"
 #include "run/series.hpp"
+#include "sys/job_server.hpp"
 
 namespace assay {
 
@@ -16,6 +18,9 @@ class Scheduler {
  public:
   Scheduler(std::span<const Test> tests, Executor& executor, EventStream& events,
             const RunOptions& options, std::stop_token interruption);
+
+  // Each test that takes a CPU slot then also waits for one of make's. It may be null.
+  void share_slots_through(const JobServer* server) { job_server_ = server; }
 
   // Publishes a result for each test. Once the run stops early, running tests are ended, and they
   // and the rest finish as `not-run`. So do those that no site is left for, which are also
@@ -28,7 +33,7 @@ class Scheduler {
 
  private:
   // Why a test is in the round.
-  enum class Purpose : char { none, result, second_look, earlier_stage };
+  enum class Purpose : char { none, result, second_look, prerequisite };
 
   struct Start {
     double time = 0;
@@ -48,13 +53,21 @@ class Scheduler {
   bool wait_out_shortage(std::unique_lock<std::mutex>& lock);
 
   void end_attempt(std::size_t index, Verdict verdict);
-  void add_to_series(std::size_t index, Verdict verdict, bool ran_alone);
+  std::optional<std::size_t> blocker_of(std::size_t index) const;
+  Verdict blocked_verdict(std::size_t index, std::size_t blocker) const;
+  Series new_series(std::size_t index, const Start& start) const;
+  bool was_alone(const Start& start) const {
+    return !start.crowded && start.number == start_count_;
+  }
+  void add_to_series(std::size_t index, Verdict verdict, const Start& start);
   void finish(std::size_t index, Series&& series);
   void stop_for(std::string_view reason);
   std::string_view reason_to_stop() const;
 
   std::span<const Test> tests_;
+  TiedTests tied_{tests_};
   Executor& executor_;
+  const JobServer* job_server_ = nullptr;
   EventStream& events_;
   const RunOptions& options_;
   std::stop_token interruption_;
@@ -72,6 +85,7 @@ class Scheduler {
   std::map<std::size_t, Verdict> second_looks_;
   std::vector<Purpose> purposes_;  // by test; `none` once its attempt has ended
   std::vector<Start> starts_;      // by test
+  std::vector<bool> failed_;       // by test, in this round
   std::size_t start_count_ = 0;
 
   std::vector<std::size_t> queued_;  // the tests, by their places in the queue

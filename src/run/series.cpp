@@ -8,9 +8,7 @@
 
 namespace assay {
 
-std::size_t Series::most_attempts() const {
-  return is_repeated() ? options_.repeat : 1 + core_keys.retries.of(test_);
-}
+std::size_t Series::most_attempts() const { return is_repeated() ? options_.repeat : 1 + retries_; }
 
 bool Series::is_recovery(Status status) const {
   return !is_repeated() && attempts_ != 0 &&
@@ -28,11 +26,17 @@ bool Series::ends_with(const Verdict& verdict) const {
 }
 
 bool Series::wants_to_be_alone() const {
-  return !is_repeated() && attempts_ + 1 == most_attempts();
+  return follows_alone_.value_or(!is_repeated() && attempts_ + 1 == most_attempts());
+}
+
+void Series::wait_for(const Series& other, Verdict verdict) {
+  follows_alone_ = other.wants_to_be_alone();
+  if (attempts_ == 0) verdict_ = std::move(verdict);
 }
 
 void Series::add(Verdict verdict, bool ran_alone) {
   const Status status = verdict.outcome.status;
+  follows_alone_.reset();
   // It says nothing, so those before it decide.
   if (attempts_ != 0 && !is_judged(status)) {
     skipped_ = status == Status::skip;
@@ -81,7 +85,7 @@ void Series::add_other_failure(Verdict later) {
 
 Verdict Series::summed_up(std::string_view cut_short) && {
   Outcome& outcome = verdict_.outcome;
-  outcome.attempts = attempts_;
+  outcome.attempts = std::max<std::size_t>(attempts_, 1);
   if (attempts_ > 1) outcome.failed_attempts = failures_;
   if (outcome.status == Status::fail && attempts_ > 1) {
     outcome.message += fmt::format(" ({} of {} attempts failed)", failures_, attempts_);

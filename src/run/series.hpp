@@ -5,12 +5,19 @@
 
 #include "model/run_options.hpp"
 #include "model/verdict.hpp"
+#include "settings/core_keys.hpp"
 
 namespace assay {
 
 class Series {
  public:
-  Series(const Test& test, const RunOptions& options) : test_(test), options_(options) {}
+  // `usual_retries` counts unless the test's settings give a number.
+  Series(const Test& test, const RunOptions& options, std::size_t usual_retries = 0)
+      : test_(test), options_(options), retries_(core_keys.retries.of(test, usual_retries)) {}
+
+  // It could not start, since a test that it relies on has failed, but that one will run again.
+  // The verdict is what counts if it never gets to start.
+  void wait_for(const Series& other, Verdict verdict);
 
   // Whether no attempt would follow one with this verdict.
   bool ends_with(const Verdict& verdict) const;
@@ -29,7 +36,9 @@ class Series {
 
   const Test& test_;
   const RunOptions& options_;
-  Verdict verdict_;  // of its first failure, else of its latest attempt
+  std::size_t retries_;
+  std::optional<bool> follows_alone_;  // set while it waits for another
+  Verdict verdict_;                    // of its first failure, else of its latest attempt
   std::size_t attempts_ = 0;
   std::size_t failures_ = 0;
   bool failed_alone_ = false;

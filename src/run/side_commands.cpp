@@ -29,6 +29,12 @@ std::optional<Verdict> side_failure(const Command& command, const std::string& l
   return setup_failure(error);
 }
 
+// Outside a suite, only a build folder has a fixture.
+std::string owner_text(const Test& test) {
+  const std::string& suite = test.settings->suite;
+  return suite.empty() ? test.id.file : fmt::format(R"(the suite "{}")", suite);
+}
+
 std::string last_words(const Verdict& verdict) {
   if (verdict.differences.empty()) return verdict.outcome.message;
   const std::string_view text = last_line(std::get<Excerpt>(verdict.differences.front()).text);
@@ -89,8 +95,8 @@ std::optional<Verdict> SuiteFixture::run(std::string_view key, const CommandLine
                    {timeout, core_keys.max_output.of(suite_), stop});
   if (verdict && verdict->outcome.status == Status::fail) {
     verdict->outcome.cause = Cause::setup;
-    verdict->outcome.message = fmt::format(R"(the {} of the suite "{}" failed: {})", key,
-                                           suite_.settings->suite, verdict->outcome.message);
+    verdict->outcome.message =
+        fmt::format("the {} of {} failed: {}", key, owner_text(suite_), verdict->outcome.message);
   }
   return verdict;
 }
@@ -121,8 +127,7 @@ void SuiteFixture::tear_down() try {
                             last_words(*verdict), shown_path(attempt_.stem)));
   }
 } catch (const Error& error) {
-  warn_(fmt::format(R"(the teardown of the suite "{}" did not run: {})", suite_.settings->suite,
-                    error.what()));
+  warn_(fmt::format("the teardown of {} did not run: {}", owner_text(suite_), error.what()));
 }
 
 }  // namespace assay

@@ -90,6 +90,7 @@ class Session {
     const std::unique_ptr<Executor> executor =
         options_.workers.given() ? remote_executor(workers) : local_executor();
     Scheduler scheduler(run_.tests, *executor, events_, options_.run, supervisor_.stop_token());
+    if (!options_.workers.given()) scheduler.share_slots_through(options_.job_server);
     scheduler.run(order(), recorder_.stores() ? recorder_.pasts() : std::span<const Past>());
     const bool interrupted = supervisor_.interruption() != 0;
     const double seconds = run_time() - start_;
@@ -106,7 +107,9 @@ class Session {
   std::vector<std::size_t> order() const {
     if (options_.shuffle) return shuffled_order(run_.tests.size(), *options_.shuffle);
     if (options_.in_order || options_.run.interactive) return {};
-    return order_by_past(recorder_.pasts());
+    std::vector<std::size_t> order = order_by_past(recorder_.pasts());
+    heed_harnesses(run_.tests, options_.run.jobs, order);
+    return order;
   }
 
   std::unique_ptr<Executor> local_executor() {

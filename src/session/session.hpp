@@ -6,11 +6,13 @@
 #include "model/run_options.hpp"
 #include "report/terminal_report.hpp"
 #include "session/reports.hpp"
+#include "sys/job_server.hpp"
 
 namespace assay {
 
 struct SessionOptions {
   RunOptions run;
+  const JobServer* job_server = nullptr;
   std::optional<std::uint64_t> shuffle;  // the seed
   bool in_order = false;                 // as listed, whatever the history says
   bool fail_on_skip = false;

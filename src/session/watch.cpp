@@ -41,20 +41,27 @@ class Watcher {
     if (!signals_) throw_errno("wait for", "signals");
   }
 
-  int serve(const WatchedRun& run) {
+  int serve(const std::function<int()>& build, const WatchedRun& run) {
     Paths changed;
     Paths written;  // during the run before
     for (int in_a_row = 1; ending_ == 0; ++in_a_row) {
-      const pid_t parent = getpid();
-      const pid_t child = fork();
-      if (child < 0) throw_errno("start", "a process");
-      if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGTERM);
-        if (getppid() != parent) _exit(exit_code_after(SIGTERM));  // it died just before
-        sigprocmask(SIG_SETMASK, &old_mask_, nullptr);
-        return run(std::vector(changed.begin(), changed.end()));
+      // An edit may hide among what a build writes, so it is repeated until it writes nothing new.
+      bool is_built = true;
+      Paths built;
+      for (int count = 0; build && count < most_runs_in_a_row && ending_ == 0; ++count) {
+        const pid_t builder = start_child();
+        if (builder == 0) return build();
+        is_built = wait_for(builder);
+        const std::size_t before = built.size();
+        built.merge(tree_.take_changes());
+        if (built.size() == before) break;
       }
-      wait_for(child);
+      if (!changed.empty()) changed.merge(built);
+      if (is_built && ending_ == 0) {
+        const pid_t runner = start_child();
+        if (runner == 0) return run(std::vector(changed.begin(), changed.end()));
+        wait_for(runner);
+      }
       // What changes during two runs in a row is taken to be the tests' own doing.
       changed = tree_.take_changes();
       const bool again = in_a_row < most_runs_in_a_row && !std::ranges::includes(written, changed);
@@ -77,6 +84,18 @@ class Watcher {
   }
 
  private:
+  // 0 in the child.
+  pid_t start_child() {
+    const pid_t parent = getpid();
+    const pid_t child = fork();
+    if (child < 0) throw_errno("start", "a process");
+    if (child != 0) return child;
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (getppid() != parent) _exit(exit_code_after(SIGTERM));  // it died just before
+    sigprocmask(SIG_SETMASK, &old_mask_, nullptr);
+    return 0;
+  }
+
   signalfd_siginfo take_signal() {
     signalfd_siginfo signal{};
     if (read(signals_.get(), &signal, sizeof signal) < 0) throw_errno("wait for", "signals");
@@ -84,12 +103,15 @@ class Watcher {
     return signal;
   }
 
-  void wait_for(pid_t child) {
-    while (waitpid(child, nullptr, WNOHANG) == 0) {
+  // Whether it succeeded.
+  bool wait_for(pid_t child) {
+    int status = 0;
+    while (waitpid(child, &status, WNOHANG) == 0) {
       // The terminal's Ctrl-C has reached the child too.
       const signalfd_siginfo signal = take_signal();
       if (signal.ssi_signo != SIGCHLD && signal.ssi_code != SI_KERNEL) kill(child, ending_);
     }
+    return status == 0;
   }
 
   Paths wait_for_changes() {
@@ -113,6 +135,8 @@ class Watcher {
 
 }  // namespace
 
-int watch(TreeWatch& tree, const WatchedRun& run) { return Watcher(tree).serve(run); }
+int watch(TreeWatch& tree, const std::function<int()>& build, const WatchedRun& run) {
+  return Watcher(tree).serve(build, run);
+}
 
 }  // namespace assay

@@ -6,13 +6,30 @@ namespace assay {
 
 const CoreKeys core_keys;
 
-bool has_tag(const Test& test, std::string_view tag) {
-  const auto listed = [&](std::string_view wanted) {
-    return std::ranges::any_of(core_keys.tags.of(test),
-                               [&](const std::string& own) { return equal_nocase(own, wanted); });
-  };
-  return equal_nocase(tag, "cui") ? !listed("gui") : listed(tag);
+namespace {
+
+bool is_among(std::string_view wanted, const Texts& tags) {
+  return std::ranges::any_of(tags,
+                             [&](const std::string& tag) { return equal_nocase(tag, wanted); });
 }
+
+}  // namespace
+
+Texts tags_of(const Test& test) {
+  Texts tags = core_keys.tags.of(test);
+  if (!test.entry) return tags;
+  for (const std::string& label : test.entry->labels) {
+    if (std::ranges::count(tags, label) == 0) tags.push_back(label);
+  }
+  return tags;
+}
+
+bool has_tag(const Test& test, std::string_view tag) {
+  const Texts tags = tags_of(test);
+  return equal_nocase(tag, "cui") ? !is_among("gui", tags) : is_among(tag, tags);
+}
+
+bool opens_windows(const Test& test) { return is_among("gui", core_keys.tags.of(test)); }
 
 bool has_fixture(const Test& test) {
   return !core_keys.setup.of(test).empty() || !core_keys.teardown.of(test).empty();

@@ -68,6 +68,7 @@ struct CoreKeys : KeyTable {
        .parse = parse_tolerance,
        .combine = [](const Tolerance& flagged, Tolerance& weaker) { weaker.abs = flagged.abs; }}};
 
+  Key<CommandLine> build{*this, {"build", read_build, {}, Scope::suite}};
   Key<CommandLine> setup{*this, {"setup", read_command, {}, Scope::suite}};
   Key<CommandLine> teardown{*this, {"teardown", read_command, {}, Scope::suite}};
   Key<double> setup_timeout{*this, {"setup-timeout", read_seconds, 300, Scope::suite}};
@@ -81,6 +82,12 @@ extern const CoreKeys core_keys;
 
 // A test is `cui` unless it is tagged `gui`.
 bool has_tag(const Test& test, std::string_view tag);
+// Those of its settings, and those that its container gives it.
+Texts tags_of(const Test& test);
+
+// Only settings say so. To another harness, the label `gui` is a word like any other.
+bool opens_windows(const Test& test);
+
 bool has_fixture(const Test& test);
 
 MatchRules match_rules(const Test& test);

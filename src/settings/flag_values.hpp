@@ -18,6 +18,8 @@ std::uint64_t parse_retries(const std::string& word);
 std::string parse_folder(const std::string& word);
 std::string parse_search_folder(const std::string& word);  // the same, for PATH
 
+inline std::string parse_text(const std::string& word) { return word; }
+
 // For a flag that takes no word.
 inline bool switch_on(const std::string& /*word*/) { return true; }
 inline bool switch_off(const std::string& /*word*/) { return false; }

@@ -102,6 +102,10 @@ CommandLine read_plain_command(const TomlValue& value) {
   return line;
 }
 
+CommandLine read_build(const TomlValue& value) {
+  return value.node().is_boolean() ? CommandLine{.shell = value.boolean()} : read_command(value);
+}
+
 CommandLine read_command(const TomlValue& value) {
   CommandLine line = read_plain_command(value);
   line.words = read_list<read_template>(value);

@@ -24,6 +24,8 @@ OutputReferences read_outputs(const TomlValue& value);
 EnvChanges read_variable(const TomlValue& member);
 CommandLine read_command(const TomlValue& value);
 CommandLine read_plain_command(const TomlValue& value);  // without placeholders
+// `true` gives a script without words, and `false` an empty list.
+CommandLine read_build(const TomlValue& value);
 ScrubRule read_scrub_rule(const TomlValue& value);
 Tolerance read_tolerance(const TomlValue& value);
 

@@ -10,6 +10,9 @@ struct Candidate {
   bool guessed = false;   // only its name gave it its format
   bool listed = false;    // it is a test, and no container that is yet to be listed
   bool commented = true;  // as far as is known, its file may set keys
+  // Of a build folder. Either runs if it is named, or if another test needs it.
+  bool excluded = false;
+  bool on_request = false;  // it also runs if a tag of it is asked for
 };
 
 // Reads the start of its file, which may give it another format.

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 
+#include "formats/build_entry.hpp"
 #include "formats/registry.hpp"
-#include "model/stages.hpp"
+#include "model/prerequisites.hpp"
+#include "suite/build_search.hpp"
+#include "suite/build_tests.hpp"
 #include "suite/comment_settings.hpp"
 #include "suite/idle_keys.hpp"
 #include "suite/path_argument.hpp"
@@ -35,8 +38,8 @@ struct LooseFile {
 };
 
 [[noreturn]] void throw_no_such_entry(const PathArgument& argument) {
-  throw Error(
-      fmt::format("{}: that file has no such test; `assay list` shows them", argument.text));
+  throw Error(fmt::format("{}: that {} has no such test; `assay list` shows them", argument.text,
+                          is_folder(argument.path) ? "folder" : "file"));
 }
 
 // The suites' files come first. Those that the selection reaches are listed, and only then are
@@ -55,6 +58,7 @@ class Discovery {
     for (const std::string& path : selection_.paths)
       arguments.push_back(path_argument_of(path, project_.root));
     list_reached(arguments);
+    require_named_tests(project_, files_);
     chosen_.assign(files_.size(), arguments.empty());
     for (const PathArgument& argument : arguments) choose_or_search(argument);
     if (arguments.empty() && project_.suites.empty()) choose_or_search({".", "", start_folder()});
@@ -84,12 +88,31 @@ class Discovery {
            std::ranges::count(selection_.suites, test.settings->suite) != 0;
   }
 
-  void choose_earlier(std::vector<bool>& chosen) const {
-    choose_earlier_stages([&](std::size_t i) -> const Test& { return files_[i].test; }, chosen);
+  bool is_unwanted_build(const Test& test) const {
+    return forced_ != nullptr && forced_->name() != test.format && is_of_build_folder(test);
   }
 
-  void list(Candidate file, std::vector<Candidate>& tests) const {
+  // Whether the argument selects the test. One that names it also overrules its exclusion.
+  static bool selects(const PathArgument& target, Candidate& file) {
+    if (!target.covers(file.test)) return false;
+    if (!target.entry.empty()) file.excluded = file.on_request = false;
+    return true;
+  }
+
+  void choose_earlier(std::vector<bool>& chosen) const {
+    choose_prerequisites([&](std::size_t i) -> const Test& { return files_[i].test; }, chosen);
+  }
+
+  void list(Candidate file, std::vector<Candidate>& tests) {
     if (file.listed) return tests.push_back(std::move(file));
+    if (is_of_build_folder(file.test)) {
+      if (is_already_running(file.test.path)) {
+        running_folder_ = file.test.path;
+      } else if (!selection_.files_only) {
+        add_build_tests(project_, selection_, file.test, tests);
+      }
+      return;
+    }
     if (wants_comments() || forced_ != nullptr) examine(file, selection_.warn);
     add_listed(std::move(file), tests, selection_.warn);
   }
@@ -101,12 +124,13 @@ class Discovery {
       for (const PathArgument& argument : arguments) {
         if (!argument.reaches(file.test)) continue;
         reached[i] = true;
-        if (forced_ == nullptr || file.test.path != argument.path) continue;
+        if (forced_ == nullptr || file.test.path != argument.path || is_of_build_folder(file.test))
+          continue;
         file.guessed = false;
         if (std::exchange(file.test.format, forced_->name()) != forced_->name())
           file.listed = false;
       }
-      reached[i] = reached[i] && wants_suite(file.test);
+      reached[i] = reached[i] && wants_suite(file.test) && !is_unwanted_build(file.test);
     }
     choose_earlier(reached);
     std::vector<Candidate> all = std::exchange(files_, {});
@@ -119,6 +143,13 @@ class Discovery {
     }
   }
 
+  bool has_chosen_of_forced_format() const {
+    for (std::size_t i = 0; i < files_.size(); ++i) {
+      if (chosen_[i] && files_[i].test.format == forced_->name()) return true;
+    }
+    return false;
+  }
+
   // A path narrows the suites. Only where it holds none of their tests is it searched.
   void choose_or_search(const PathArgument& target) {
     if (!target.suite.empty()) require_suite(project_, target.suite);
@@ -127,11 +158,14 @@ class Discovery {
     for (std::size_t i = 0; i < files_.size(); ++i) {
       const Test& test = files_[i].test;
       if (!target.reaches(test)) continue;
+      if (!files_[i].listed && !is_within(test.path, target.path)) continue;  // a build folder
       reaches_names = reaches_names || test.fileless;
-      if (!files_[i].listed || target.covers(test)) chosen_[i] = in_suite = true;
+      if (!files_[i].listed || selects(target, files_[i])) chosen_[i] = in_suite = true;
     }
+    if (in_suite && forced_ != nullptr && forced_->as_build_format() != nullptr)
+      in_suite = has_chosen_of_forced_format();
     if (in_suite) return;
-    if (reaches_names) throw_no_such_entry(target);
+    if (reaches_names && (!target.entry.empty() || forced_ == nullptr)) throw_no_such_entry(target);
     if (!target.suite.empty())
       throw Error(fmt::format("{}: not a test of that suite", target.text));
     searched_.push_back(target);
@@ -158,7 +192,8 @@ class Discovery {
     }
     settle_listed_files(files_, first);
     chosen_.resize(files_.size(), true);
-    if (!std::ranges::all_of(searched_, &std::string::empty, &PathArgument::entry))
+    if (takes_part_of_build_ ||
+        !std::ranges::all_of(searched_, &std::string::empty, &PathArgument::entry))
       choose_entries(first);
   }
 
@@ -167,7 +202,7 @@ class Discovery {
     for (const PathArgument& target : searched_) {
       bool matched = target.entry.empty();
       for (std::size_t i = first; i < files_.size(); ++i) {
-        if (target.covers(files_[i].test)) chosen_[i] = matched = true;
+        if (selects(target, files_[i])) chosen_[i] = matched = true;
       }
       if (!matched) throw_no_such_entry(target);
     }
@@ -192,8 +227,12 @@ class Discovery {
     const auto by_path = std::ranges::count(chosen_, true);
     for (std::size_t i = 0; i < files_.size(); ++i) {
       if (chosen_[i] && files_[i].listed) lay_comments(files_[i]);
-      chosen_[i] = chosen_[i] && is_wanted(files_[i].test, filter);
+      chosen_[i] = chosen_[i] && !files_[i].excluded &&
+                   (!files_[i].on_request || !selection_.tags.empty()) &&
+                   is_wanted(files_[i].test, filter);
     }
+    if (by_path == 0 && selection_.files_only) return;
+    if (by_path == 0 && !running_folder_.empty()) throw_already_running(running_folder_);
     if (by_path == 0) throw Error("no tests found: the files that were found list none");
     if (std::ranges::count(chosen_, true) == 0)
       throw Error(
@@ -220,7 +259,12 @@ class Discovery {
 
   void add_folder(const PathArgument& target) {
     const std::size_t before = found_.size();
-    Walker(selection_.state_folder).walk(target.path, [&](FoundFile file) {
+    BuildSearch search(target.path, forced_);
+    Walker walker(selection_.state_folder);
+    walker.with_folders_to([&](const FoundFile& folder) { search.see(folder); });
+    const bool builds_only = forced_ != nullptr && forced_->as_build_format() != nullptr;
+    walker.walk(target.path, [&](FoundFile file) {
+      if (builds_only) return;
       file.warn = selection_.warn;
       if (file.name == project_file && file.folder != project_.root && selection_.warn) {
         selection_.warn(fmt::format("{0}/{1} is not read from here; to use it, run assay in {0}",
@@ -231,11 +275,43 @@ class Discovery {
       std::string path = join(file.folder, file.name);
       if (!is_excluded(path)) found_.push_back({std::move(path), true, format});
     });
-    if (found_.size() == before) {
-      throw Error(fmt::format("no tests found in {}: looked for {}",
-                              target.text == "." ? "this folder" : target.text,
-                              files_looked_for()));
+    if (found_.size() == before) return add_only_build(target, search);
+    for (const FoundBuild& build : search.builds()) {
+      if (!target.entry.empty() && build.folder == target.path) {
+        found_.push_back({build.folder, false, build.format});
+      } else if (selection_.note && !is_already_running(build.folder)) {
+        selection_.note(fmt::format("the tests of the build folder {} are left out; `{}` runs them",
+                                    shown_path(build.folder), command_to_run(build)));
+      }
     }
+  }
+
+  void add_only_build(const PathArgument& target, const BuildSearch& search) {
+    const std::string place = target.text == "." ? "this folder" : target.text;
+    std::vector<FoundBuild> builds = search.builds();
+    if (const auto above =
+            builds.empty() && selection_.paths.empty() ? search.enclosing() : std::nullopt) {
+      builds = {*above};
+      searched_.back().path = above->folder;
+    }
+    if (builds.empty()) {
+      const bool builds_only = forced_ != nullptr && forced_->as_build_format() != nullptr;
+      throw Error(fmt::format(
+          "no tests found in {}: looked for {}{}", place,
+          builds_only ? fmt::format("a {} build folder", forced_->name()) : files_looked_for(),
+          search.advice()));
+    }
+    Texts commands;
+    for (const FoundBuild& build : builds) {
+      if (is_already_running(build.folder)) throw_already_running(build.folder);
+      commands.push_back(fmt::format("`assay {}`", path_to_type(build.folder)));
+    }
+    if (builds.size() > 1) {
+      throw Error(fmt::format("{} has {} build folders; choose one: {}", place, builds.size(),
+                              fmt::join(commands, ", ")));
+    }
+    takes_part_of_build_ = takes_part_of_build_ || !builds.front().is_whole;
+    found_.push_back({builds.front().folder, false, builds.front().format});
   }
 
   void add_file(const PathArgument& target) {
@@ -260,6 +336,8 @@ class Discovery {
   std::vector<bool> chosen_;      // parallel to them
   std::vector<PathArgument> searched_;
   std::vector<LooseFile> found_;
+  bool takes_part_of_build_ = false;
+  std::string running_folder_;  // a build folder that is left out, since it started this assay
 };
 
 }  // namespace

@@ -5,6 +5,8 @@
 
 namespace assay {
 
+class BuildFolders;
+
 struct Selection {
   std::vector<std::string> paths;
   std::vector<std::string> suites;  // any of them
@@ -15,10 +17,13 @@ struct Selection {
   Layer flags;                        // the strongest settings
   std::string state_folder;           // never searched
   bool names_only = false;            // the tests' own files need not be read for their settings
+  bool files_only = false;            // no build folder is read
+  BuildFolders* build_folders = nullptr;  // if given, it keeps those that are read
   Warn warn;
+  Warn note;
 };
 
-// By path, line, suite and variant, with the earlier stages that they need. Throws Error if a path
+// By path, line, suite and variant, with their prerequisites. Throws Error if a path
 // or a suite's glob yields none.
 std::vector<Test> discover(const Project& project, const Selection& selection);
 

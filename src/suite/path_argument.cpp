@@ -4,6 +4,7 @@
 
 #include "formats/launch.hpp"
 #include "formats/registry.hpp"
+#include "suite/build_tests.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
@@ -11,7 +12,8 @@ namespace assay {
 namespace {
 
 bool is_entry(const ContainerEntry& entry, std::string_view wanted) {
-  return entry.name == wanted || entry.short_name == wanted || std::to_string(entry.line) == wanted;
+  return entry.name == wanted || entry.short_name == wanted ||
+         (entry.line != 0 && std::to_string(entry.line) == wanted);
 }
 
 // Takes off "::NAME", or ":LINE" as messages have it.
@@ -32,7 +34,9 @@ std::string take_entry(std::string_view& argument) {
 bool PathArgument::reaches(const Test& test) const {
   if (!suite.empty() && suite != test.settings->suite) return false;
   if (test.entry && is_within(test.entry->file, path)) return true;
-  return is_within(test.path, path) && !(test.fileless && test.path == path);
+  if (test.fileless && test.path == path) return is_of_build_folder(test);
+  return is_within(test.path, path) ||
+         (!test.entry && is_within(path, test.path) && is_of_build_folder(test));
 }
 
 bool PathArgument::covers(const Test& test) const {

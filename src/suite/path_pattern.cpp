@@ -6,7 +6,23 @@
 
 namespace assay {
 
-PathPattern::PathPattern(std::string_view pattern, const std::string& root) {
+namespace {
+
+// In a name, a slash is a character like any other.
+std::string without_slashes(std::string_view text) { return replace_all(text, "/", "\x1f"); }
+
+}  // namespace
+
+PathPattern::PathPattern(std::string_view pattern, const std::string& root)
+    : name_(pattern), whole_(pattern) {
+  if (const std::size_t mark = pattern.find(entry_mark); mark != std::string_view::npos &&
+                                                         mark < first_wildcard(pattern) &&
+                                                         !exists(absolute_path(pattern, root))) {
+    has_names_ = true;
+    name_ = pattern.substr(mark + entry_mark.size());
+    name_glob_.emplace(without_slashes(name_));
+    pattern = pattern.substr(0, mark);
+  }
   const std::size_t wildcard = first_wildcard(pattern);
   const std::size_t split =
       wildcard == std::string_view::npos ? pattern.size() : pattern.rfind('/', wildcard) + 1;
@@ -19,8 +35,17 @@ PathPattern::PathPattern(std::string_view pattern, const std::string& root) {
   if (!contains(rest, "**")) depth_ = std::ranges::count(rest, '/');
 }
 
+bool PathPattern::names(const Test& test) const {
+  const ContainerEntry& entry = *test.entry;
+  if (entry.name == whole_ || (is_plain() && covers(test.path))) return true;
+  if (has_names_ && entry.file != base_) return false;
+  if (!name_glob_) name_glob_.emplace(without_slashes(name_));
+  return entry.name == name_ || entry.short_name == name_ ||
+         name_glob_->matches(without_slashes(entry.name));
+}
+
 bool PathPattern::covers(std::string_view path) const {
-  if (!is_within(path, base_)) return false;
+  if (has_names_ || !is_within(path, base_)) return false;
   if (!rest_) return true;
   for (; path != base_; path = folder_of(path)) {
     if (rest_->matches(relative_path(path, base_))) return true;

@@ -161,6 +161,12 @@ class ProjectReader {
 
 }  // namespace
 
+void PlacedPattern::fail(std::string message) const {
+  Diagnostic blame = place;
+  blame.message = std::move(message);
+  throw Error(std::move(blame));
+}
+
 bool Section::excludes(std::string_view path) const { return any_covers(exclude, path); }
 
 Project parse_project(std::string_view text, const std::string& file, const std::string& root) {

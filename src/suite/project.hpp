@@ -14,6 +14,8 @@ struct PlacedPattern {
   PathPattern pattern;
   std::string text;
   Diagnostic place;
+
+  [[noreturn]] void fail(std::string message) const;
 };
 
 // A [[suite]] or one of its [[suite.override]] tables.

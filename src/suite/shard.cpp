@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <queue>
+#include "model/prerequisites.hpp"
 #include "settings/core_keys.hpp"
 
 namespace assay {
@@ -30,12 +31,22 @@ double median_of(const Timings& timings) {
 
 std::vector<Bundle> bundles_of(std::span<const Test> tests, const Timings& timings) {
   const double usual = median_of(timings);
+  const std::vector<std::size_t> leaders = TiedTests(tests).clusters({&Ties::after, &Ties::brings});
+  // What one test of a cluster must stay with, all of them must.
+  std::vector<bool> ordered(tests.size());
+  std::vector<bool> in_turn(tests.size());
+  for (std::size_t i = 0; i < tests.size(); ++i) {
+    if (tests[i].settings->stage || core_keys.serial.of(tests[i])) ordered[leaders[i]] = true;
+    if (tests[i].ties && tests[i].ties->in_turn) in_turn[leaders[i]] = true;
+  }
   std::map<std::tuple<bool, std::string, std::string>, Bundle> by_name;
   for (std::size_t i = 0; i < tests.size(); ++i) {
     const Test& test = tests[i];
-    const bool ordered = test.settings->stage || core_keys.serial.of(test);
-    Bundle& bundle =
-        by_name[{ordered, ordered ? test.settings->suite : test.id.text(), test.variant}];
+    const std::size_t leader = leaders[i];
+    const std::string name = ordered[leader]   ? test.settings->suite
+                             : in_turn[leader] ? test.id.file
+                                               : tests[leader].id.text();
+    Bundle& bundle = by_name[{ordered[leader], name, test.variant}];
     const auto timing = timings.find(label(test));
     bundle.tests.push_back(i);
     bundle.time += microseconds(timing != timings.end() ? timing->second : usual);

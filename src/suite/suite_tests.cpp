@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/registry.hpp"
+#include "suite/build_search.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -30,10 +31,6 @@ std::vector<FoundFiles::iterator> covered_by(const PathPattern& pattern, FoundFi
   throw Error(std::move(place));
 }
 
-[[noreturn]] void fail_on_pattern(const PlacedPattern& pattern, std::string message) {
-  fail_at(pattern.place, std::move(message));
-}
-
 void make_fileless(Test& test, const NamedTest& named) {
   const std::string& root = test.settings->root;
   test.fileless = true;
@@ -47,13 +44,34 @@ void make_fileless(Test& test, const NamedTest& named) {
   if (!core_keys.cwd.is_set(*test.settings)) core_keys.cwd.set(own_settings(test), "{root}");
 }
 
+// Null unless the suite's `format` is that of build folders.
+const Format* given_build_format(const Suite& suite) {
+  Settings settings;
+  lay(suite.section.layer, settings);
+  const std::string& name = core_keys.format.of(settings);
+  return name.empty() ? nullptr : format_named(name).as_build_format();
+}
+
 FoundFiles files_of(const Suite& suite, const Project& project, const Selection& selection) {
   FoundFiles files;
+  FoundFiles builds;
+  const Format* given = given_build_format(suite);
   for (const PlacedPattern& each : suite.section.tests) {
+    const auto add_build = [&] {
+      const std::string& folder = each.pattern.lead();
+      if (!each.pattern.is_plain()) return false;
+      const Format* format = given != nullptr ? given : build_format_at(folder);
+      if (format != nullptr) builds.emplace(folder, SuiteFile{format});
+      return format != nullptr;
+    };
+    if (given != nullptr && !each.pattern.is_plain())
+      each.fail(fmt::format("a {} suite takes build folders, or FOLDER::NAME", given->name()));
+    if ((given != nullptr || each.pattern.has_names()) && add_build()) continue;
     bool matched = false;
     // A folder is searched as on the command line. A glob takes any file but a test's reference.
     const bool search = each.pattern.is_plain_folder();
     each.pattern.for_each_file(selection.state_folder, [&](FoundFile file) {
+      if (each.pattern.has_names()) return;
       file.globbed = !search;
       file.warn = selection.warn;
       const Format* format = format_claiming(file);
@@ -65,14 +83,14 @@ FoundFiles files_of(const Suite& suite, const Project& project, const Selection&
       files.emplace(join(file.folder, file.name),
                     SuiteFile{format != nullptr ? format : &default_format()});
     });
-    if (!matched) {
-      fail_on_pattern(
-          each, fmt::format(R"(in the suite "{}", "{}" matches no test)", suite.name, each.text));
+    if (!matched && !add_build()) {
+      each.fail(fmt::format(R"(in the suite "{}", "{}" matches no test)", suite.name, each.text));
     }
   }
   for (const PlacedPattern& each : suite.section.exclude) {
     for (const auto file : covered_by(each.pattern, files)) files.erase(file);
   }
+  files.merge(builds);
   // Overrides and stages match a name as they would a path.
   for (const NamedTest& named : suite.named_tests) {
     if (!files.emplace(join(project.root, named.name), SuiteFile{&default_format(), {&named}})
@@ -81,22 +99,24 @@ FoundFiles files_of(const Suite& suite, const Project& project, const Selection&
                                        suite.name, named.name));
   }
   if (files.empty()) {
-    fail_on_pattern(suite.section.exclude.front(),
-                    fmt::format(R"(the suite "{}" excludes all of its tests)", suite.name));
+    suite.section.exclude.front().fail(
+        fmt::format(R"(the suite "{}" excludes all of its tests)", suite.name));
   }
   return files;
 }
 
+// Those of a build folder's tests are assigned once it is listed.
 void assign_overrides(const Suite& suite, FoundFiles& files) {
+  const auto is_build = [](const auto& file) {
+    return file.second.format->as_build_format() != nullptr;
+  };
+  const bool has_builds = std::ranges::any_of(files, is_build);
   for (const Section& section : suite.overrides) {
     for (const PlacedPattern& each : section.tests) {
       const std::vector<FoundFiles::iterator> covered = covered_by(each.pattern, files);
-      if (covered.empty()) {
-        fail_on_pattern(
-            each, fmt::format(R"(the override's "{}" matches no test of the suite "{}")", each.text,
-                              suite.name));
-      }
+      if (covered.empty() && !has_builds) throw_idle_override(suite, each);
       for (const auto file : covered) {
+        if (is_build(*file)) continue;
         std::vector<const Section*>& own = file->second.role.overrides;
         if ((own.empty() || own.back() != &section) && !section.excludes(file->first))
           own.push_back(&section);
@@ -120,14 +140,14 @@ void assign_stages(const Suite& suite, FoundFiles& files) {
       for (auto [file, end] = by_name.equal_range(each.text); file != end; ++file)
         named.push_back(file->second);
       if (named.empty()) {
-        fail_on_pattern(each, fmt::format(R"(the stage's "{}" matches no test of the suite "{}")",
-                                          each.text, suite.name));
+        each.fail(fmt::format(R"(the stage's "{}" matches no test of the suite "{}")", each.text,
+                              suite.name));
       }
       for (const auto file : named) {
         const std::size_t first = std::exchange(*file->second.role.stage, stage);
         if (first == last || first == stage) continue;
-        fail_on_pattern(each, fmt::format("{} is in two stages: {} and {}", shown_path(file->first),
-                                          first + 1, stage + 1));
+        each.fail(fmt::format("{} is in two stages: {} and {}", shown_path(file->first), first + 1,
+                              stage + 1));
       }
     }
   }
@@ -163,12 +183,13 @@ void TestMaker::add(const std::string& path, const Format& format, bool guessed,
   const auto add_variant = [&](const std::string& variant,
                                std::shared_ptr<const Settings> settings) {
     const std::string& name = core_keys.format.of(*settings);
-    const Format& own = name.empty() ? format : format_named(name);
+    const Format& own =
+        name.empty() || format.as_build_format() != nullptr ? format : format_named(name);
     const std::string_view place =
         file_name(path) == own.facts.folder_mark ? folder_of(path) : path;
     Candidate file{{TestId(relative_path(place, project_.root)), std::string(place),
                     std::string(own.name()), variant, std::move(settings)},
-                   guessed && name.empty()};
+                   guessed && name.empty() && own.as_build_format() == nullptr};
     if (role.named != nullptr) {
       make_fileless(file.test, *role.named);
       files.push_back({.test = std::move(file.test), .listed = true});
@@ -187,6 +208,11 @@ void TestMaker::add(const std::string& path, const Format& format, bool guessed,
     if (std::find(variants.begin(), variant, *variant) != variant) continue;  // named twice
     add_variant(*variant, settings_for(sections, *variant, stage));
   }
+}
+
+void throw_idle_override(const Suite& suite, const PlacedPattern& pattern) {
+  pattern.fail(fmt::format(R"(the override's "{}" matches no test of the suite "{}")", pattern.text,
+                           suite.name));
 }
 
 std::vector<Candidate> suite_files(const Project& project, const Selection& selection) {

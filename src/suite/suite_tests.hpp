@@ -25,11 +25,12 @@ class TestMaker {
   void add(const std::string& path, const Format& format, bool guessed,
            std::vector<Candidate>& files, const SuiteRole& role = {});
 
- private:
+  // `sections` starts with the suite's own.
   std::shared_ptr<const Settings> settings_for(const std::vector<const Section*>& sections,
                                                const std::string& variant,
                                                std::optional<std::size_t> stage);
 
+ private:
   const Project& project_;
   const Suite* suite_;
   const Selection& selection_;
@@ -37,6 +38,8 @@ class TestMaker {
            std::shared_ptr<const Settings>>
       shared_;
 };
+
+[[noreturn]] void throw_idle_override(const Suite& suite, const PlacedPattern& pattern);
 
 // All of them, whatever paths are selected. Throws Error if a glob matches nothing.
 std::vector<Candidate> suite_files(const Project& project, const Selection& selection);

@@ -24,6 +24,7 @@ void Walker::enter(const Pending& place, const Visit& visit, std::vector<Pending
   FoundFile file{.folder = place.folder, .beside = [&](std::string_view name) {
                    return std::ranges::binary_search(entries, name, {}, &FolderEntry::name);
                  }};
+  if (visit_folder_) visit_folder_(file);
   for (const Format* format : all_formats()) {
     file.name = format->facts.folder_mark;
     if (file.name.empty() || !file.beside(file.name)) continue;

@@ -23,6 +23,12 @@ class Walker {
     return walker;
   }
 
+  // It gets each folder before its files, without a `name`.
+  Walker& with_folders_to(Visit visit) {
+    visit_folder_ = std::move(visit);
+    return *this;
+  }
+
   // Visits the files in `folder`, and down to `depth` folders below it.
   void walk(const std::string& folder, const Visit& visit, std::size_t depth = SIZE_MAX);
 
@@ -35,6 +41,7 @@ class Walker {
 
   std::string skipped_;
   bool hidden_folders_ = false;
+  Visit visit_folder_;
   std::set<std::pair<dev_t, ino_t>> seen_;
 };
 

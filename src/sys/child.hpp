@@ -8,9 +8,6 @@
 
 namespace assay {
 
-// Seconds between SIGTERM and SIGKILL.
-inline constexpr double kill_grace = 1.0;
-
 // Throws if the system withholds what every Child needs, so that one error stands for all tests.
 void require_pidfds();
 

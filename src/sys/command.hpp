@@ -18,6 +18,8 @@ struct Command {
   bool terminal = false;
   // It is sh, and runs a script that stands for one program. See Ending.
   bool through_shell = false;
+  // If given, it runs a script that has no #! line.
+  std::string script_shell;
 
   void set_script(std::string script) {
     argv = {"/bin/sh", "-c", std::move(script)};
@@ -30,9 +32,13 @@ void note_own_arguments(std::span<const std::string> arguments);
 
 // What this program was started with, as one could type it.
 std::string own_command_line();
+bool was_typed(std::string_view argument);
 
 // From assay's own environment.
 std::optional<std::string> env_value(const char* name);
+
+// What turns assay's own environment into this one, which `env -0` printed.
+EnvChanges changes_to(std::string_view environment);
 
 // As the command will see it.
 std::optional<std::string> env_value(const Command& command, const char* name);

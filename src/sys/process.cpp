@@ -45,11 +45,11 @@ void allow_to_end(Child& child, Capture& capture, double seconds) {
   }
 }
 
-// SIGTERM, a short grace, SIGKILL.
-void end_process(Child& child, Capture& capture) {
-  child.signal(SIGTERM);
+// A signal, a short grace, SIGKILL.
+void end_process(Child& child, Capture& capture, int signal, double grace) {
+  child.signal(signal);
   child.signal(SIGCONT);
-  allow_to_end(child, capture, kill_grace);
+  allow_to_end(child, capture, grace);
   child.signal(SIGKILL);
   if (!child.reaped()) child.reap();
   capture.pump(-1, 0);
@@ -68,18 +68,21 @@ void catch_up(Capture& capture) {
 }  // namespace
 
 Ending see_to_end(const Command& command, Child& child, Capture& capture, const Limits& limits) {
-  const double deadline = limits.timeout > 0 ? run_time() + limits.timeout : HUGE_VAL;
+  double deadline = limits.timeout > 0 ? run_time() + limits.timeout : HUGE_VAL;
   const auto cut_short = [&](Ending::Kind kind) {
     const bool lingered = child.reaped();
     if (limits.was_interrupted && limits.was_interrupted())
       allow_to_end(child, capture, longest_clean_up);
-    end_process(child, capture);
+    const bool late = kind == Ending::Kind::timed_out;
+    end_process(child, capture, late ? limits.timeout_signal : SIGTERM,
+                late ? limits.timeout_grace : kill_grace);
     return Ending{.kind = kind, .code = SIGTERM, .wait_status = SIGTERM, .lingered = lingered};
   };
 
   std::optional<StopAlarm> alarm;  // most tests are over before they would need one
   for (int ms = 5; !capture.pump(child.fd(), ms, alarm ? alarm->fd() : -1);) {
     if (!alarm) alarm.emplace(limits.stop);
+    if (limits.new_deadline != nullptr) deadline = limits.new_deadline->value_or(deadline);
     ms = static_cast<int>(std::clamp(1000 * (deadline - run_time()), 1.0, 1000.0));
     if (limits.stop.stop_requested()) return cut_short(Ending::Kind::stopped);
     if (capture.size() > limits.max_output) return cut_short(Ending::Kind::flooded);

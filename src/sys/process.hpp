@@ -3,10 +3,14 @@
 
 #include <stop_token>
 
+#include <csignal>
 #include "sys/command.hpp"
 #include "sys/content.hpp"
 
 namespace assay {
+
+// Seconds between SIGTERM and SIGKILL.
+inline constexpr double kill_grace = 1.0;
 
 struct Limits {
   double timeout = 0;  // seconds; 0 is none
@@ -14,6 +18,11 @@ struct Limits {
   std::stop_token stop;
   // If it says so at a stop, the process has had a signal already, and gets time to clean up.
   std::function<bool()> was_interrupted;
+  // If given, and once it holds a run_time(), that is when the time is up.
+  const std::optional<double>* new_deadline = nullptr;
+  // What it gets then, and the seconds until SIGKILL.
+  int timeout_signal = SIGTERM;
+  double timeout_grace = kill_grace;
 };
 
 struct Ending {

@@ -126,7 +126,7 @@ pid_t spawn(const Command& command, const std::array<int, 3>& streams) {
   const sigset_t& ignored = ignored_signals();
   const int terminal = own_terminal();
   Roster& roster = Roster::instance();
-  const std::shared_lock lock(roster.mutex());
+  std::shared_lock lock(roster.mutex());
   volatile int error = 0;
   const pid_t pid = vfork();  // NOLINT(bugprone-unsafe-functions)
   if (pid == 0) {
@@ -139,7 +139,12 @@ pid_t spawn(const Command& command, const std::array<int, 3>& streams) {
   if (error == 0) return pid;
   roster.remove(pid);
   waitpid(pid, nullptr, 0);
-  throw_spawn_error(command, program, error);
+  lock.unlock();
+  if (error != ENOEXEC || command.script_shell.empty()) throw_spawn_error(command, program, error);
+  Command in_shell = command;
+  in_shell.argv.front() = program;
+  in_shell.argv.insert(in_shell.argv.begin(), std::exchange(in_shell.script_shell, {}));
+  return spawn(in_shell, streams);
 }
 
 }  // namespace assay

@@ -27,6 +27,7 @@ class Spool {
     return [this](std::string_view bytes) { add(bytes); };
   }
   bool empty() const { return size_ == 0; }
+  std::string_view end() const { return recent_; }
 
   // Keeps the whole on disk, and returns its end.
   Excerpt save(std::string name);

@@ -10,6 +10,7 @@
 
 #include "sys/child.hpp"
 #include "sys/clock.hpp"
+#include "sys/process.hpp"
 #include "sys/spawn.hpp"
 
 namespace assay {

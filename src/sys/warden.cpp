@@ -8,6 +8,7 @@
 
 #include "sys/child.hpp"
 #include "sys/clock.hpp"
+#include "sys/process.hpp"
 #include "sys/roster.hpp"
 
 namespace assay {

@@ -33,16 +33,7 @@ class ExitFormat final : public Format {
     Verdict verdict = ending_verdict(test, ending).value_or(verdict_of(Status::pass));
     add_process_notes(verdict, test, ending);
 
-    const bool skipped = verdict.outcome.status == Status::skip;
-    if (output.empty() || (!skipped && !attempt.shows_output_after(verdict))) return verdict;
-    Excerpt excerpt = output.save("output");
-    if (const std::string_view reason = last_line(excerpt.text); skipped && !reason.empty())
-      verdict.outcome.message = clip(reason, 200);
-    if (attempt.shows_output_after(verdict)) {
-      verdict.differences.emplace_back(std::move(excerpt));
-    } else {
-      remove_tree(excerpt.file);
-    }
+    settle_output(verdict, attempt, output);
     return verdict;
   }
 

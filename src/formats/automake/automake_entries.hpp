@@ -1,0 +1,16 @@
+// From what make has said of each folder to entries.
+#pragma once
+
+#include "formats/automake/automake_recipe.hpp"
+#include "formats/build_folder.hpp"
+
+namespace assay::automake {
+
+// Throws Error for a harness that assay cannot read.
+std::vector<BuildEntry> entries_of(std::span<const MakeFolder> folders, const std::string& top,
+                                   const Warn& warn);
+
+// The targets that `make check` builds in the folder before it runs a test, besides `all`.
+Texts check_targets(const MakeFolder& folder);
+
+}  // namespace assay::automake

@@ -1,0 +1,218 @@
+#include "formats/automake/automake_run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/automake/results_file.hpp"
+#include "formats/build_entry.hpp"
+#include "formats/build_folder.hpp"
+#include "formats/launch.hpp"
+#include "sys/content.hpp"
+#include "sys/file.hpp"
+#include "sys/path.hpp"
+
+namespace assay::automake {
+namespace {
+
+const char* yes_or_no(bool answer) { return answer ? "yes" : "no"; }
+
+std::string log_base(const AutomakeRecipe& recipe) {
+  return recipe.log.substr(0, recipe.log.size() - extension_of(recipe.log).size());
+}
+
+// The project's own code may use the variables that Automake's rules set.
+Texts in_shell(const AutomakeRecipe& recipe, std::string_view code) {
+  const std::string_view file = recipe.file;
+  const std::string_view place =
+      file.substr(0, file.size() - std::min(recipe.name.size(), file.size()));
+  const bool is_serial = recipe.harness == Harness::serial;
+  std::string script;
+  const auto set = [&](std::string_view name, std::string_view value) {
+    script += fmt::format("{}={}; ", name, shell_quote(value));
+  };
+  set("dir", place);
+  set("tst", is_serial ? recipe.name : recipe.file);
+  if (!is_serial) {
+    set("f", recipe.name);
+    set("p", recipe.name);
+    set("b", log_base(recipe));
+    set("log", recipe.log);
+    set("am__expect_failure", yes_or_no(recipe.should_fail));
+    set("am__enable_hard_errors", yes_or_no(recipe.has_hard_errors));
+  }
+  return {recipe.shell, "-c",
+          fmt::format("{}{} {} {}", script, recipe.environment, code, recipe.redirect)};
+}
+
+bool needs_shell(const AutomakeRecipe& recipe) {
+  const auto is_plain = [](std::string_view word) {
+    return !contains(word, '=') && shell_quote(word) == word;
+  };
+  return !recipe.environment.empty() || !recipe.redirect.empty() ||
+         !std::ranges::all_of(split_words(recipe.compiler), is_plain);
+}
+
+Texts plain_words(const AutomakeRecipe& recipe) {
+  const std::vector<std::string_view> compiler = split_words(recipe.compiler);
+  Texts words(compiler.begin(), compiler.end());
+  words.push_back(recipe.file);
+  return words;
+}
+
+Texts driver_words(const AutomakeRecipe& recipe, const std::string& base) {
+  return in_shell(
+      recipe,
+      fmt::format(
+          R"({0} --test-name "$f" --log-file {1}.log --trs-file {1}.trs --color-tests no )"
+          R"(--enable-hard-errors "$am__enable_hard_errors" --expect-failure "$am__expect_failure" {2} -- {3} "$tst")",
+          recipe.driver, shell_quote(base), recipe.driver_flags, recipe.compiler));
+}
+
+// It makes nothing but the log, since other tests run beside it.
+Command rule_command(const AutomakeRecipe& recipe) {
+  Texts arguments{"-s", "-o", "Makefile"};
+  for (const std::string& file : recipe.prerequisites)
+    arguments.insert(arguments.end(), {"-o", file});
+  arguments.push_back(as_argument(recipe.log));
+  return make_command(recipe.folder, recipe.call, arguments);
+}
+
+class EntryRun {
+ public:
+  EntryRun(const Test& test, const Attempt& attempt, const AutomakeRecipe& recipe)
+      : test_(with_harness_timeout(test, 0)),
+        attempt_(attempt),
+        recipe_(recipe),
+        output_(attempt.stem + ".out") {}
+
+  Verdict run() {
+    if (contains(recipe_.log, '/')) make_folders(join(recipe_.folder, folder_of(recipe_.log)));
+    Verdict verdict = judge();
+    settle_entry(verdict, test_, attempt_, ending_, output_);
+    return verdict;
+  }
+
+ private:
+  Verdict judge() {
+    if (recipe_.harness == Harness::own_rule)
+      return by_results(rule_command(recipe_), log_base(recipe_));
+    if (recipe_.keeps_log)
+      return by_results({driver_words(recipe_, log_base(recipe_))}, log_base(recipe_));
+    if (recipe_.harness == Harness::own_driver) {
+      const TemporaryFolder scratch;
+      const std::string base = join(scratch.path(), "test");
+      return by_results({driver_words(recipe_, base)}, base);
+    }
+    if (!needs_shell(recipe_)) return directly();
+    if (recipe_.harness != Harness::serial) return by_stand_in();
+    start({in_shell(recipe_, R"(${dir}$tst)")});
+    return by_ending();
+  }
+
+  void start(const Command& given) {
+    EnvChanges env = given.env.empty() ? recipe_.env : given.env;
+    if (recipe_.harness != Harness::own_rule) env["srcdir"] = recipe_.srcdir;
+    Command command = entry_command(test_, attempt_, given.argv, recipe_.folder, std::move(env));
+    command.script_shell = recipe_.shell;
+    ending_ = run_with_pipes(test_, attempt_, std::move(command), {.out = output_.sink()});
+  }
+
+  // One that cannot start has an exit code to the harness, so a shell must try.
+  Verdict directly() try {
+    start({plain_words(recipe_)});
+    return by_ending();
+  } catch (const Shortage&) {
+    throw;
+  } catch (const Error&) {
+    start({in_shell(recipe_, recipe_.compiler + " " + shell_quote(recipe_.file))});
+    return by_ending();
+  }
+
+  // The exit code comes in a file, since the code around the test may end the shell too.
+  Verdict by_stand_in() {
+    make_folders(attempt_.tmp);
+    const std::string file = join(attempt_.tmp, ".exit-code");
+    const std::string driver = fmt::format(R"("$@" 2>&1; echo $? >{})", shell_quote(file));
+    start({in_shell(recipe_, fmt::format(R"({} -c {} test-driver {} "$tst")", recipe_.shell,
+                                         shell_quote(driver), recipe_.compiler))});
+    const std::string text = text_or_nothing(file);
+    remove_tree(file);
+    std::string_view digits = text;
+    const std::optional<std::uint64_t> code = consume_number(digits);
+    if (!ending_.succeeded() || !code) return broken_off("its TESTS_ENVIRONMENT");
+    ending_.code = static_cast<int>(*code);
+    return by_ending();
+  }
+
+  Verdict broken_off(std::string_view culprit) const {
+    if (ending_.kind != Ending::Kind::exited)
+      return abnormal_verdict(test_, ending_, Cause::mismatch).value_or(Verdict());
+    return failure(Cause::setup,
+                   fmt::format("{} {} and gave no result", culprit, ending_text(ending_)));
+  }
+
+  Verdict by_ending() const {
+    constexpr int skip_code = 77;
+    constexpr int error_code = 99;
+    const bool exited = ending_.kind == Ending::Kind::exited;
+    if (exited && ending_.code == skip_code)
+      return verdict_of(Status::skip, exit_code_text(skip_code));
+    Verdict verdict =
+        abnormal_verdict(test_, ending_, Cause::mismatch)
+            .value_or(ending_.code == 0 ? verdict_of(Status::pass)
+                                        : failure(Cause::exit_code, exit_code_text(ending_.code)));
+    const bool is_excusable = exited ? ending_.code != error_code || !recipe_.has_hard_errors
+                                     : ending_.kind == Ending::Kind::signalled;
+    if (recipe_.should_fail && is_excusable) expect_failure(verdict, "XFAIL_TESTS");
+    return verdict;
+  }
+
+  Verdict by_results(const Command& command, const std::string& base) {
+    const std::string log = join(recipe_.folder, base + ".log");
+    const std::string results = join(recipe_.folder, base + ".trs");
+    for (const std::string& old : {log, results}) {
+      if (is_file(old)) remove_tree(old);
+    }
+    start(command);
+    if (is_file(log)) {
+      const Content content = Content::of_file(log);
+      for (std::uint64_t at = 0; at < content.size(); at += mebibyte)
+        output_.add(content.read(at, mebibyte));
+    }
+    if (!ending_.succeeded() || !is_file(results) || !is_file(log))
+      return broken_off(recipe_.harness == Harness::own_rule ? "make" : "its driver");
+    return verdict_in_results(read_file(results));
+  }
+
+  const Test test_;
+  const Attempt& attempt_;
+  const AutomakeRecipe& recipe_;
+  Spool output_;
+  Ending ending_;
+};
+
+}  // namespace
+
+std::string describe_automake_entry(const Test& test) {
+  const auto recipe = recipe_of<AutomakeRecipe>(test);
+  if (recipe.harness == Harness::own_rule) return command_text(rule_command(recipe));
+  const std::string driver = recipe.harness == Harness::own_driver
+                                 ? fmt::format("{} {} --", recipe.driver, recipe.driver_flags)
+                                 : "";
+  const std::string words = fmt::format(
+      "{} {} {} {} {}", recipe.environment, driver, recipe.compiler,
+      shell_quote(recipe.file.empty() ? "./" + recipe.name : recipe.file), recipe.redirect);
+  return fmt::format("cd {} && export srcdir={} && {}", path_to_type(recipe.folder),
+                     shell_quote(recipe.srcdir), trim(words));
+}
+
+Verdict run_automake_entry(const Test& given, const Attempt& attempt) {
+  const auto recipe = recipe_of<AutomakeRecipe>(given);
+  if (!recipe.missing.empty())
+    return not_built(recipe.missing,
+                     fmt::format("make -C {} check TESTS=", path_to_type(given.entry->file)));
+  return EntryRun(given, attempt, recipe).run();
+}
+
+}  // namespace assay::automake

@@ -1,0 +1,100 @@
+// A folder that CMake, Meson or Automake has configured, and the tests that its harness would run.
+#pragma once
+
+#include "formats/format.hpp"
+#include "sys/command.hpp"
+
+namespace assay {
+
+struct BuildEntry {
+  std::string name;        // as its harness prints it
+  std::string short_name;  // selects it too; may be empty
+  std::string subfolder;   // that defines it; empty if its name tells, or at the top
+  Texts labels;
+  std::string recipe;       // how to run it, in its format's own terms
+  Ties ties;                // its numbers are places in the list of entries
+  bool on_request = false;  // it runs only if its name or a label is asked for
+};
+
+// One that has been read.
+class BuildFolder {
+ public:
+  explicit BuildFolder(std::string its_path) : path(std::move(its_path)) {}
+  BuildFolder(const BuildFolder&) = delete;
+  BuildFolder& operator=(const BuildFolder&) = delete;
+  virtual ~BuildFolder() = default;
+
+  const std::string path;
+  std::vector<BuildEntry> entries;
+  // Scripts for sh, that run before its first test and after its last. They may be empty.
+  std::string setup;
+  std::string teardown;
+
+  // Those that build what these tests need; without tests, what any may need. `jobs` is 0 under a
+  // make that shares out the slots.
+  virtual std::vector<Command> build_commands(std::span<const Test> tests,
+                                              std::size_t jobs) const = 0;
+
+  // Brings the list of tests and targets up to date. It has no arguments if there is no way.
+  virtual Command refresh_command() const = 0;
+
+  // Such as "a.c is newer than a.o". Empty if there is none, or if finding out would take long.
+  virtual std::string sign_of_staleness() const = 0;
+
+  // A script for sh that configures a folder like it, with the paths that `moved` gives.
+  using Relocation = std::function<std::string(std::string_view text)>;
+  virtual std::string configure_script(const Relocation& moved) const = 0;
+};
+
+class BuildFormat : public Format {
+ public:
+  using Format::Format;
+
+  const BuildFormat* as_build_format() const final { return this; }
+
+  // A `top` may be only half configured. A `part` lies within one, and has tests of its own.
+  enum class Role { none, part, top };
+  // Called for every folder of a search. `folder.name` is empty.
+  virtual Role role_of(const FoundFile& folder) const = 0;
+
+  // If the folder holds sources for this build system, the command that configures them.
+  virtual std::string_view configure_hint(const FoundFile& folder) const = 0;
+
+  // The setting that gives one folder different tests, such as its configuration. May be empty.
+  virtual std::string flavour_of(const Test& /*test*/) const { return {}; }
+
+  // Throws Error, with the command that mends the folder.
+  virtual std::unique_ptr<BuildFolder> open(const std::string& folder, const std::string& flavour,
+                                            const Warn& warn) const = 0;
+
+  // What a program is made of is unknown, so any change outside the folder concerns its tests.
+  bool reads(const Test& test, std::span<const std::string> paths) const final;
+  std::vector<std::string> inputs(const Test& /*test*/) const final { return {}; }
+};
+
+// For role_of() and configure_hint(). `path` must outlive it.
+FoundFile folder_at(const std::string& path);
+
+// Puts the entries in the order that one job would run them in, numbers them, and makes their names
+// unique. One that runs in turn gets its number as its phase. Throws Error if some wait for each
+// other.
+void settle_entries(BuildFolder& folder);
+
+// "FOLDER PROBLEM; run `COMMAND`".
+[[noreturn]] void throw_unusable(const std::string& folder, std::string_view problem,
+                                 std::string_view mending_command);
+
+// Throws that unless the folder is where it was configured.
+void require_unmoved(const std::string& folder, const std::string& configured_at,
+                     std::string_view mending_command);
+
+// One command for sh, with its paths moved.
+std::string script_of(const Texts& words, const BuildFolder::Relocation& moved);
+
+// Empty if there is no such file.
+std::string text_or_nothing(const std::string& path);
+
+// From the current folder, and quoted for a shell.
+std::string path_to_type(std::string_view path);
+
+}  // namespace assay

@@ -1,0 +1,210 @@
+#include "session/building.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+
+#include "formats/launch.hpp"
+#include "report/page.hpp"
+#include "settings/core_keys.hpp"
+#include "suite/path_argument.hpp"
+#include "suite/suite_tests.hpp"
+#include "sys/path.hpp"
+#include "sys/process.hpp"
+#include "sys/supervisor.hpp"
+
+namespace assay {
+namespace {
+
+// A build may bring new tests, which may need another.
+constexpr int most_build_rounds = 3;
+
+// If `quietly`, its output is shown only if it fails.
+void run_build(const Command& command, bool quietly = false) {
+  const std::string text = command_text(command);
+  if (!quietly) Page(STDERR_FILENO).line("$ " + clip(text, 300), Ink::dim);
+  const Sink show = [](std::string_view bytes) { Page(STDERR_FILENO).put_stream(bytes); };
+  std::string held;
+  const Supervisor supervisor(Supervisor::Leftovers::end);
+  const Ending ending =
+      run_piped(command, {quietly ? appending_to(held) : show}, {.stop = supervisor.stop_token()});
+  if (!ending.succeeded()) show(held);
+  if (supervisor.interruption() != 0) throw BuildInterrupted{supervisor.interruption()};
+  if (!ending.succeeded())
+    throw Error(fmt::format("the build failed, so no test ran: `{}` {}", clip(text, 300),
+                            ending_text(ending)));
+}
+
+// What it builds may not exist yet, so this goes by the patterns alone.
+bool may_be_selected(const Suite& suite, const Project& project, const Selection& selection) {
+  if (!selection.suites.empty() && std::ranges::count(selection.suites, suite.name) == 0)
+    return false;
+  const auto reaches = [&](const std::string& argument) {
+    try {
+      const PathArgument target = path_argument_of(argument, project.root);
+      const auto is_near = [&](const PlacedPattern& each) {
+        return each.pattern.may_reach(target.path);
+      };
+      return target.suite.empty()
+                 ? !suite.named_tests.empty() || std::ranges::any_of(suite.section.tests, is_near)
+                 : target.suite == suite.name;
+    } catch (const Error&) {
+      return true;
+    }
+  };
+  return selection.paths.empty() || std::ranges::any_of(selection.paths, reaches);
+}
+
+// For each of those suites and each variant, a stand-in for its tests that has its settings.
+std::vector<Test> selected_suites(const Project& project, const Selection& selection) {
+  std::vector<Test> suites;
+  for (const Suite& suite : project.suites) {
+    if (!may_be_selected(suite, project, selection)) continue;
+    TestMaker maker(project, &suite, selection);
+    Texts variants = selection.variants;
+    if (variants.empty())
+      variants = core_keys.variants.of(*maker.settings_for({&suite.section}, "", {}));
+    if (variants.empty()) variants = {""};
+    for (const std::string& variant : variants) {
+      suites.push_back({.path = join(project.root, project_file),
+                        .variant = variant,
+                        .settings = maker.settings_for({&suite.section}, variant, {})});
+    }
+  }
+  return suites;
+}
+
+// False if there is none.
+bool run_suite_commands(const Project& project, const Selection& selection) {
+  std::set<std::pair<Texts, EnvChanges>> done;
+  for (const Test& suite : selected_suites(project, selection)) {
+    const Command command = build_command_of(suite);
+    if (!command.argv.empty() && done.emplace(command.argv, command.env).second) run_build(command);
+  }
+  return !done.empty();
+}
+
+bool builds_itself(const Test& test, const BuildRequest& request) {
+  const CommandLine& key = core_keys.build.of(test);
+  return is_of_build_folder(test) && key.empty() && request.command.empty() &&
+         (request.given || key.shell);
+}
+
+using TestsByFolder = std::vector<std::pair<const BuildFolder*, std::vector<Test>>>;
+
+TestsByFolder by_folder(std::span<const Test> tests, BuildFolders& folders,
+                        const std::function<bool(const Test&)>& counts) {
+  TestsByFolder groups;
+  for (const Test& test : tests) {
+    if (!counts(test)) continue;
+    const BuildFolder* folder = &folders.of(test);
+    auto group = std::ranges::find(groups, folder, &TestsByFolder::value_type::first);
+    if (group == groups.end()) group = groups.insert(group, {folder, {}});
+    if (test.ties) group->second.push_back(test);
+  }
+  return groups;
+}
+
+// Returns the labels of the tests that it has built for.
+std::set<std::string> build_folders(const TestsByFolder& groups, std::size_t jobs) {
+  std::set<std::string> labels;
+  for (const auto& [folder, tests] : groups) {
+    std::set<std::size_t> numbers;
+    for (const Test& test : tests) {
+      labels.insert(label(test));
+      numbers.insert(test.ties->number);
+    }
+    const bool all = numbers.size() == folder->entries.size();
+    for (const Command& command :
+         folder->build_commands(all ? std::span<const Test>() : tests, jobs))
+      run_build(command);
+  }
+  return labels;
+}
+
+void warn_of_staleness(const BuildFolder& folder, std::string_view advice) {
+  if (const std::string sign = folder.sign_of_staleness(); !sign.empty()) {
+    warn(fmt::format("{} is out of date, so old programs may be tested: {}; {}",
+                     folder.path == start_folder() ? "this build folder" : shown_path(folder.path),
+                     sign, advice));
+  }
+}
+
+}  // namespace
+
+bool is_build_wanted(const Project& project, const BuildRequest& request) {
+  return request.given || std::ranges::any_of(selected_suites(project, {}), [](const Test& suite) {
+           return core_keys.build.is_set(*suite.settings);
+         });
+}
+
+Command build_command_of(const Test& test) {
+  const CommandLine& line = core_keys.build.of(test);
+  if (line.empty()) return {};
+  Command command = side_command(line, test, {});
+  for (const char* name : {"TEST_WINVER", "TEST_VARIANT", "TEST_BATCH"}) command.env.erase(name);
+  return command;
+}
+
+std::vector<Test> tests_as_built(const TestFinder& find) {
+  BuildFolders folders;
+  return find(folders);
+}
+
+std::vector<Test> built_tests(const Project& project, const Selection& selection,
+                              const BuildRequest& request, const TestFinder& find) {
+  bool ran_command = !request.command.empty();
+  if (ran_command) {
+    Command command;
+    command.set_script(request.command);
+    run_build(command);
+  } else {
+    ran_command = run_suite_commands(project, selection);
+  }
+  const auto is_ours = [&](const Test& test) { return builds_itself(test, request); };
+  std::set<std::string> built;
+  for (int round = 0;; ++round) {
+    BuildFolders folders;
+    // The project's own files may have changed, and with them its tests and targets.
+    if (round == 0) {
+      folders.call_on_opening([&](const Test& container, const BuildFolder& folder) {
+        const Command command = is_ours(container) ? folder.refresh_command() : Command();
+        if (!command.argv.empty()) run_build(command, true);
+        return !command.argv.empty();
+      });
+    }
+    std::vector<Test> tests;
+    try {
+      tests = find(folders);
+    } catch (const Error&) {
+      // The test that is asked for may be known only once its program is built.
+      const TestsByFolder whole = by_folder(folders.containers(), folders, is_ours);
+      if (round != 0 || whole.empty()) throw;
+      build_folders(whole, request.jobs);
+      continue;
+    }
+    const auto is_unbuilt = [&](const Test& test) {
+      return is_ours(test) && !built.contains(label(test));
+    };
+    if (round < most_build_rounds && std::ranges::any_of(tests, is_unbuilt)) {
+      built.merge(build_folders(by_folder(tests, folders, is_ours), request.jobs));
+      continue;
+    }
+    if (request.given && !ran_command && built.empty() && !tests.empty())
+      throw Error(
+          "--build needs a command, since no selected test is in a build folder: --build=make, "
+          "say");
+    std::set<const BuildFolder*> seen;
+    for (const Test& test : tests) {
+      if (!test.ties || is_ours(test) || !seen.insert(&folders.of(test)).second) continue;
+      const bool had_command = !request.command.empty() || !core_keys.build.of(test).empty();
+      warn_of_staleness(folders.of(test),
+                        had_command ? "the build command left it so" : "add --build");
+    }
+    return tests;
+  }
+}
+
+}  // namespace assay

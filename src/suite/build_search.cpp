@@ -1,0 +1,72 @@
+#include "suite/build_search.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/registry.hpp"
+#include "sys/file.hpp"
+#include "sys/path.hpp"
+
+namespace assay {
+namespace {
+
+using FolderRole = BuildFormat::Role;
+
+std::vector<const BuildFormat*> build_formats(const Format* only) {
+  std::vector<const BuildFormat*> formats;
+  for (const Format* format : all_formats()) {
+    if (format->as_build_format() != nullptr && (only == nullptr || format == only))
+      formats.push_back(format->as_build_format());
+  }
+  return formats;
+}
+
+}  // namespace
+
+const BuildFormat* build_format_at(const std::string& folder, const Format* only) {
+  const FoundFile found = folder_at(folder);
+  for (const BuildFormat* format : build_formats(only)) {
+    if (format->role_of(found) == FolderRole::top) return format;
+  }
+  return nullptr;
+}
+
+void BuildSearch::see(const FoundFile& folder) {
+  if (!tops_.empty() && is_within(folder.folder, tops_.back().folder) &&
+      tops_.back().folder != folder_)
+    return;
+  for (const BuildFormat* format : build_formats(only_)) {
+    const FolderRole role = format->role_of(folder);
+    if (role == FolderRole::top) return tops_.push_back({std::string(folder.folder), format});
+    if (folder.folder != folder_) continue;
+    if (role == FolderRole::part) part_of_ = format;
+    if (const std::string_view hint = format->configure_hint(folder);
+        advice_.empty() && !hint.empty())
+      advice_ = fmt::format("; there is no build folder either, which `{}` would make", hint);
+  }
+}
+
+std::vector<FoundBuild> BuildSearch::builds() const {
+  if (!tops_.empty() && tops_.front().folder == folder_) return {tops_.front()};
+  std::optional<FoundBuild> whole =
+      part_of_ != nullptr ? BuildSearch(folder_, part_of_).enclosing() : std::nullopt;
+  if (!whole) return tops_;
+  whole->is_whole = false;
+  return {*whole};
+}
+
+std::optional<FoundBuild> BuildSearch::enclosing() const {
+  for (std::string folder = folder_; folder != "/";) {
+    folder = std::string(folder_of(folder));
+    if (const BuildFormat* format = build_format_at(folder, only_))
+      return FoundBuild{folder, format};
+  }
+  return std::nullopt;
+}
+
+std::string command_to_run(const FoundBuild& build) {
+  return fmt::format("assay run --format {} {}", build.format->name(), path_to_type(build.folder));
+}
+
+}  // namespace assay
