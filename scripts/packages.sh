@@ -8,11 +8,11 @@ part_packages=(libcurl4-openssl-dev libudev-dev libevdev-dev libiscsi-dev lowdow
 example_packages=(libsqlite3-0 zlib1g make perl libx11-dev sox xvfb)
 light_rig_packages=(clang x11-utils qemu-system-arm firmware-microbit-micropython socat subversion
   openssl python3-aiosmtpd python3-junitparser python3-jsonschema libxml2-utils python3-cram
-  umockdev)
+  umockdev meson autoconf automake libtool)
 browser_packages=(chromium chromium-driver python3-selenium)
 slurm_packages=(slurmctld slurmd slurm-client munge iproute2)
 heavy_rig_packages=(postgresql-15 wine wine64 gcc-mingw-w64-x86-64-win32
-  g++-mingw-w64-x86-64-win32 autoconf automake texinfo doxygen tgt qemu-system-x86 busybox-static
+  g++-mingw-w64-x86-64-win32 texinfo doxygen tgt qemu-system-x86 busybox-static
   cpio kmod openssh-client libwrap0 mmdebstrap man-db zsh curl "${browser_packages[@]}"
   "${slurm_packages[@]}")
 optional_packages=(ccache "${part_packages[@]}" "${example_packages[@]}" "${light_rig_packages[@]}"
@@ -29,7 +29,7 @@ rig_packages=("${test_packages[@]}" "${package_packages[@]}" "${heavy_rig_packag
 clang_packages=("clang-$llvm" "libclang-rt-$llvm-dev" "lld-$llvm" "llvm-$llvm")
 lint_packages=("clang-$llvm" "clang-format-$llvm" "clang-tidy-$llvm" shellcheck black mypy
   python3-selenium node-typescript mingw-w64-x86-64-dev libx11-dev "${unit_packages[@]}")
-bench_packages=(python3 perl llvm-14-tools meson kyua python3-cram diffutils sox time
+bench_packages=(python3 perl llvm-14-tools meson automake make kyua python3-cram diffutils sox time
   "${browser_packages[@]}" "${slurm_packages[@]}")
 
 # From conda-forge: the newest compilers and libraries.

@@ -136,6 +136,13 @@ class FolderReader {
     if (prefix.empty() || folder_.database.sets_variables_for(log) || depends_on_target(prefix)) {
       recipe.harness = Harness::own_rule;
       recipe.call = folder_.call;
+      // make 4.4 deletes a file that only its -o and a pattern rule name, as an intermediate one.
+      std::ranges::copy_if(
+          rule.prerequisites, std::back_inserter(recipe.left_alone), [&](const std::string& file) {
+            const MakeRule& own = folder_.database.rule(file);
+            return own.is_phony || !own.recipe.empty() ||
+                   std::ranges::count(folder_.database.rule(log).prerequisites, file) != 0;
+          });
       return recipe;
     }
     const auto joined = [&](const std::string& name) {
@@ -202,12 +209,11 @@ void warn_of_other_checks(const MakeFolder& folder, const Warn& warn) {
         others.push_back(target);
     }
   }
-  for (const std::string& target : others) {
-    warn(
-        fmt::format("`make check` also runs the rule {}, which holds no tests that assay can list: "
-                    "`make -C {} {}` runs it",
-                    target, path_to_type(folder.path), target));
-  }
+  if (others.empty()) return;
+  warn(fmt::format(
+      "`make check` also runs `make {}{}`, in which assay can list no tests",
+      folder.path == start_folder() ? "" : fmt::format("-C {} ", path_to_type(folder.path)),
+      fmt::join(others, " ")));
 }
 
 // Programs and data that are no tests themselves, and are not built.

@@ -32,6 +32,7 @@ struct AutomakeRecipe {
   bool has_hard_errors = true;
   bool keeps_log = false;  // in the build folder, where another test reads it
   Texts prerequisites;     // of its log
+  Texts left_alone;        // those of them that make must take as they are
   std::string missing;     // a file that it needs, and that is not built
   MakeCall call;
 };
@@ -39,6 +40,6 @@ struct AutomakeRecipe {
 ASSAY_FIELDS(MakeCall, env, flags)
 ASSAY_FIELDS(AutomakeRecipe, harness, folder, name, file, log, srcdir, shell, env, environment,
              driver, driver_flags, compiler, redirect, should_fail, has_hard_errors, keeps_log,
-             prerequisites, missing, call)
+             prerequisites, left_alone, missing, call)
 
 }  // namespace assay::automake

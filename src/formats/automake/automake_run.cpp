@@ -71,9 +71,8 @@ Texts driver_words(const AutomakeRecipe& recipe, const std::string& base) {
 
 // It makes nothing but the log, since other tests run beside it.
 Command rule_command(const AutomakeRecipe& recipe) {
-  Texts arguments{"-s", "-o", "Makefile"};
-  for (const std::string& file : recipe.prerequisites)
-    arguments.insert(arguments.end(), {"-o", file});
+  Texts arguments{"-o", "Makefile"};
+  for (const std::string& file : recipe.left_alone) arguments.insert(arguments.end(), {"-o", file});
   arguments.push_back(as_argument(recipe.log));
   return make_command(recipe.folder, recipe.call, arguments);
 }
