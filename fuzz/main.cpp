@@ -31,7 +31,8 @@ auto chosen_target() {
       {"regex", regex},   {"list", list},       {"grammar", grammar},
       {"script", script}, {"exports", exports}, {"settings", settings},
       {"board", board},   {"repl", repl},       {"worker", worker},
-      {"words", words},   {"sound", sound},     {"transcript", transcript}};
+      {"words", words},   {"sound", sound},     {"transcript", transcript},
+      {"pickle", pickle}, {"harness", harness}};
   const char* name = std::getenv("ASSAY_FUZZ");
   require(name != nullptr && targets.contains(name), "ASSAY_FUZZ names a target");
   return targets.at(name);

@@ -29,6 +29,10 @@ void board(std::string_view input);
 void transcript(std::string_view input);  // with what its shell printed
 void words(std::string_view input);       // globs, placeholders, a #! line and .proverc
 
+// What build systems write.
+void pickle(std::string_view input);
+void harness(std::string_view input);  // results and make's rules; then CTest's declarations
+
 // What comes over a line.
 void repl(std::string_view input);
 void worker(std::string_view input);

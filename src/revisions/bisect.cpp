@@ -146,7 +146,9 @@ int bisect(const Test& test, const BisectOptions& options, Page& page) {
     if (failure) return {Finding::Kind::skip, "the build " + with_last_line(*failure)};
     if (!exists(join(clone, relative_path(source_of(test), top))))
       return {Finding::Kind::skip, "it does not have the test; --keep brings files along"};
-    return by_test.judge(run, {.stop = supervisor.stop_token()});
+    const bool builds_too = !has_command && options.folder != nullptr;
+    return by_test.judge(
+        run, {.timeout = builds_too ? options.build_timeout : 0, .stop = supervisor.stop_token()});
   };
   try {
     const std::vector<Commit> suspects = first_bad_commits(

@@ -71,10 +71,16 @@ class DeclarationReader {
   }
 
   void read_record(Fields fields) {
-    if (fields.size() < 3) throw Error("the text of a test holds the control character 30 or 31");
+    constexpr std::size_t head = 3;
+    constexpr std::uint64_t always_written = 6;
+    std::string_view digits = fields.size() < head ? "" : fields[2];
+    const std::uint64_t count = consume_number(digits).value_or(0);
+    if (count == 0 || count > fields.size() ||
+        fields.size() != head + (count > always_written ? count + 1 : always_written))
+      throw Error("a command has no arguments, or holds the control character 30 or 31");
     const std::string_view command = fields[0];
     const std::string_view folder = fields[1];
-    const Fields arguments = fields.subspan(2);
+    const Fields arguments = fields.subspan(head, count);
     if (command == "add_test") {
       if (arguments.size() < 2)
         throw Error(fmt::format("the test {} has no command", arguments[0]));

@@ -2,19 +2,25 @@
 # commands that only write down their arguments. ctest's own listing leaves out properties, takes a
 # time that grows with the square of the tests, and overwrites the log of the last run.
 #
-# _assay_folder and _assay_log are set before it. A record holds the command, its folder, and then
-# its arguments, with one more field that means nothing.
+# _assay_folder and _assay_log are set before it. A record holds the command, its folder, the number
+# of its arguments, and at least that many fields.
 string(ASCII 31 _assay_field)
 string(ASCII 30 _assay_start)
 
-# A macro would hide ARGC and ARGV0 of its caller, but for this detour.
-set(_assay_argc ARGC)
+# A loop is slow, so it is only for arguments after the sixth. The macro has an ARGC and an ARGV0
+# of its own, so it gets at those of its caller in a roundabout way.
+set(_assay_count ARGC)
+set(_assay_first ARGV0)
 macro(_assay_record command)
-  set(record "${_assay_start}${command}${_assay_field}${_assay_folder}")
-  foreach(i RANGE ${${_assay_argc}})
-    string(APPEND record "${_assay_field}${ARGV${i}}")
-  endforeach()
-  file(APPEND "${_assay_log}" "${record}")
+  set_property(GLOBAL APPEND_STRING PROPERTY _assay_records "${_assay_start}${command}\
+${_assay_field}${_assay_folder}${_assay_field}${${_assay_count}}${_assay_field}${${_assay_first}}\
+${_assay_field}${ARGV1}${_assay_field}${ARGV2}${_assay_field}${ARGV3}${_assay_field}${ARGV4}\
+${_assay_field}${ARGV5}${_assay_field}")
+  if(${_assay_count} GREATER 6)
+    foreach(i RANGE 6 ${${_assay_count}})
+      set_property(GLOBAL APPEND_STRING PROPERTY _assay_records "${ARGV${i}}${_assay_field}")
+    endforeach()
+  endif()
 endmacro()
 
 function(add_test)
@@ -99,4 +105,6 @@ endfunction()
 
 _assay_read_custom_file()
 _assay_enter(.)
+get_property(_assay_all GLOBAL PROPERTY _assay_records)
+file(WRITE "${_assay_log}" "${_assay_all}")
 execute_process(COMMAND env -0 OUTPUT_FILE "${_assay_log}.env")

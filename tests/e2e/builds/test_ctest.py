@@ -29,9 +29,8 @@ def test_shards_and_workers_keep_a_fixture_together(project):
         (set(by_name(project.run(f"--shard={i}/2"))) for i in "12"), key=len
     )
     assert shards == [{"other"}, {"up", "use", "down"}]
-    run = project.run(
-        "--worker-command", f"{ASSAY} worker", "--worker-command", f"{ASSAY} worker"
-    )
+    project.script("../login", 'exec sh -c "$2"')
+    run = project.run("--ssh-command", project / "../login", "--ssh", "one", "two")
     assert set(run.statuses.values()) == {"pass"}
 
 
