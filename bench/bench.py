@@ -20,18 +20,12 @@ from measure import JOBS
 
 def main(assay: str, names: list[str]) -> int:
     known = [*tap_bench.BENCHMARKS, *golden_bench.BENCHMARKS, *list_bench.BENCHMARKS]
-    known += [
-        *board_bench.BENCHMARKS,
-        *ddtt_bench.BENCHMARKS,
-        *history_bench.BENCHMARKS,
-    ]
+    known += [*board_bench.BENCHMARKS, *ddtt_bench.BENCHMARKS, *history_bench.BENCHMARKS]
     known += [*cram_bench.BENCHMARKS, *build_bench.BENCHMARKS, *growth_bench.BENCHMARKS]
     known += [*report_bench.BENCHMARKS, *cluster_bench.BENCHMARKS]
     benchmarks = {benchmark.__name__: benchmark for benchmark in known}
     if unknown := set(names) - set(benchmarks):
-        raise SystemExit(
-            f"no benchmark {', '.join(unknown)}; there are {', '.join(benchmarks)}"
-        )
+        raise SystemExit(f"no benchmark {', '.join(unknown)}; there are {', '.join(benchmarks)}")
     met: list[bool] = []
     for name in names or benchmarks:
         print(f"{name}: {benchmarks[name].__doc__} ({JOBS} cores)", flush=True)

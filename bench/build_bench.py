@@ -42,9 +42,7 @@ def meson_folder(assay: str, folder: Path) -> list[bool]:
     meson = ["meson", "test", "-C", "build", "--num-processes", JOBS]
     peer = Contender("meson test", meson, 3, proof=f"{TESTS}/{TESTS} ")
     times = race(folder, own_run(assay, TESTS), peer)
-    return [
-        target("meson test / assay", times["meson test"] / times["assay"], at_least=8)
-    ]
+    return [target("meson test / assay", times["meson test"] / times["assay"], at_least=8)]
 
 
 def automake_folder(assay: str, folder: Path) -> list[bool]:
@@ -58,13 +56,9 @@ def automake_folder(assay: str, folder: Path) -> list[bool]:
         "AC_INIT([bench], [1])\nAM_INIT_AUTOMAKE([foreign])\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n"
     )
     prepare(folder, "sh", "-c", "autoreconf -i 2>&1 && ./configure")
-    peer = Contender(
-        "make check", ["make", "-j", JOBS, "check"], 7, proof=f"PASS:  {SCRIPTS}"
-    )
+    peer = Contender("make check", ["make", "-j", JOBS, "check"], 7, proof=f"PASS:  {SCRIPTS}")
     times = race(folder, own_run(assay, SCRIPTS), peer)
-    return [
-        target("make check / assay", times["make check"] / times["assay"], at_least=4)
-    ]
+    return [target("make check / assay", times["make check"] / times["assay"], at_least=4)]
 
 
 BENCHMARKS = [ctest_folder, meson_folder, automake_folder]

@@ -35,13 +35,16 @@ class BuildFolder {
   virtual std::vector<Command> build_commands(std::span<const Test> tests,
                                               std::size_t jobs) const = 0;
 
+  virtual bool knows_what_tests_need() const { return true; }
+
   // Brings the list of tests and targets up to date. It has no arguments if there is no way.
   virtual Command refresh_command() const = 0;
 
   // Such as "a.c is newer than a.o". Empty if there is none, or if finding out would take long.
   virtual std::string sign_of_staleness() const = 0;
 
-  // A script for sh that configures a folder like it, with the paths that `moved` gives.
+  // A script for sh that configures a folder like it, with the paths that `moved` gives. The
+  // sources must be there, as they are in this one. It may be slow.
   using Relocation = std::function<std::string(std::string_view text)>;
   virtual std::string configure_script(const Relocation& moved) const = 0;
 };

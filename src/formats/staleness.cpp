@@ -45,6 +45,7 @@ bool has_extension(std::string_view path, std::initializer_list<std::string_view
 bool always_writes(std::string_view target, std::string_view source) {
   return has_extension(target, {".o", ".lo", ".obj"}) ||
          has_extension(source, {".o", ".lo", ".obj", ".a", ".la"}) ||
+         (extension_of(source) == ".in" && stem_of(source) == file_name(target)) ||
          (file_name(target).starts_with("Makefile") && file_name(source).starts_with("Makefile."));
 }
 

@@ -85,6 +85,7 @@ Findings findings_in(const std::string& root, const Warn& warn) {
   BuildSearch search(root, nullptr);
   const Tree tree = tree_of(root, search, warn);
   Findings findings{.root = root, .builds = search.builds()};
+  std::erase_if(findings.builds, [](const FoundBuild& build) { return !build.is_whole; });
   for (const auto& [path, folder] : tree) {
     add_tests(tree, path, findings);
     if (std::optional<Pairs> pairs = pairs_in(root, path, folder.files))

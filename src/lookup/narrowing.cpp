@@ -22,13 +22,26 @@ std::vector<Test> those_chosen(std::span<const Test> tests, const std::vector<bo
 // A selected file may have failed under another variant, or before its line was edited.
 void warn_of_other_failures(History& history, std::span<const Test> tests) {
   std::set<std::string_view> files;
-  for (const Test& test : tests) files.insert(test.path);
+  for (const Test& test : tests) files.insert(test.ties ? source_of(test) : test.path);
   std::vector<Test> others = history.failing_tests();
-  std::erase_if(others, [&](const Test& test) { return !files.contains(test.path); });
+  std::erase_if(others, [&](const Test& test) {
+    return !files.contains(test.path) && !files.contains(source_of(test));
+  });
   if (others.empty()) return;
   warn(fmt::format("{} failed when it last ran, but is not in this selection{}",
                    label(others.front()),
                    others.size() > 1 ? fmt::format("; so did {} more", others.size() - 1) : ""));
+}
+
+// Until a program is built, CMake lists one test that fails in place of all its cases.
+std::set<std::string> folders_with_placeholders(History& history, std::span<const Test> tests) {
+  std::set<std::string> folders;
+  if (std::ranges::none_of(tests, [](const Test& test) { return test.ties != nullptr; }))
+    return folders;
+  for (const Test& test : history.failing_tests()) {
+    if (contains(test.id.name, "_NOT_BUILT")) folders.insert(test.id.file);
+  }
+  return folders;
 }
 
 }  // namespace
@@ -37,8 +50,11 @@ std::vector<Test> failed_last(std::span<const Test> tests, const std::string& st
   History history(state_folder);
   const std::vector<Past> pasts = history.pasts_of(tests);
   std::vector<bool> failed = history.left_undone(tests);
-  for (std::size_t i = 0; i < tests.size(); ++i)
-    failed[i] = failed[i] || pasts[i].status == Status::fail;
+  const std::set<std::string> unlisted = folders_with_placeholders(history, tests);
+  for (std::size_t i = 0; i < tests.size(); ++i) {
+    failed[i] = failed[i] || pasts[i].status == Status::fail ||
+                (pasts[i].status == Status::not_run && unlisted.contains(tests[i].id.file));
+  }
   if (std::ranges::count(failed, true) == 0) warn_of_other_failures(history, tests);
   return those_chosen(tests, failed);
 }

@@ -1,6 +1,9 @@
 #include "model/prerequisites.hpp"
 
+#include <algorithm>
 #include <numeric>
+#include <ranges>
+#include <set>
 
 namespace assay {
 
@@ -47,6 +50,22 @@ void TiedTests::follow(std::initializer_list<Relation> relations, std::vector<bo
         if (!chosen[other]) pending.push_back(other);
         chosen[other] = true;
       }
+    }
+  }
+}
+
+void TiedTests::choose_forerunners(std::vector<bool>& chosen) const {
+  for (const auto& [listing, indexes] : indexes_) {
+    std::set<std::string> shared;
+    for (const std::size_t index : std::views::reverse(indexes)) {
+      if (index == SIZE_MAX || !test_at_(index).ties->used_to_be_alone) continue;
+      const Ties& ties = *test_at_(index).ties;
+      Texts things(ties.alone ? 1 : 0, "alone");
+      for (const std::string& lock : ties.locks) things.push_back("lock " + lock);
+      for (const std::size_t setup : ties.relies_on) things.push_back(std::to_string(setup));
+      const auto is_shared = [&](const std::string& thing) { return shared.contains(thing); };
+      chosen[index] = chosen[index] || std::ranges::any_of(things, is_shared);
+      if (chosen[index]) shared.insert(things.begin(), things.end());
     }
   }
 }

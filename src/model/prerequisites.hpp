@@ -23,6 +23,11 @@ class TiedTests {
   // Chooses all that can be reached from the chosen ones.
   void follow(std::initializer_list<Relation> relations, std::vector<bool>& chosen) const;
 
+  // Chooses the earlier tests that may have left something for a chosen one to find: those that
+  // share a lock or a fixture with it, or that also run alone. It is for tests that
+  // `used_to_be_alone`.
+  void choose_forerunners(std::vector<bool>& chosen) const;
+
   // For each test, the lowest index of those that any chain of such ties joins it with.
   std::vector<std::size_t> clusters(std::initializer_list<Relation> relations) const;
 

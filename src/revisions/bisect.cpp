@@ -124,6 +124,7 @@ int bisect(const Test& test, const BisectOptions& options, Page& page) {
   const Supervisor supervisor(Supervisor::Leftovers::end);
   TestJudge by_test(label(test));
   const TemporaryFolder logs;
+  std::string configure;  // made at the bad commit, which comes first
   const auto judge = [&](const std::string& clone) -> Finding {
     for (const std::string& path : options.kept) copy_into(clone, top, path);
     run.env["PWD"] = run.cwd = absolute_path(relative_path(start_folder(), top), clone);
@@ -139,8 +140,8 @@ int bisect(const Test& test, const BisectOptions& options, Page& page) {
     // The command may configure the build folder itself, or take it for granted.
     std::optional<CommandFailure> failure = build();
     if (options.folder != nullptr && build_format_at(moved(options.folder->path)) == nullptr) {
-      failure = failure_of(
-          {{"/bin/sh", "-c", options.folder->configure_script(moved)}, clone, outside_git_hook()});
+      if (configure.empty()) configure = options.folder->configure_script(moved);
+      failure = failure_of({{"/bin/sh", "-c", configure}, clone, outside_git_hook()});
       if (!failure) failure = build();
     }
     if (failure) return {Finding::Kind::skip, "the build " + with_last_line(*failure)};

@@ -30,19 +30,23 @@ std::vector<std::size_t> order_by_past(std::span<const Past> pasts) {
 
 void heed_harnesses(std::span<const Test> tests, std::size_t jobs,
                     std::vector<std::size_t>& order) {
-  std::vector<std::size_t> tied;
-  std::ranges::copy_if(order, std::back_inserter(tied),
-                       [&](std::size_t index) { return tests[index].ties != nullptr; });
-  if (jobs == 1) {
-    std::ranges::sort(tied);
-  } else {
-    std::ranges::stable_sort(tied, std::greater{},
-                             [&](std::size_t index) { return tests[index].ties->priority; });
-  }
-  auto next = tied.begin();
-  for (std::size_t& index : order) {
-    if (tests[index].ties) index = *next++;
-  }
+  // Sorts those that count among the places that they have.
+  const auto sort_some = [&](const auto& counts, const auto& key) {
+    const auto is_meant = [&](std::size_t index) {
+      return tests[index].ties && counts(*tests[index].ties);
+    };
+    std::vector<std::size_t> some;
+    std::ranges::copy_if(order, std::back_inserter(some), is_meant);
+    std::ranges::stable_sort(some, {}, key);
+    auto next = some.begin();
+    for (std::size_t& index : order) {
+      if (is_meant(index)) index = *next++;
+    }
+  };
+  sort_some([](const Ties& /*ties*/) { return true; },
+            [&](std::size_t index) { return -tests[index].ties->priority; });
+  sort_some([&](const Ties& ties) { return jobs == 1 || ties.alone || !ties.locks.empty(); },
+            std::identity());
 }
 
 std::vector<std::size_t> shuffled_order(std::size_t count, std::uint64_t seed) {

@@ -9,8 +9,8 @@ namespace assay {
 // that the run does not end with one core busy. Short tests keep their order.
 std::vector<std::size_t> order_by_past(std::span<const Past> pasts);
 
-// Gives the tests of build folders the order that their harness asks for: by priority, and with one
-// job, just as listed.
+// Gives the tests of build folders the order that their harness asks for: by priority. Those
+// that take turns, as all do with one job, stay as listed.
 void heed_harnesses(std::span<const Test> tests, std::size_t jobs, std::vector<std::size_t>& order);
 
 // The same for a seed on every machine.

@@ -64,6 +64,7 @@ void Scheduler::run_due(std::vector<std::size_t> due, Purpose purpose, bool alon
   while (!due.empty()) {
     std::vector<bool> chosen(tests_.size());
     for (const std::size_t index : due) chosen[index] = true;
+    if (alone) tied_.choose_forerunners(chosen);
     tied_.follow({&Ties::after}, chosen);
     tied_.follow({&Ties::brings, &Ties::undone_by}, chosen);
     choose_prerequisites(tests_, chosen);
@@ -285,15 +286,27 @@ Series Scheduler::new_series(std::size_t index, const Start& start) const {
   return {tests_[index], options_, disturbed ? 1U : 0U};
 }
 
+// A test that will run again, and that this one relies on, or has cleaned up after.
+std::optional<std::size_t> Scheduler::retry_awaited_by(std::size_t index,
+                                                       const Verdict& verdict) const {
+  if (options_.repeat != 1 || open_.empty()) return std::nullopt;
+  if (const auto blocker = blocker_of(index); blocker && open_.contains(*blocker)) return blocker;
+  if (verdict.outcome.status != Status::pass) return std::nullopt;
+  for (const std::size_t other : tied_.of(index, &Ties::after)) {
+    if (open_.contains(other) && std::ranges::count(tied_.of(other, &Ties::brings), index) != 0)
+      return other;
+  }
+  return std::nullopt;
+}
+
 void Scheduler::add_to_series(std::size_t index, Verdict verdict, const Start& start) {
   auto open = open_.extract(index);
   if (open && verdict.outcome.status == Status::not_run && cut_short_.empty())
     cut_short_ = verdict.outcome.message;
   Series series = open ? std::move(open.mapped()) : new_series(index, start);
-  if (const auto blocker = options_.repeat == 1 ? blocker_of(index) : std::nullopt;
-      blocker && open_.contains(*blocker)) {
+  if (const std::optional<std::size_t> other = retry_awaited_by(index, verdict)) {
     events_.publish(AttemptEnded{index, verdict});
-    series.wait_for(open_.at(*blocker), std::move(verdict));
+    series.wait_for(open_.at(*other), std::move(verdict));
     open_.emplace(index, std::move(series));
     return;
   }

@@ -55,6 +55,7 @@ class Scheduler {
   void end_attempt(std::size_t index, Verdict verdict);
   std::optional<std::size_t> blocker_of(std::size_t index) const;
   Verdict blocked_verdict(std::size_t index, std::size_t blocker) const;
+  std::optional<std::size_t> retry_awaited_by(std::size_t index, const Verdict& verdict) const;
   Series new_series(std::size_t index, const Start& start) const;
   bool was_alone(const Start& start) const {
     return !start.crowded && start.number == start_count_;

@@ -15,8 +15,8 @@ class Series {
   Series(const Test& test, const RunOptions& options, std::size_t usual_retries = 0)
       : test_(test), options_(options), retries_(core_keys.retries.of(test, usual_retries)) {}
 
-  // It could not start, since a test that it relies on has failed, but that one will run again.
-  // The verdict is what counts if it never gets to start.
+  // It runs again with the other, which it relies on or cleans up after. The verdict counts only if
+  // it never gets to.
   void wait_for(const Series& other, Verdict verdict);
 
   // Whether no attempt would follow one with this verdict.

@@ -11,6 +11,7 @@
 #include "settings/core_keys.hpp"
 #include "suite/path_argument.hpp"
 #include "suite/suite_tests.hpp"
+#include "sys/job_server.hpp"
 #include "sys/path.hpp"
 #include "sys/process.hpp"
 #include "sys/supervisor.hpp"
@@ -22,7 +23,8 @@ namespace {
 constexpr int most_build_rounds = 3;
 
 // If `quietly`, its output is shown only if it fails.
-void run_build(const Command& command, bool quietly = false) {
+void run_build(Command command, bool quietly = false) {
+  command.env.merge(with_strict_make());
   const std::string text = command_text(command);
   if (!quietly) Page(STDERR_FILENO).line("$ " + clip(text, 300), Ink::dim);
   const Sink show = [](std::string_view bytes) { Page(STDERR_FILENO).put_stream(bytes); };
@@ -107,6 +109,14 @@ TestsByFolder by_folder(std::span<const Test> tests, BuildFolders& folders,
   return groups;
 }
 
+void warn_of_staleness(const BuildFolder& folder, std::string_view advice) {
+  if (const std::string sign = folder.sign_of_staleness(); !sign.empty()) {
+    warn(fmt::format("{} is out of date, so old programs may be tested: {}; {}",
+                     folder.path == start_folder() ? "this build folder" : shown_path(folder.path),
+                     sign, advice));
+  }
+}
+
 // Returns the labels of the tests that it has built for.
 std::set<std::string> build_folders(const TestsByFolder& groups, std::size_t jobs) {
   std::set<std::string> labels;
@@ -120,16 +130,10 @@ std::set<std::string> build_folders(const TestsByFolder& groups, std::size_t job
     for (const Command& command :
          folder->build_commands(all ? std::span<const Test>() : tests, jobs))
       run_build(command);
+    if (!all && !tests.empty() && !folder->knows_what_tests_need())
+      warn_of_staleness(*folder, "only the targets that the selected tests name were built");
   }
   return labels;
-}
-
-void warn_of_staleness(const BuildFolder& folder, std::string_view advice) {
-  if (const std::string sign = folder.sign_of_staleness(); !sign.empty()) {
-    warn(fmt::format("{} is out of date, so old programs may be tested: {}; {}",
-                     folder.path == start_folder() ? "this build folder" : shown_path(folder.path),
-                     sign, advice));
-  }
 }
 
 }  // namespace

@@ -23,6 +23,7 @@ using Paths = std::set<std::string>;
 // An editor or a build writes in bursts.
 constexpr int settle_ms = 100;
 constexpr int most_runs_in_a_row = 3;
+constexpr int most_builds_in_a_row = 10;
 
 std::string paths_text(const Paths& paths) {
   const std::string first = shown_path(*paths.begin());
@@ -45,16 +46,13 @@ class Watcher {
     Paths changed;
     Paths written;  // during the run before
     for (int in_a_row = 1; ending_ == 0; ++in_a_row) {
-      // An edit may hide among what a build writes, so it is repeated until it writes nothing new.
       bool is_built = true;
       Paths built;
-      for (int count = 0; build && count < most_runs_in_a_row && ending_ == 0; ++count) {
+      for (int count = 1; build && ending_ == 0; ++count) {
         const pid_t builder = start_child();
         if (builder == 0) return build();
         is_built = wait_for(builder);
-        const std::size_t before = built.size();
-        built.merge(tree_.take_changes());
-        if (built.size() == before) break;
+        if (is_build_settled(built, count)) break;
       }
       if (!changed.empty()) changed.merge(built);
       if (is_built && ending_ == 0) {
@@ -84,6 +82,22 @@ class Watcher {
   }
 
  private:
+  // An edit may hide among the files that a build writes, so a build is repeated until nothing new
+  // has changed meanwhile, and nothing that the user is known to edit. `built` gathers what did
+  // change.
+  bool is_build_settled(Paths& built, int count) {
+    const Paths written = tree_.take_changes();
+    const bool has_new = !std::ranges::includes(built, written);
+    built.insert(written.begin(), written.end());
+    const auto is_edited = [&](const std::string& path) { return edited_.contains(path); };
+    const bool has_edit = std::ranges::any_of(written, is_edited);
+    if (has_edit ? count < most_builds_in_a_row : has_new && count < most_runs_in_a_row)
+      return false;
+    if (!written.empty())
+      Page(STDERR_FILENO).line("written during the build: " + paths_text(written), Ink::dim);
+    return true;
+  }
+
   // 0 in the child.
   pid_t start_child() {
     const pid_t parent = getpid();
@@ -124,10 +138,12 @@ class Watcher {
       becomes_readable(signals_.get(), settle_ms);
       changed.merge(tree_.take_changes());
     }
+    edited_.insert(changed.begin(), changed.end());
     return changed;
   }
 
   TreeWatch& tree_;
+  Paths edited_;  // they have changed while nothing ran
   sigset_t old_mask_{};
   Fd signals_;
   int ending_ = 0;  // the signal

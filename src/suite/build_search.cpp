@@ -41,8 +41,9 @@ void BuildSearch::see(const FoundFile& folder) {
     if (role == FolderRole::top) return tops_.push_back({std::string(folder.folder), format});
     if (folder.folder != folder_) continue;
     if (role == FolderRole::part) part_of_ = format;
+    const std::string above(folder_of(folder_));
     if (const std::string_view hint = format->configure_hint(folder);
-        advice_.empty() && !hint.empty())
+        advice_.empty() && !hint.empty() && format->configure_hint(folder_at(above)).empty())
       advice_ = fmt::format("; there is no build folder either, which `{}` would make", hint);
   }
 }

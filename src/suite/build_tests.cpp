@@ -122,8 +122,11 @@ bool is_of_build_folder(const Test& test) {
 void add_build_tests(const Project& project, const Selection& selection, const Test& container,
                      std::vector<Candidate>& tests) {
   if (build_format_at(container.path, &format_named(container.format)) == nullptr) {
-    throw Error(fmt::format("{} is not the top of a configured {} build folder",
-                            shown_path(container.path), container.format));
+    const std::string_view hint =
+        format_named(container.format).as_build_format()->configure_hint(folder_at(project.root));
+    throw Error(fmt::format("{} is not the top of a configured {} build folder{}",
+                            shown_path(container.path), container.format,
+                            hint.empty() ? "" : fmt::format("; `{}` makes one", hint)));
   }
   BuildFolders own;
   const BuildFolder& folder = (selection.build_folders != nullptr ? *selection.build_folders : own)

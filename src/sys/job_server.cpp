@@ -9,6 +9,7 @@
 #include <array>
 #include <cstdlib>
 
+#include <algorithm>
 #include "model/text.hpp"
 #include "sys/command.hpp"
 
@@ -94,6 +95,17 @@ EnvChanges outside_make() {
        {"MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "MAKE_TERMOUT", "MAKE_TERMERR"})
     changes.try_emplace(name);
   return changes;
+}
+
+EnvChanges with_strict_make() {
+  const std::string flags = env_value("MAKEFLAGS").value_or("");
+  // The flags of one letter come first, as one word.
+  std::string letters = flags.substr(0, flags.find(' '));
+  const std::size_t size = letters.size();
+  if (!std::ranges::all_of(letters, is_letter) ||
+      std::erase_if(letters, [](char c) { return contains("inqt", c); }) == 0)
+    return {};
+  return {{"MAKEFLAGS", letters + flags.substr(size)}};
 }
 
 void hide_make() {

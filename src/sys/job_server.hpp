@@ -40,6 +40,9 @@ class JobServer {
 // Unsets the variables through which a make speaks to the makes below it.
 EnvChanges outside_make();
 
+// Takes from MAKEFLAGS the flags with which a make ignores errors, or only pretends to build.
+EnvChanges with_strict_make();
+
 // If a make started assay, no process that assay starts from now on can tell. Call it before any
 // thread starts, and after JobServer::offered().
 void hide_make();

@@ -29,9 +29,7 @@ def test_both_kinds_of_jobserver_share_out_the_slots(project, style):
 
 
 def test_tests_that_ctest_discovers_run_in_their_own_folder(project):
-    project.script(
-        "cases", "case $1 in list) ls;; here) test -e here;; *) exit 1;; esac"
-    )
+    project.script("cases", "case $1 in list) ls;; here) test -e here;; *) exit 1;; esac")
     project.write("build/sub/here", "")
     project.write(
         "sub/CMakeLists.txt",
@@ -39,11 +37,7 @@ def test_tests_that_ctest_discovers_run_in_their_own_folder(project):
         r'DISCOVERY_MATCH "^(here|Makefile)$" TEST_NAME "\\1" TEST_ARGS "\\1")',
     )
     cmake(project, "add_subdirectory(sub)")
-    assert (
-        by_name(project.run())
-        == ctest_verdicts(project)
-        == {"here": "pass", "Makefile": "fail"}
-    )
+    assert by_name(project.run()) == ctest_verdicts(project) == {"here": "pass", "Makefile": "fail"}
 
 
 def test_a_timeout_sends_the_signal_that_the_test_asks_for(project):

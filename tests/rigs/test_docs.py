@@ -30,14 +30,10 @@ PLACEHOLDERS = {
 
 
 def examples_in_help(*command):
-    text = subprocess.run(
-        [ASSAY, *command, "--help"], capture_output=True, text=True
-    ).stdout
+    text = subprocess.run([ASSAY, *command, "--help"], capture_output=True, text=True).stdout
     (example,) = re.findall(r"^Example: (.*)", text, re.M)
     below = re.findall(r"^  ([a-z]+) ", text.partition("Subcommands:")[2], re.M)
-    return [example] + [
-        each for name in below for each in examples_in_help(*command, name)
-    ]
+    return [example] + [each for name in below for each in examples_in_help(*command, name)]
 
 
 # Each of these has a test of its own, which follows it from start to end.
@@ -85,12 +81,8 @@ def add_regression(project):
 def test_a_command_succeeds(project, script):
     for placeholder, value in PLACEHOLDERS.items():
         script = script.replace(placeholder, value)
-    script = script.replace(
-        "assay engine", "assay engine --help", script == "assay engine"
-    )
-    script = script.replace(
-        "assay worker", "assay worker </dev/null", script == "assay worker"
-    )
+    script = script.replace("assay engine", "assay engine --help", script == "assay engine")
+    script = script.replace("assay worker", "assay worker </dev/null", script == "assay worker")
     add_tests(project)
     if "assay --build" in script:
         cmake(project, sh_tests(parser="true"))
@@ -123,11 +115,7 @@ def test_each_dev_command_is_run_by_ci_or_by_another_test():
     for script in SHOWN:
         words = script.partition(" [")[0]
         # --systems takes too long for CI.
-        if (
-            script.startswith("./dev")
-            and "\n" not in script
-            and "--systems" not in script
-        ):
+        if script.startswith("./dev") and "\n" not in script and "--systems" not in script:
             assert re.search(f"{words}\\b", known), script
     bench = subprocess.run(one_row.split(), cwd=REPOSITORY, capture_output=True)
     assert b"prove / assay" in bench.stdout
@@ -139,9 +127,7 @@ def test_the_suite_that_replaces_the_loop_agrees_with_it(project):
     (loop,) = blocks("docs/from-diff-loop.md", "sh")
     for reference, code in (("1\n", 0), ("2\n", 1)):
         project.write("cases/a.out", reference)
-        assert (
-            project.run().code == project.command("sh", "-c", loop).returncode == code
-        )
+        assert project.run().code == project.command("sh", "-c", loop).returncode == code
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -25,10 +25,7 @@ def cmake(project, text, *options, language="NONE", folder="build"):
 
 def meson(project, text, *options, language=None):
     languages = f", '{language}'" if language else ""
-    project.write(
-        "meson.build",
-        f"project('sample'{languages})\nsh = find_program('sh')\n{text}\n",
-    )
+    project.write("meson.build", f"project('sample'{languages})\nsh = find_program('sh')\n{text}\n")
     succeed(project, "meson", "setup", "build", *options)
 
 
@@ -47,9 +44,7 @@ def automake(project, text, folder="build", options="", checks="", below=None):
     )
     succeed(project, "autoreconf", "-i")
     (project / folder).mkdir(exist_ok=True)
-    succeed(
-        project, "./configure" if folder == "." else "../configure", "-q", cwd=folder
-    )
+    succeed(project, "./configure" if folder == "." else "../configure", "-q", cwd=folder)
 
 
 def sh_tests(**tests):
@@ -58,9 +53,7 @@ def sh_tests(**tests):
     for name, test in tests.items():
         code, properties = (test, "") if isinstance(test, str) else test
         text += f"add_test(NAME {name} COMMAND sh -c [=[{code}]=])\n"
-        text += f"set_tests_properties({name} PROPERTIES {properties})\n" * bool(
-            properties
-        )
+        text += f"set_tests_properties({name} PROPERTIES {properties})\n" * bool(properties)
     return text
 
 
@@ -68,19 +61,13 @@ def c_project(project, harness):
     """Its tests `one` and `two` are programs that exit with CODE, from code.h. Neither is built."""
     project.write("code.h", "#define CODE 0\n")
     for name in ["one", "two"]:
-        project.write(
-            f"{name}.c", '#include "code.h"\nint main(void) { return CODE; }\n'
-        )
+        project.write(f"{name}.c", '#include "code.h"\nint main(void) { return CODE; }\n')
     project.write(".gitignore", "build\nautom4te.cache\n")
     if harness == "meson":
-        text = (
-            "foreach t : ['one', 'two']\ntest(t, executable(t, t + '.c'))\nendforeach"
-        )
+        text = "foreach t : ['one', 'two']\ntest(t, executable(t, t + '.c'))\nendforeach"
         meson(project, text, language="c")
     elif harness == "automake":
-        automake(
-            project, "check_PROGRAMS = one two\nTESTS = one two", checks="AC_PROG_CC"
-        )
+        automake(project, "check_PROGRAMS = one two\nTESTS = one two", checks="AC_PROG_CC")
     else:
         text = "add_executable(one one.c)\nadd_executable(two EXCLUDE_FROM_ALL two.c)\n"
         text += "add_test(NAME one COMMAND one)\nadd_test(NAME two COMMAND two)"
@@ -93,32 +80,18 @@ def by_name(run):
 
 
 def ctest_verdicts(project, *options):
-    output = project.command("ctest", *options, cwd="build").stdout.decode(
-        errors="replace"
-    )
-    results = re.findall(
-        r"^ *\d+/\d+ Test +#\d+: (\S+) \.*(.*?) +[\d.]+ sec$", output, re.M
-    )
+    output = project.command("ctest", *options, cwd="build").stdout.decode(errors="replace")
+    results = re.findall(r"^ *\d+/\d+ Test +#\d+: (\S+) \.*(.*?) +[\d.]+ sec$", output, re.M)
     words = {"Passed": "pass", "***Skipped": "skip", "***Not Run (Disabled)": "skip"}
-    verdicts = dict.fromkeys(
-        re.findall(r"^ *\d+/\d+ Test +#\d+: (\S+)", output, re.M), "fail"
-    )
-    return verdicts | {
-        name: words.get(result.strip(), "fail") for name, result in results
-    }
+    verdicts = dict.fromkeys(re.findall(r"^ *\d+/\d+ Test +#\d+: (\S+)", output, re.M), "fail")
+    return verdicts | {name: words.get(result.strip(), "fail") for name, result in results}
 
 
 def meson_verdicts(project, *options):
     project.command("meson", "test", "-C", "build", *options)
-    log = max(
-        (project / "build/meson-logs").glob("testlog*.json"),
-        key=lambda p: p.stat().st_mtime,
-    )
+    log = max((project / "build/meson-logs").glob("testlog*.json"), key=lambda p: p.stat().st_mtime)
     results = [json.loads(line) for line in log.read_text().splitlines()]
-    return {
-        re.split("[ :]", r["name"])[-1]: STATUS_OF.get(r["result"], "fail")
-        for r in results
-    }
+    return {re.split("[ :]", r["name"])[-1]: STATUS_OF.get(r["result"], "fail") for r in results}
 
 
 def automake_verdicts(project, folder="build"):
@@ -141,9 +114,7 @@ def check_shared_slots(project, *make_options):
     for name in [f"{suite}/{number}.t" for suite in "ab" for number in range(6)]:
         project.script(name, f'cd "{project.root}"; {body}; {PASSING_TAP}')
     (project / "run").mkdir()
-    project.write(
-        "Makefile", f".PHONY: a b\nall: a b\na b:\n\t+{ASSAY} -j6 --state-dir .$@ $@\n"
-    )
+    project.write("Makefile", f".PHONY: a b\nall: a b\na b:\n\t+{ASSAY} -j6 --state-dir .$@ $@\n")
     process = project.command("make", "-j3", *make_options)
     assert (process.returncode, process.stderr) == (0, b"")  # make tells of lost tokens
     assert max(map(int, project.read("counts").split())) == 3

@@ -5,25 +5,10 @@ import random
 from support import harnesses
 from support.harnesses import by_name
 
-ENDINGS = ["exit 0"] * 5 + [
-    "exit 1",
-    "exit 3",
-    "exit 77",
-    "exit 99",
-    "kill -SEGV $$",
-    "./absent",
-]
+ENDINGS = ["exit 0"] * 5 + ["exit 1", "exit 3", "exit 77", "exit 99", "kill -SEGV $$", "./absent"]
 # It leaves what it saw, so that more than the verdict is compared.
-WITNESS = (
-    'echo "${A-unset}|${B-unset}|${srcdir-}|$(pwd -P)|$*" > "$SEEN/$(basename "$0")"'
-)
-TAP_LINES = ["ok"] * 6 + [
-    "not ok",
-    "ok # SKIP no",
-    "not ok # skip",
-    "not ok # TODO",
-    "ok # todo",
-]
+WITNESS = 'echo "${A-unset}|${B-unset}|${srcdir-}|$(pwd -P)|$*" > "$SEEN/$(basename "$0")"'
+TAP_LINES = ["ok"] * 6 + ["not ok", "ok # SKIP no", "not ok # skip", "not ok # TODO", "ok # todo"]
 TAP_LINES += [
     "ok 1",
     "ok 2 - a",
@@ -34,22 +19,8 @@ TAP_LINES += [
     "1..3 # TODO",
     "# note",
 ]
-TAP_LINES += [
-    "Bail out! no",
-    "words",
-    "  ---",
-    "  a: b",
-    "  ...",
-    "",
-    "okay",
-    "TAP version 13",
-]
-RUST_LINES = [
-    "test a ... ok",
-    "test b::c ... ok",
-    "test d ... FAILED",
-    "test e ... ignored",
-]
+TAP_LINES += ["Bail out! no", "words", "  ---", "  a: b", "  ...", "", "okay", "TAP version 13"]
+RUST_LINES = ["test a ... ok", "test b::c ... ok", "test d ... FAILED", "test e ... ignored"]
 RUST_LINES += ["test f ... odd", "test result: ok. 1 passed", "running 2 tests"]
 
 
@@ -90,39 +61,17 @@ def compare(project, own_verdicts, *arguments):
 
 
 def ctest_properties(dice, number, names):
-    atoms = [
-        "a",
-        "b",
-        "ab",
-        ".",
-        "[a-c]",
-        "[^a]",
-        "^",
-        "$",
-        "(a|b)",
-        "\\d",
-        "\\.",
-        "{1}",
-        "*",
-        "+",
-    ]
+    atoms = ["a", "b", "ab", ".", "[a-c]", "[^a]", "^", "$", "(a|b)", "\\d", "\\.", "{1}", "*", "+"]
     atoms += ["?", "|", "\n", "[]a]", "(", "[\\]"]
 
     def patterns():
         return ";".join("".join(dice.some(atoms, 3)) for _ in range(dice.randint(1, 2)))
 
     steps = ["set:s", "unset:", "reset:", "string_append:x", "string_prepend:y"]
-    steps += [
-        "path_list_append:p",
-        "path_list_prepend:q",
-        "cmake_list_append:c",
-        "odd:",
-    ]
+    steps += ["path_list_append:p", "path_list_prepend:q", "cmake_list_append:c", "odd:"]
     changes = [f"{name}={step}" for name in "AB" for step in steps]
     # The earlier tests set up, and the later ones clean up, so that nothing waits in a circle.
-    role = ["FIXTURES_SETUP", "FIXTURES_REQUIRED", "FIXTURES_CLEANUP"][
-        (number > 5) + (number > 35)
-    ]
+    role = ["FIXTURES_SETUP", "FIXTURES_REQUIRED", "FIXTURES_CLEANUP"][(number > 5) + (number > 35)]
     choices = {
         "PASS_REGULAR_EXPRESSION": (0.25, patterns()),
         "FAIL_REGULAR_EXPRESSION": (0.15, patterns()),
@@ -130,10 +79,7 @@ def ctest_properties(dice, number, names):
         "SKIP_RETURN_CODE": (0.2, dice.choice(["77", "3", "0", "300"])),
         "WILL_FAIL": (0.25, dice.choice(["TRUE", "on", "y", "0", "2"])),
         "DISABLED": (0.08, dice.choice(["TRUE", "FALSE"])),
-        "ENVIRONMENT": (
-            0.3,
-            ";".join(dice.some(["A=1", "A=", "B=x y", "B", "A=p=q"], 2)),
-        ),
+        "ENVIRONMENT": (0.3, ";".join(dice.some(["A=1", "A=", "B=x y", "B", "A=p=q"], 2))),
         "ENVIRONMENT_MODIFICATION": (0.3, ";".join(dice.some(changes, 3))),
         "WORKING_DIRECTORY": (0.15, dice.choice(["/", "sub", "/no/such/folder"])),
         "REQUIRED_FILES": (0.08, dice.choice(["/bin/sh", "Makefile", "absent"])),
@@ -145,9 +91,7 @@ def ctest_properties(dice, number, names):
         "TIMEOUT": (0.1, dice.choice(["0", "60"])),
         role: (0.4, ";".join(dice.some(["f", "g", "h"], 2))),
     }
-    return {
-        name: value for name, (share, value) in choices.items() if dice.chance(share)
-    }
+    return {name: value for name, (share, value) in choices.items() if dice.chance(share)}
 
 
 def check_ctest(project, seed):
@@ -156,19 +100,13 @@ def check_ctest(project, seed):
     for number in range(40):
         name = f"t{number}"
         write_test(
-            project,
-            name,
-            dice.some(["a", "b\r", "ab.", "d{1}", "", "\\"], 2),
-            dice.choice(ENDINGS),
+            project, name, dice.some(["a", "b\r", "ab.", "d{1}", "", "\\"], 2), dice.choice(ENDINGS)
         )
         pairs = [
-            f"{key} [=[\n{value}]=]"
-            for key, value in ctest_properties(dice, number, names).items()
+            f"{key} [=[\n{value}]=]" for key, value in ctest_properties(dice, number, names).items()
         ]
         text = f'add_test(NAME {name} COMMAND "{project / name}" "a b" "c;d" "")\n'
-        text += f"set_tests_properties({name} PROPERTIES {' '.join(pairs)})\n" * bool(
-            pairs
-        )
+        text += f"set_tests_properties({name} PROPERTIES {' '.join(pairs)})\n" * bool(pairs)
         files[dice.chance(0.3)] += text
         names.append(name)
     project.write("sub/CMakeLists.txt", files[1])
@@ -186,33 +124,19 @@ def meson_environment(dice, name):
 
 def check_meson(project, seed):
     dice = Dice(seed)
-    version = tuple(
-        map(int, harnesses.succeed(project, "meson", "--version").split(".")[:2])
-    )
+    version = tuple(map(int, harnesses.succeed(project, "meson", "--version").split(".")[:2]))
     text = ""
     if seed % 2:
-        text += (
-            meson_environment(dice, "common")
-            + "add_test_setup('usual', is_default: true, "
-        )
-        text += (
-            "env: common, exe_wrapper: ['env', 'B=wrapped'], exclude_suites: 'slow')\n"
-        )
+        text += meson_environment(dice, "common") + "add_test_setup('usual', is_default: true, "
+        text += "env: common, exe_wrapper: ['env', 'B=wrapped'], exclude_suites: 'slow')\n"
     for number in range(60):
         name = f"t{number}"
         protocol = dice.choice(["exitcode", "exitcode", "tap", "tap", "tap", "rust"])
         lines = dice.some(RUST_LINES, 3) if protocol == "rust" else dice.tap()
-        ending = (
-            dice.choice(ENDINGS)
-            if protocol == "exitcode" or dice.chance(0.2)
-            else "exit 0"
-        )
+        ending = dice.choice(ENDINGS) if protocol == "exitcode" or dice.chance(0.2) else "exit 0"
         # Meson passes a Rust test that is killed, and assay does not.
         write_test(
-            project,
-            name,
-            lines,
-            ending.replace("kill", ":" if protocol == "rust" else "kill"),
+            project, name, lines, ending.replace("kill", ":" if protocol == "rust" else "kill")
         )
         choices = {
             "should_fail": (0.3, "true"),
@@ -228,13 +152,9 @@ def check_meson(project, seed):
                 dice.choice(["3", "77"]),
             ),
         }
-        given = "".join(
-            f", {k}: {v}" for k, (share, v) in choices.items() if dice.chance(share)
-        )
+        given = "".join(f", {k}: {v}" for k, (share, v) in choices.items() if dice.chance(share))
         text += meson_environment(dice, f"e{number}")
-        text += (
-            f"test('{name}', find_program('{name}'), protocol: '{protocol}'{given})\n"
-        )
+        text += f"test('{name}', find_program('{name}'), protocol: '{protocol}'{given})\n"
     harnesses.meson(project, text)
     compare(project, lambda: harnesses.meson_verdicts(project))
 
@@ -246,29 +166,14 @@ def automake_folder(project, dice, folder, serial):
         name = dice.choice(["", "", "in/"]) + f"{folder}{number}{extension}"
         is_tap = extension == ".tap" and not serial
         ending = "exit 0" if is_tap and dice.chance(0.8) else dice.choice(ENDINGS)
-        write_test(
-            project, f"{folder}/{name}", dice.tap() if is_tap else ["output"], ending
-        )
+        write_test(project, f"{folder}/{name}", dice.tap() if is_tap else ["output"], ending)
         names.append(name)
-    lines = [
-        f"TESTS = {' '.join(names)}",
-        f"XFAIL_TESTS = {' '.join(dice.sample(names, 4))}",
-    ]
-    code = [
-        "A=1",
-        "A='x y'; export A;",
-        "f() { A=$$1; export A; }; f $$dir;",
-        "env -u B",
-    ]
-    choices = {
-        "TESTS_ENVIRONMENT": (0.5, dice.choice(code)),
-        "AM_TESTS_FD_REDIRECT": (0.2, "9>&2"),
-    }
+    lines = [f"TESTS = {' '.join(names)}", f"XFAIL_TESTS = {' '.join(dice.sample(names, 4))}"]
+    code = ["A=1", "A='x y'; export A;", "f() { A=$$1; export A; }; f $$dir;", "env -u B"]
+    choices = {"TESTS_ENVIRONMENT": (0.5, dice.choice(code)), "AM_TESTS_FD_REDIRECT": (0.2, "9>&2")}
     if not serial:
         lines += ["TEST_EXTENSIONS = .sh .test .tap"]
-        lines += [
-            "TAP_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/tap-driver.sh"
-        ]
+        lines += ["TAP_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/tap-driver.sh"]
         choices |= {
             "AM_TESTS_ENVIRONMENT": (
                 0.4,
@@ -284,9 +189,7 @@ def automake_folder(project, dice, folder, serial):
         first, second, third = dice.sample(logs, 3)
         lines += [f"{first}: {second}", f"{third}: export A = own"]
     lines += [f"{k} = {v}" for k, (share, v) in choices.items() if dice.chance(share)]
-    lines += [
-        dice.choice(["", "export A = exported", "check-am $(none): export B = goal"])
-    ]
+    lines += [dice.choice(["", "export A = exported", "check-am $(none): export B = goal"])]
     return "\n".join(lines)
 
 
@@ -295,19 +198,14 @@ def check_automake(project, seed):
     serial, folder = seed % 4 == 3, "." if seed % 2 else "build"
     harnesses.automake(
         project,
-        "SUBDIRS = a b c\n"
-        + dice.choice(["", "export B = top", "AM_MAKEFLAGS = 'A=handed down'"]),
+        "SUBDIRS = a b c\n" + dice.choice(["", "export B = top", "AM_MAKEFLAGS = 'A=handed down'"]),
         folder,
         "serial-tests" * serial,
         "AC_REQUIRE_AUX_FILE([tap-driver.sh])",
         {name: automake_folder(project, dice, name, serial) for name in "abc"},
     )
     # A search would take the .test files for golden tests.
-    compare(
-        project,
-        lambda: harnesses.automake_verdicts(project, folder),
-        "--format=automake",
-    )
+    compare(project, lambda: harnesses.automake_verdicts(project, folder), "--format=automake")
 
 
 CHECKS = [check_ctest, check_meson, check_automake]

@@ -6,9 +6,10 @@
 #include <array>
 #include <set>
 
-#include "sys/content.hpp"
+#include "formats/automake/helpers.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
+#include "sys/process.hpp"
 
 namespace assay::automake {
 namespace {
@@ -39,24 +40,6 @@ std::string log_prefix_in(std::string_view recipe) {
   return std::string(recipe.substr(start + before.size(), end - start - before.size()));
 }
 
-bool has_word(std::string_view text, std::string_view word) {
-  for (std::size_t at = text.find(word); at != std::string_view::npos;
-       at = text.find(word, at + 1)) {
-    const std::size_t end = at + word.size();
-    if ((at == 0 || !is_word(text[at - 1])) && (end == text.size() || !is_word(text[end])))
-      return true;
-  }
-  return false;
-}
-
-// Empty for a program.
-std::string script_text(const AutomakeRecipe& recipe) {
-  const std::string path = join(recipe.folder, recipe.file);
-  if (!is_file(path)) return {};
-  std::string text = Content::of_file(path).read(0, mebibyte);
-  return contains(text, '\0') ? "" : text;
-}
-
 class FolderReader {
  public:
   FolderReader(const MakeFolder& folder, const Warn& warn) : folder_(folder), warn_(warn) {
@@ -67,8 +50,7 @@ class FolderReader {
     const Texts tests = folder_.words("TESTS");
     std::vector<AutomakeRecipe> all;
     if (folder_.value("am__check_pre").empty()) {
-      for (const std::string& name : folder_.database.has_rule("check-TESTS") ? tests : Texts())
-        all.push_back(serial(name));
+      for (const std::string& name : serial_names()) all.push_back(serial(name));
       return all;
     }
     if (folder_.value("am__common_driver_flags").empty())
@@ -97,6 +79,16 @@ class FolderReader {
     if (recipe.file == source && !source.starts_with('/')) recipe.file = "./" + source;
     recipe.should_fail = should_fail_.contains(source);
     return recipe;
+  }
+
+  // The shell expands the wildcards among them.
+  Texts serial_names() const {
+    if (!folder_.database.has_rule("check-TESTS")) return {};
+    const std::string list = folder_.value("TESTS");
+    if (list.find_first_of("*?[") == std::string::npos) return folder_.words("TESTS");
+    const std::string expanded = output_of({{"/bin/sh", "-c", "echo $0", list}, folder_.path});
+    const std::vector<std::string_view> names = split_words(expanded);
+    return {names.begin(), names.end()};
   }
 
   AutomakeRecipe serial(const std::string& name) const {
@@ -190,58 +182,6 @@ class FolderReader {
   std::map<std::string, bool> per_target_;  // by prefix
 };
 
-void warn_of_other_checks(const MakeFolder& folder, const Warn& warn) {
-  const MakeDatabase& rules = folder.database;
-  Texts others;
-  for (const char* target : {"check-local", "check-DEJAGNU"}) {
-    if (!rules.rule(target).recipe.empty() || !rules.rule(target).prerequisites.empty())
-      others.emplace_back(target);
-  }
-  for (const char* goal : {"check", "check-am", "check-TESTS"}) {
-    const MakeRule& rule = rules.rule(goal);
-    if (!rule.recipe.empty() && !contains(rule.recipe, "$(MAKE) $(AM_MAKEFLAGS)") &&
-        !contains(rule.recipe, "$(TESTS)"))
-      others.emplace_back(goal);
-    for (const std::string& target : rule.prerequisites) {
-      const bool is_usual =
-          target == "check-am" || target == "check-recursive" || target.starts_with("all");
-      if (!is_usual && rules.rule(target).is_phony && std::ranges::count(others, target) == 0)
-        others.push_back(target);
-    }
-  }
-  if (others.empty()) return;
-  warn(fmt::format(
-      "`make check` also runs `make {}{}`, in which assay can list no tests",
-      folder.path == start_folder() ? "" : fmt::format("-C {} ", path_to_type(folder.path)),
-      fmt::join(others, " ")));
-}
-
-// Programs and data that are no tests themselves, and are not built.
-Texts missing_helpers(std::span<const MakeFolder> folders) {
-  Texts missing;
-  for (const MakeFolder& folder : folders) {
-    const Texts tests = folder.words("TESTS");
-    const std::set<std::string> names(tests.begin(), tests.end());
-    Texts files = folder.words("PROGRAMS");
-    std::ranges::move(check_targets(folder), std::back_inserter(files));
-    for (const std::string& file : files) {
-      if (!names.contains(file) && folder.locate(file).empty() &&
-          !folder.database.rule(file).is_phony)
-        missing.push_back(join(folder.path, file));
-    }
-  }
-  return missing;
-}
-
-// Without its helper a test may well pass: on an installed program of that name, say.
-void blame_helpers(AutomakeRecipe& recipe, const Texts& helpers) {
-  if (helpers.empty() || !recipe.missing.empty()) return;
-  const std::string text = recipe.environment + " " + recipe.compiler + " " + script_text(recipe);
-  const auto used = std::ranges::find_if(
-      helpers, [&](const std::string& path) { return has_word(text, file_name(path)); });
-  if (used != helpers.end()) recipe.missing = *used;
-}
-
 void add_entries(std::vector<AutomakeRecipe> recipes, bool in_turn, const std::string& top,
                  std::vector<BuildEntry>& entries) {
   const std::size_t first = entries.size();
@@ -269,26 +209,9 @@ void add_entries(std::vector<AutomakeRecipe> recipes, bool in_turn, const std::s
 
 }  // namespace
 
-Texts check_targets(const MakeFolder& folder) {
-  Texts targets;
-  for (const auto& [name, value] : folder.variables) {
-    const std::string_view kind = std::string_view(name).substr(name.find('_') + 1);
-    if (name.starts_with("check_") &&
-        std::ranges::all_of(kind, [](char c) { return c >= 'A' && c <= 'Z'; }))
-      std::ranges::move(folder.words(name), std::back_inserter(targets));
-  }
-  return targets;
-}
-
 std::vector<BuildEntry> entries_of(std::span<const MakeFolder> folders, const std::string& top,
                                    const Warn& warn) {
-  const Texts helpers = missing_helpers(folders);
-  if (!helpers.empty()) {
-    warn(fmt::format(
-        "{}{} not built, and tests may need {}; add --build", shown_path(helpers.front()),
-        helpers.size() == 1 ? " is" : fmt::format(" and {} more are", helpers.size() - 1),
-        helpers.size() == 1 ? "it" : "them"));
-  }
+  const Texts helpers = missing_helpers(folders, warn);
   std::vector<BuildEntry> entries;
   for (const MakeFolder& folder : folders) {
     warn_of_other_checks(folder, warn);

@@ -10,7 +10,4 @@ namespace assay::automake {
 std::vector<BuildEntry> entries_of(std::span<const MakeFolder> folders, const std::string& top,
                                    const Warn& warn);
 
-// The targets that `make check` builds in the folder before it runs a test, besides `all`.
-Texts check_targets(const MakeFolder& folder);
-
 }  // namespace assay::automake

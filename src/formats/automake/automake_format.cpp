@@ -6,6 +6,7 @@
 
 #include "formats/automake/automake_entries.hpp"
 #include "formats/automake/automake_run.hpp"
+#include "formats/automake/helpers.hpp"
 #include "formats/launch.hpp"
 #include "formats/staleness.hpp"
 #include "sys/content.hpp"

@@ -18,7 +18,8 @@ constexpr std::size_t deepest_subfolder = 40;
 
 constexpr std::string_view wanted_variables =
     "%TESTS TEST_LOGS TEST_SUITE_LOG %TESTS_ENVIRONMENT AM_TESTS_FD_REDIRECT DISABLE_HARD_ERRORS "
-    "%LOG_DRIVER %LOG_DRIVER_FLAGS %LOG_COMPILE check_% PROGRAMS SUBDIRS SHELL VPATH srcdir "
+    "%LOG_DRIVER %LOG_DRIVER_FLAGS %LOG_COMPILE check_% BUILT_SOURCES PROGRAMS SUBDIRS SHELL VPATH "
+    "srcdir "
     "top_srcdir abs_builddir AM_MAKEFLAGS AUTOMAKE am__is_gnu_make am__check_pre "
     "am__common_driver_flags";
 
@@ -50,19 +51,37 @@ std::string run_probe(const std::string& folder, const MakeCall& call, Texts arg
   return out;
 }
 
+NamedTexts variables_in(std::string_view out) {
+  NamedTexts variables;
+  for (std::string_view rest = out; contains(rest, '\1');) {
+    rest.remove_prefix(rest.find('\1') + 1);
+    const std::string_view setting = rest.substr(0, rest.find('\2'));
+    // The rule that prints them is in the database too.
+    if (const std::size_t equals = setting.find('='); !setting.starts_with('$'))
+      variables[std::string(setting.substr(0, equals))] = setting.substr(equals + 1);
+  }
+  return variables;
+}
+
+// If make has to remake a file that it includes, it prints its database and starts afresh.
 MakeFolder probe_once(const std::string& path, const MakeCall& call) {
   MakeFolder folder{path, call};
   const std::string out = run_probe(path, call, {"-p", "assay-probe"}, "", folder.env);
-  const std::size_t start = std::min(out.find("\n# Make data base"), out.size());
-  for (std::string_view rest = std::string_view(out).substr(0, start); contains(rest, '\1');) {
-    rest.remove_prefix(rest.find('\1') + 1);
-    const std::string_view setting = rest.substr(0, rest.find('\2'));
-    const std::size_t equals = setting.find('=');
-    folder.variables.emplace(setting.substr(0, equals), setting.substr(equals + 1));
-  }
+  const std::size_t start = std::min(out.rfind("\n# Make data base"), out.size());
+  folder.variables = variables_in(std::string_view(out).substr(0, start));
   folder.database = MakeDatabase(std::string_view(out).substr(start));
+  if (folder.value("SHELL").empty() || !folder.database.has_rule("assay-probe"))
+    throw Error(fmt::format("what make printed in {} is not as GNU make has it", shown_path(path)));
   folder.rules = out.substr(std::min(out.find("\n# Files\n", start), out.size()));
   return folder;
+}
+
+// Whether a variable that is set for this goal has an effect on the tests without being exported.
+bool reaches_tests(const std::string& goal, const std::string& name, const MakeFolder& folder) {
+  if (goal == "check" || goal == "check-recursive") return name == "SUBDIRS";
+  if (goal == "check-TESTS" && !folder.value("am__check_pre").empty())
+    return name == "TESTS" || name == "TEST_LOGS";
+  return goal != "check-am";
 }
 
 // `make check` starts further makes before it gets to a test. They get AM_MAKEFLAGS, and whatever
@@ -72,16 +91,23 @@ MakeFolder probe_folder(const std::string& path, MakeCall call) {
   MakeFolder folder = probe_once(path, call);
   const std::string flags = folder.value("AM_MAKEFLAGS");
   bool differs = !flags.empty();
-  for (const std::string& goal : Texts{"check", "check-recursive", "check-am", "check-TESTS",
-                                       folder.value("TEST_SUITE_LOG")}) {
+  NamedTexts for_goals;
+  for (const std::string& goal : folder.check_goals()) {
     if (!folder.database.rule(goal).has_variables) continue;
     EnvChanges env = call.env;
-    run_probe(path, call, {"-n", "--eval", goal + ": assay-probe", goal}, "; exit 1", env);
+    const std::string out =
+        run_probe(path, call, {"-n", "--eval", goal + ": assay-probe", goal}, "; exit 1", env);
+    for (auto& [name, value] : variables_in(out)) {
+      if (reaches_tests(goal, name, folder) && trim(value) != folder.value(name))
+        for_goals[name] = std::move(value);
+    }
     call.env = std::move(env);
     differs = true;
   }
   if (!flags.empty()) call.flags += " " + flags;
-  return differs ? probe_once(path, call) : folder;
+  if (differs) folder = probe_once(path, call);
+  for (auto& [name, value] : for_goals) folder.variables[name] = std::move(value);
+  return folder;
 }
 
 // Its own tests come where SUBDIRS has a dot, or else last.
@@ -126,6 +152,10 @@ Texts MakeFolder::words(const std::string& name) const {
   const std::string text = value(name);
   const std::vector<std::string_view> all = split_words(text);
   return {all.begin(), all.end()};
+}
+
+Texts MakeFolder::check_goals() const {
+  return {"check", "check-recursive", "check-am", "check-TESTS", value("TEST_SUITE_LOG")};
 }
 
 std::string MakeFolder::locate(const std::string& name) const {

@@ -29,6 +29,9 @@ struct MakeFolder {
     return !value("am__is_gnu_make").empty() || !value("AUTOMAKE").empty();
   }
 
+  // Those through which `make check` gets to the tests.
+  Texts check_goals() const;
+
   // The path of a file, also through VPATH, as make would give it. Empty if there is none.
   std::string locate(const std::string& name) const;
 };

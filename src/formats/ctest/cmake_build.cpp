@@ -28,6 +28,16 @@ Texts words_of_set(std::string_view text, std::string_view name) {
   return words;
 }
 
+// `text` ends in a newline.
+bool has_path(std::string_view text, std::string_view path) {
+  for (std::size_t at = text.find(path); at != std::string_view::npos;
+       at = text.find(path, at + 1)) {
+    const char next = text[std::min(at + path.size(), text.size() - 1)];
+    if (!is_word(next) && !contains("./-", next)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::string cache_folder_of(std::string_view folder) {
@@ -45,13 +55,20 @@ CmakeBuild::CmakeBuild(const std::string& folder, std::string config)
   if (!has_many_configs()) return;
   const Texts configs = list_items(cache_["CMAKE_CONFIGURATION_TYPES"]);
   const std::string log = text_or_nothing(join(root_, ".ninja_log"));
-  const auto chosen = std::ranges::find_if(configs, [&](const std::string& each) {
-    return config_.empty() ? contains(log, ".dir/" + each + "/") : equal_nocase(each, config_);
-  });
-  if (chosen == configs.end() && (!config_.empty() || configs.empty()))
+  const auto objects_of = [&](const std::string& each) {
+    std::set<std::string_view> objects;
+    for (const std::string_view field : split_words(log, "\t\n")) {
+      if (contains(field, fmt::format(".dir/{}/", each))) objects.insert(field);
+    }
+    return objects.size();
+  };
+  const auto is_asked_for = [&](const std::string& each) { return equal_nocase(each, config_); };
+  const auto chosen = config_.empty() ? std::ranges::max_element(configs, {}, objects_of)
+                                      : std::ranges::find_if(configs, is_asked_for);
+  if (chosen == configs.end())
     throw Error(fmt::format(R"({} has no configuration "{}": use one of {})", shown_path(root_),
                             config_, fmt::join(configs, ", ")));
-  config_ = chosen != configs.end() ? *chosen : configs.front();
+  config_ = *chosen;
 }
 
 void CmakeBuild::require_usable() const {
@@ -83,6 +100,7 @@ Texts CmakeBuild::target_folders() const {
 }
 
 NamedTexts CmakeBuild::targets_by_file() const {
+  const std::string top = cache_["CMAKE_CACHEFILE_DIR"];  // as the tests have it
   NamedTexts targets;
   if (uses_ninja()) {
     const std::string all = output_of(
@@ -92,7 +110,7 @@ NamedTexts CmakeBuild::targets_by_file() const {
     for (const std::string_view line : split_words(all, "\n")) {
       const std::size_t colon = line.rfind(": ");
       if (colon != std::string_view::npos && contains(line.substr(colon), "_LINKER"))
-        targets[real_path(join(root_, line.substr(0, colon)))] = line.substr(0, colon);
+        targets[absolute_path(line.substr(0, colon), top)] = line.substr(0, colon);
     }
     return targets;
   }
@@ -101,7 +119,7 @@ NamedTexts CmakeBuild::targets_by_file() const {
     constexpr std::string_view mark = ".dir/build: ";
     for (const std::string_view line : split_words(rules, "\n")) {
       if (const std::size_t at = line.find(mark); at != std::string_view::npos)
-        targets[real_path(join(root_, replace_all(line.substr(at + mark.size()), "\\ ", " ")))] =
+        targets[absolute_path(replace_all(line.substr(at + mark.size()), "\\ ", " "), top)] =
             stem_of(folder);
     }
   }
@@ -114,17 +132,12 @@ std::vector<Command> CmakeBuild::build_commands(std::span<const Texts> commands,
   const NamedTexts targets = targets_by_file();
   std::set<std::string> names;
   for (const Texts& words : commands) {
+    const std::string text = fmt::format("{}\n", fmt::join(words, "\n"));
     bool names_one = false;
-    for (const std::string& word : words) {
-      const std::string_view placeholder =
-          std::string_view(word).substr(0, word.find("_NOT_BUILT"));
-      const auto found = placeholder.size() == word.size()
-                             ? targets.find(word.starts_with('/') ? real_path(word) : "")
-                             : std::ranges::find_if(targets, [&](const auto& each) {
-                                 return file_name(each.first) == placeholder;
-                               });
-      if (found == targets.end()) continue;
-      names.insert(found->second);
+    for (const auto& [file, target] : targets) {
+      if (!has_path(text, file) && !text.starts_with(fmt::format("{}_NOT_BUILT", file_name(file))))
+        continue;
+      names.insert(target);
       names_one = true;
     }
     with_default = with_default || !names_one;
@@ -188,11 +201,19 @@ std::string CmakeBuild::sign_of_staleness() const {
 
 std::string CmakeBuild::configure_script(const BuildFolder::Relocation& moved) const {
   if (root_.empty()) return ":";
-  Texts words{
-      program("CMAKE_COMMAND", "cmake"), "-S", cache_["CMAKE_HOME_DIRECTORY"], "-B", root_, "-G",
-      cache_["CMAKE_GENERATOR"]};
+  Texts words{program("CMAKE_COMMAND", "cmake"), "-S", cache_["CMAKE_HOME_DIRECTORY"], "-G",
+              cache_["CMAKE_GENERATOR"],         "-B"};
+  // The cache does not say which values the user chose. They are those that differ from a fresh
+  // one's.
+  const TemporaryFolder fresh;
+  Command trial{words};
+  std::ranges::transform(words, trial.argv.begin(), moved);
+  trial.argv.push_back(fresh.path());
+  run_piped(trial, {[](std::string_view /*output*/) {}}, {});
+  const Cache defaults(text_or_nothing(join(fresh.path(), cache_file)));
+  words.push_back(root_);
   for (const auto& [name, entry] : cache_.entries) {
-    if (entry.type != "INTERNAL" && entry.type != "STATIC")
+    if (entry.type != "INTERNAL" && entry.type != "STATIC" && moved(entry.value) != defaults[name])
       words.push_back(fmt::format("-D{}:{}={}", name, entry.type, entry.value));
   }
   return script_of(words, moved);

@@ -15,13 +15,15 @@ class CmakeBuild {
   const std::string& root() const { return root_; }
   const Cache& cache() const { return cache_; }
 
-  // The one that was asked for. Where the generator has several, else the first that is built.
+  // The one that was asked for. Where the generator has several, else the one of which most is
+  // built.
   const std::string& config() const { return config_; }
 
   // That of the cache if it is still there, else the one on PATH.
   std::string program(std::string_view cache_name, std::string_view name) const;
 
-  // Each of `commands` is that of a test. One that names no target's file needs the default ones.
+  // Each of `commands` is that of a test, with its environment. One that names no target's file
+  // needs the default ones.
   std::vector<Command> build_commands(std::span<const Texts> commands, bool with_default,
                                       std::size_t jobs) const;
 

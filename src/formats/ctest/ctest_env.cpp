@@ -79,10 +79,9 @@ void allocate_resources(const CtestRecipe& recipe, EnvChanges& env) try {
   };
   std::vector<std::map<std::string, Texts>> shares(groups);
   for (const ResourceNeed& need : needs) {
-    nlohmann::json& resources = stock[need.type];
-    const auto best =
-        std::max_element(resources.begin(), resources.end(),
-                         [&](const auto& a, const auto& b) { return slots_of(a) < slots_of(b); });
+    if (!stock[need.type].is_array()) stock[need.type] = nlohmann::json::array();
+    auto& resources = stock[need.type].get_ref<nlohmann::json::array_t&>();
+    const auto best = std::ranges::max_element(resources, {}, slots_of);
     if (best == resources.end() || slots_of(*best) < need.slots)
       throw Error(fmt::format("{} has too few {} for its RESOURCE_GROUPS",
                               shown_path(recipe.resource_file), need.type));

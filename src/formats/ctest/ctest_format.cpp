@@ -76,13 +76,18 @@ class CtestFolder final : public BuildFolder {
                                       std::size_t jobs) const override {
     std::vector<Texts> commands;
     const auto add = [&](const CtestRecipe& recipe) {
-      if (!is_on(recipe.value("DISABLED"))) commands.push_back(recipe.command);
+      if (is_on(recipe.value("DISABLED"))) return;
+      Texts& words = commands.emplace_back(recipe.command);
+      for (const char* name : {"ENVIRONMENT", "ENVIRONMENT_MODIFICATION", "REQUIRED_FILES"})
+        std::ranges::copy(recipe.list(name), std::back_inserter(words));
     };
     for (const Test& test : tests) add(recipe_of<CtestRecipe>(test));
     for (const BuildEntry& entry : tests.empty() ? entries : std::span<const BuildEntry>())
       add(unpacked<CtestRecipe>(entry.recipe));
     return build_.build_commands(commands, tests.empty(), jobs);
   }
+
+  bool knows_what_tests_need() const override { return false; }
 
   Command refresh_command() const override { return build_.refresh_command(); }
 
@@ -96,12 +101,8 @@ class CtestFolder final : public BuildFolder {
   Declarations read() const try {
     return read_declarations(build_.program("CMAKE_CTEST_COMMAND", "ctest"), path, build_.config());
   } catch (const Error& error) {
-    throw_unusable(
-        path,
-        fmt::format(
-            "has tests that cannot be listed, for which assay needs ctest 3.14 or later: {}",
-            error.what()),
-        "cmake " + path_to_type(build_.root().empty() ? path : build_.root()));
+    throw_unusable(path, fmt::format("has tests that cannot be listed: {}", error.what()),
+                   "cmake " + path_to_type(build_.root().empty() ? path : build_.root()));
   }
 
   CmakeBuild build_;

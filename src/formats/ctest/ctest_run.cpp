@@ -26,7 +26,7 @@ double number_in(const std::string& text) { return std::strtod(text.c_str(), nul
 // on its own PATH, which is not the test's. Empty if it is nowhere.
 std::string program_of(const CtestRecipe& recipe) {
   const std::string& name = recipe.command.front();
-  const std::string given = join(recipe.cwd, name);
+  std::string given = join(recipe.cwd, name);
   if (is_file(given)) return given;
   const Texts configs = recipe.config.empty() ? Texts{"Release",        "Debug",      "MinSizeRel",
                                                       "RelWithDebInfo", "Deployment", "Development"}

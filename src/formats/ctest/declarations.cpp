@@ -138,9 +138,9 @@ class DeclarationReader {
 };
 
 std::string cmake_quoted(std::string text) {
-  for (const std::string special : {"\\", "\"", "$"})
-    text = replace_all(text, special, "\\" + special);
-  return '"' + text + '"';
+  for (const char* special : {"\\", "\"", "$"})
+    text = replace_all(text, special, fmt::format("\\{}", special));
+  return fmt::format(R"("{}")", text);
 }
 
 }  // namespace

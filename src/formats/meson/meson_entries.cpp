@@ -41,13 +41,13 @@ constexpr std::array<std::string_view, 25> known_fields{"cmd_args",
 bool is_known(std::string_view field) { return std::ranges::count(known_fields, field) != 0; }
 
 // Python writes a method or the member of an enum by its name, or as a call that looks it up.
-const PickleValue& last_argument_or_itself(const PickleValue& value) {
-  return value.items.empty() ? value : *value.items.back();
+const PickleValue* last_argument_or_itself(const PickleValue* value) {
+  return value->items.empty() ? value : value->items.back();
 }
 
 TestProtocol protocol_of(const PickleValue& value) {
   static constexpr std::array<std::string_view, 4> names{"EXITCODE", "TAP", "GTEST", "RUST"};
-  const PickleValue& member = last_argument_or_itself(value);
+  const PickleValue& member = *last_argument_or_itself(&value);
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (member.kind == PickleValue::Kind::number ? member.number == static_cast<double>(i)
                                                  : member.text.ends_with(names.at(i)))
@@ -59,7 +59,7 @@ TestProtocol protocol_of(const PickleValue& value) {
 void add_env_steps(const PickleValue& env, std::vector<EnvStep>& steps) {
   for (const PickleValue* step : env["envvars"].items) {
     if (step->items.size() != 4) throw Error("assay does not know the form of its environment");
-    const std::string& method = last_argument_or_itself(*step->items[0]).text;
+    const std::string& method = last_argument_or_itself(step->items[0])->text;
     const std::string operation = method.substr(method.rfind('_') + 1);
     if (operation != "set" && operation != "append" && operation != "prepend")
       throw Error(fmt::format("assay does not know the operation {} of its environment", method));
@@ -165,13 +165,13 @@ BuildEntry entry_of(const PickleValue& test, const MesonFacts& facts) {
   if (project != facts.project) entry.labels.push_back(project);
   entry.ties.priority = test["priority"].number;
   entry.ties.alone = !test["is_parallel"].is_true();
-  const PickleValue& setup = setup_of(test, facts);
-  for (const std::string& unwanted : setup["exclude_suites"].texts()) {
-    for (const std::string& suite : suites)
-      entry.on_request = entry.on_request || is_in_suite(suite, unwanted);
-  }
   MesonRecipe recipe{.release = facts.release};
   try {
+    const PickleValue& setup = setup_of(test, facts);
+    for (const std::string& unwanted : setup["exclude_suites"].texts()) {
+      for (const std::string& suite : suites)
+        entry.on_request = entry.on_request || is_in_suite(suite, unwanted);
+    }
     fill_recipe(test, setup, facts, recipe);
   } catch (const Error& error) {
     recipe.problem = error.what();

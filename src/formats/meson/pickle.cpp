@@ -5,6 +5,7 @@
 #include <bit>
 #include <unordered_map>
 
+#include <ranges>
 #include "model/diagnostic.hpp"
 
 namespace assay::meson {
@@ -37,8 +38,8 @@ class PickleMachine {
   std::uint64_t take_number(std::uint64_t size) {
     const std::string_view bytes = take(size);
     std::uint64_t number = 0;
-    for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte)
-      number = (number << 8U) | static_cast<unsigned char>(*byte);
+    for (const char byte : std::views::reverse(bytes))
+      number = (number << 8U) | static_cast<unsigned char>(byte);
     return number;
   }
 
@@ -93,8 +94,8 @@ class PickleMachine {
       case 0x8a: {  // of any length, and signed
         const std::string_view bytes = take(take_number(1));
         double number = bytes.empty() || (bytes.back() & 0x80) == 0 ? 0 : -1;
-        for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte)
-          number = number * 256 + static_cast<unsigned char>(*byte);
+        for (const char byte : std::views::reverse(bytes))
+          number = number * 256 + static_cast<unsigned char>(byte);
         return push_number(number);
       }
       case 'G': return push_number(std::bit_cast<double>(__builtin_bswap64(take_number(8))));

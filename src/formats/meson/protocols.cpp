@@ -28,7 +28,8 @@ TapDirective take_directive(std::string_view& text) {
     text = trim(text.substr(std::min(text.find_first_of(" \t"), text.size())));
     return TapDirective::skip;
   }
-  return consume_nocase(text, "todo") && (text.empty() || !is_word(text.front()))
+  const auto goes_on = [](char c) { return is_word(c) || (c & 0x80) != 0; };
+  return consume_nocase(text, "todo") && (text.empty() || !goes_on(text.front()))
              ? TapDirective::todo
              : TapDirective::none;
 }

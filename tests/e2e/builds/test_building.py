@@ -3,7 +3,7 @@
 import signal
 
 import pytest
-from support.harnesses import by_name, c_project, check_shared_slots, succeed
+from support.harnesses import by_name, c_project, check_shared_slots, cmake, succeed
 from support.project import ASSAY, PASSING_TAP, is_gone
 from support.repository import commit
 from support.samples import FORMATS, edit, shell_test, suite_of
@@ -27,25 +27,15 @@ def test_programs_are_built_on_request_and_old_ones_are_pointed_out(project, har
     edit(project, "code.h", "0", "1")
     before = project.files()
     run = project.run()
-    assert (
-        run.code == 0
-        and "build is out of date" in run.err
-        and "code.h is newer" in run.err
-    )
+    assert run.code == 0 and "build is out of date" in run.err and "code.h is newer" in run.err
     assert project.files() == before
     run = project.run("--build", "build")
-    assert (
-        by_name(run) == {"one": "fail", "two": "fail"} and "out of date" not in run.err
-    )
+    assert by_name(run) == {"one": "fail", "two": "fail"} and "out of date" not in run.err
     assert "rerun: assay run --build build::one" in run.out
 
     edit(project, "code.h", "1", "oops")
     run = project.run("--build")
-    assert (
-        run.code == 2
-        and "oops" in run.err
-        and "the build failed, so no test ran" in run.err
-    )
+    assert run.code == 2 and "oops" in run.err and "the build failed, so no test ran" in run.err
 
 
 @pytest.mark.parametrize("harness", HARNESSES)
@@ -54,9 +44,7 @@ def test_a_test_that_is_new_to_the_project_is_built_and_run(project, harness):
     project.suite('tests = "build"\nbuild = true')
     assert project.run().code == 0
     (project / "two.c").rename(project / "new.c")
-    file = {"meson": "meson.build", "automake": "Makefile.am"}.get(
-        harness, "CMakeLists.txt"
-    )
+    file = {"meson": "meson.build", "automake": "Makefile.am"}.get(harness, "CMakeLists.txt")
     edit(project, file, "two", "new")
     assert by_name(project.run()) == {"one": "pass", "new": "pass"}
 
@@ -81,9 +69,7 @@ def test_bisect_builds_with_the_key(project):
     project.write("source", "bad")
     bad = commit(project)
     commit(project)
-    assert (
-        f"first bad commit: {bad}" in project.assay("bisect", "a.t", "--good", good).out
-    )
+    assert f"first bad commit: {bad}" in project.assay("bisect", "a.t", "--good", good).out
     assert not (project / "made").exists()
 
 
@@ -108,9 +94,7 @@ def test_only_the_selected_suites_are_built_each_once_for_each_variant(project):
     for name in "ab":
         project.script(f"{name}/x.t", PASSING_TAP)
         build = f"echo {name}{{variant}} >> log"
-        project.suite(
-            f'tests = "{name}"\nvariants = ["1", "2"]\nbuild = "{build}"', name
-        )
+        project.suite(f'tests = "{name}"\nvariants = ["1", "2"]\nbuild = "{build}"', name)
     assert project.run("a").code == project.run("--suite=b", "--variant=2").code == 0
     assert project.read("log").split() == ["a1", "a2", "b2"]
 
@@ -169,3 +153,36 @@ def test_a_test_cannot_tell_that_make_started_assay(project, mark):
     project.script("a.test", "cd sub && make 2>&1", "echo made\nmade\n")
     project.write("Makefile", f"check:\n\t{mark}{ASSAY} a.test\n")
     succeed(project, "make", "-j2", "-s", "-C", ".")
+
+
+def test_a_make_that_ignores_errors_does_not_hide_a_failed_build(project):
+    project.script("a.t", PASSING_TAP)
+    project.write("Makefile", "all:\n\tfalse\n")
+    assert project.run("--build", "make", env={"MAKEFLAGS": "ik -j2"}).code == 2
+
+
+def test_bisect_keeps_the_chosen_options_and_gives_each_commit_its_own_defaults(project):
+    text = 'option(NEW "" OFF)\noption(CHOSEN "" OFF)\n'
+    text += "add_test(NAME t COMMAND test ${NEW}-${CHOSEN} = OFF-ON)"
+    project.write(".gitignore", "build\n")
+    cmake(project, text, "-DCHOSEN=ON")
+    good = commit(project)
+    cmake(project, text.replace('NEW "" OFF', 'NEW "" ON'), "--fresh", "-DCHOSEN=ON")
+    bad = commit(project)
+    commit(project)
+    assert f"first bad commit: {bad}" in project.assay("bisect", "build::t", "--good", good).out
+
+
+def test_watch_does_not_lose_an_edit_that_is_saved_during_each_build(project):
+    project.script("a.t", f"echo $(cat out) >> ../seen; {PASSING_TAP}")
+    project.write("source", "9")
+    # It stands in for the user, who counts the source down to 0.
+    build = "n=$(cat source); cmp -s source out || cp source out; "
+    build += "case $n in [1-5]) echo $((n - 1)) > source; esac"
+    terminal = project.terminal("--watch", "--build", build)
+    terminal.expect("waiting for changes")
+    project.write("source", "5")
+    terminal.expect("waiting for changes")
+    terminal.type("\x03")
+    terminal.finish()
+    assert project.read("../seen").split() == ["9", "0"]

@@ -25,9 +25,7 @@ def test_selecting_one_test_brings_its_fixture_in_order(project):
 
 def test_shards_and_workers_keep_a_fixture_together(project):
     cmake(project, sh_tests(**FIXTURE))
-    shards = sorted(
-        (set(by_name(project.run(f"--shard={i}/2"))) for i in "12"), key=len
-    )
+    shards = sorted((set(by_name(project.run(f"--shard={i}/2"))) for i in "12"), key=len)
     assert shards == [{"other"}, {"up", "use", "down"}]
     project.script("../login", 'exec sh -c "$2"')
     run = project.run("--ssh-command", project / "../login", "--ssh", "one", "two")
@@ -48,16 +46,11 @@ def test_a_daemon_of_a_fixture_lives_until_its_clean_up(project):
     "properties", ["RESOURCE_LOCK a", "RUN_SERIAL ON", "PROCESSORS 3", "PROCESSORS 9"]
 )
 def test_tests_that_ask_for_it_take_turns(project, properties):
-    cmake(
-        project,
-        sh_tests(a=(LONER, properties), b=(LONER, properties), c=(LONER, properties)),
-    )
+    cmake(project, sh_tests(a=(LONER, properties), b=(LONER, properties), c=(LONER, properties)))
     assert set(project.run("-j4").statuses.values()) == {"pass"}
 
 
-def test_a_test_that_fails_beside_others_runs_again_alone_unless_the_user_says_otherwise(
-    project,
-):
+def test_a_test_that_fails_beside_others_runs_again_alone_unless_the_user_says_otherwise(project):
     cmake(project, sh_tests(a=LONER, b=LONER, bad="false"))
     project.write("Makefile", f"all:\n\t+{ASSAY} --json ../report.json $(FLAGS)\n")
 
@@ -80,10 +73,7 @@ def test_timeouts_are_those_of_ctest_and_no_property_excuses_one(project):
         default="sleep 60",
         none=("sleep 1.5", "TIMEOUT 0"),
     )
-    cmake(
-        project,
-        "set(DART_TESTING_TIMEOUT 1 CACHE STRING seconds)\ninclude(CTest)\n" + tests,
-    )
+    cmake(project, "set(DART_TESTING_TIMEOUT 1 CACHE STRING seconds)\ninclude(CTest)\n" + tests)
     run = project.run("-j6")
     assert by_name(run) == ctest_verdicts(project, "-j6")
     assert [test["cause"] for test in run.report["tests"]].count("timeout") == 4
@@ -91,9 +81,7 @@ def test_timeouts_are_those_of_ctest_and_no_property_excuses_one(project):
 
 
 def test_output_of_a_child_that_outlives_the_test_counts(project):
-    cmake(
-        project, sh_tests(t=("(sleep 1.5; echo bad) &", "FAIL_REGULAR_EXPRESSION bad"))
-    )
+    cmake(project, sh_tests(t=("(sleep 1.5; echo bad) &", "FAIL_REGULAR_EXPRESSION bad")))
     assert project.run("-j1").verdict == ("fail", "mismatch")
 
 
@@ -121,24 +109,14 @@ def test_an_unknown_property_is_named_and_fails_the_test_if_ctest_knows_it(proje
 
 
 def test_resource_groups_get_their_share(project):
-    spec = {
-        "version": {"major": 1, "minor": 0},
-        "local": [{"gpus": [{"id": "7", "slots": 4}]}],
-    }
+    spec = {"version": {"major": 1, "minor": 0}, "local": [{"gpus": [{"id": "7", "slots": 4}]}]}
     project.write("spec.json", json.dumps(spec))
-    sees = (
-        "test $CTEST_RESOURCE_GROUP_COUNT-$CTEST_RESOURCE_GROUP_1_GPUS = 2-id:7,slots:2"
-    )
+    sees = "test $CTEST_RESOURCE_GROUP_COUNT-$CTEST_RESOURCE_GROUP_1_GPUS = 2-id:7,slots:2"
     tests = sh_tests(
-        fits=(sees, "RESOURCE_GROUPS 2,gpus:2"),
-        greedy=("true", "RESOURCE_GROUPS gpus:5"),
+        fits=(sees, "RESOURCE_GROUPS 2,gpus:2"), greedy=("true", "RESOURCE_GROUPS gpus:5")
     )
     cmake(project, tests, f"-DCTEST_RESOURCE_SPEC_FILE={project / 'spec.json'}")
-    assert (
-        by_name(project.run())
-        == ctest_verdicts(project)
-        == {"fits": "pass", "greedy": "fail"}
-    )
+    assert by_name(project.run()) == ctest_verdicts(project) == {"fits": "pass", "greedy": "fail"}
 
 
 def test_a_generator_with_several_configurations_takes_one(project):
@@ -156,11 +134,59 @@ def test_tests_that_wait_for_each_other_are_refused(project):
 
 
 def test_labels_of_a_folder_become_tags_and_the_log_of_ctest_is_left_alone(project):
-    cmake(
-        project,
-        "set_directory_properties(PROPERTIES LABELS unit)\n" + sh_tests(t="true"),
-    )
+    cmake(project, "set_directory_properties(PROPERTIES LABELS unit)\n" + sh_tests(t="true"))
     ctest_verdicts(project)
     before = project.files()
     assert project.run("--tag", "unit").statuses == {"build::t": "pass"}
     assert project.files() == before
+
+
+def test_a_retry_finds_what_earlier_users_of_its_fixture_left(project):
+    tests = sh_tests(
+        other="sleep 0.3",
+        up=(": > db", "FIXTURES_SETUP f"),
+        leak=("echo leak >> db", "FIXTURES_REQUIRED f"),
+        verify=("sleep 0.1; ! grep leak db", "FIXTURES_REQUIRED f"),
+    )
+    cmake(project, tests)
+    assert by_name(project.run()) == ctest_verdicts(project)
+
+
+def test_a_clean_up_is_judged_after_the_retry_of_its_test(project):
+    use = "test -e once && touch leak || { touch once; exit 1; }"
+    tests = sh_tests(use=(use, "FIXTURES_REQUIRED f"), down=("! rm leak", "FIXTURES_CLEANUP f"))
+    cmake(project, tests)
+    project.suite('tests = "build"\n[[suite.override]]\ntests = "use"\nretries = 1')
+    assert by_name(project.run("-j2")) == {"use": "flaky", "down": "fail"}
+
+
+@pytest.mark.parametrize("properties", ["RESOURCE_LOCK a", "RUN_SERIAL ON"])
+def test_the_history_does_not_reorder_tests_that_take_turns(project, properties):
+    codes = dict(write="echo bad > out", read="! grep bad out", clear="rm -f out")
+    cmake(project, sh_tests(**{name: (code, properties) for name, code in codes.items()}))
+    assert by_name(project.run("-j2")) == by_name(project.run("-j2")) == ctest_verdicts(project)
+
+
+def test_building_for_one_test_covers_what_it_names_and_tells_of_the_rest(project):
+    text = ""
+    for name in ["a", "by_flag", "by_env", "unnamed"]:
+        project.write(f"{name}.c", "int main(void) { return 0; }\n")
+        text += f"add_executable({name} {name}.c)\n"
+    text += "add_test(NAME t COMMAND a --with=$<TARGET_FILE:by_flag>)\n" + sh_tests(other="true")
+    text += "set_tests_properties(t PROPERTIES ENVIRONMENT H=$<TARGET_FILE:by_env>)"
+    cmake(project, text, "-G", "Ninja", language="C")
+    assert project.run("--build", "build::t").code == 0
+    built = {path.name for path in (project / "build").iterdir()}
+    assert {"by_flag", "by_env"} <= built and "unnamed" not in built
+    assert project.run("--build").code == 0
+    (project / "unnamed.c").touch()
+    assert "unnamed.c is newer" in project.run("--build", "build::t").err
+
+
+def test_failed_takes_the_cases_that_a_placeholder_stood_for(project):
+    project.write("cases.cmake", "add_test(t_NOT_BUILT t_NOT_BUILT)\n")
+    include = f'set_directory_properties(PROPERTIES TEST_INCLUDE_FILES "{project / "cases.cmake"}")'
+    cmake(project, sh_tests(other="true") + include)
+    assert "t is not built" in project.run().out
+    project.write("cases.cmake", "add_test(T.a false)\n")
+    assert by_name(project.run("--failed")) == {"T.a": "fail"}

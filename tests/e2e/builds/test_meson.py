@@ -4,9 +4,7 @@ from support.harnesses import by_name, meson, meson_verdicts
 
 
 def sh_test(name, code, options=""):
-    return (
-        f"test('{name}', sh, args: ['-c', '{code}']{', ' * bool(options)}{options})\n"
-    )
+    return f"test('{name}', sh, args: ['-c', '{code}']{', ' * bool(options)}{options})\n"
 
 
 def test_a_timeout_is_no_expected_failure_and_a_pass_is_a_fixed_bug(project):
@@ -24,10 +22,7 @@ def test_a_test_that_is_not_parallel_parts_the_others(project):
     steps = [("first", "sleep 0.3;", ""), ("alone", "sleep 0.1;", "is_parallel: false")]
     steps += [("last", "", ""), ("urgent", "", "priority: 9, is_parallel: false")]
     meson(
-        project,
-        "".join(
-            sh_test(name, f"{wait} echo {name} >> log", o) for name, wait, o in steps
-        ),
+        project, "".join(sh_test(name, f"{wait} echo {name} >> log", o) for name, wait, o in steps)
     )
     assert project.run("-j4").code == 0
     assert project.read("build/log").split() == ["urgent", "first", "alone", "last"]
@@ -44,51 +39,31 @@ def test_a_setup_is_chosen_by_name_and_what_it_excludes_runs_on_request(project)
     assert project.listed() == ["build::a"]
     assert project.listed("--tag", "slow") == project.listed("build::b") == ["build::b"]
     strict = by_name(project.run("--test-setup", "strict"))
-    assert (
-        strict
-        == meson_verdicts(project, "--setup", "strict")
-        == {"a": "fail", "b": "pass"}
-    )
+    assert strict == meson_verdicts(project, "--setup", "strict") == {"a": "fail", "b": "pass"}
     run = project.assay("--test-setup", "odd")
     assert run.code == 2 and "sample:strict" in run.err
 
 
 def test_tests_with_one_name_are_told_apart(project):
     project.write(
-        "subprojects/lib/meson.build",
-        "project('lib')\ntest('t', find_program('false'))\n",
+        "subprojects/lib/meson.build", "project('lib')\ntest('t', find_program('false'))\n"
     )
-    meson(
-        project, "subproject('lib')\n" + sh_test("t", "true") + sh_test("t", "exit 77")
-    )
+    meson(project, "subproject('lib')\n" + sh_test("t", "true") + sh_test("t", "exit 77"))
     assert by_name(project.run()) == {"lib:t": "fail", "t": "pass", "t (2)": "skip"}
     assert project.listed("--tag", "lib") == ["build::lib:t"]
 
 
 def test_a_cross_build_runs_through_its_wrapper_or_is_skipped(project):
-    project.write(
-        "t.c", '#include <stdlib.h>\nint main(void) { return !getenv("WRAPPED"); }\n'
-    )
-    machine = (
-        "[host_machine]\nsystem='linux'\ncpu_family='arm'\ncpu='arm'\nendian='little'\n"
-    )
+    project.write("t.c", '#include <stdlib.h>\nint main(void) { return !getenv("WRAPPED"); }\n')
+    machine = "[host_machine]\nsystem='linux'\ncpu_family='arm'\ncpu='arm'\nendian='little'\n"
     machine += "[properties]\nneeds_exe_wrapper=true\n[binaries]\nc='gcc'\n"
-    for wrapper, status in [
-        ("", "skip"),
-        ("exe_wrapper=['env', 'WRAPPED=1']\n", "pass"),
-    ]:
+    for wrapper, status in [("", "skip"), ("exe_wrapper=['env', 'WRAPPED=1']\n", "pass")]:
         project.command("rm", "-rf", "build")
         project.write("cross.ini", machine + wrapper)
         meson(
-            project,
-            "test('t', executable('t', 't.c'))",
-            "--cross-file",
-            "cross.ini",
-            language="c",
+            project, "test('t', executable('t', 't.c'))", "--cross-file", "cross.ini", language="c"
         )
-        assert (
-            by_name(project.run("--build")) == meson_verdicts(project) == {"t": status}
-        )
+        assert by_name(project.run("--build")) == meson_verdicts(project) == {"t": status}
 
 
 def test_a_property_of_a_later_meson_fails_the_tests_that_set_it(project):
@@ -100,7 +75,5 @@ def test_a_property_of_a_later_meson_fails_the_tests_that_set_it(project):
 
 
 def test_a_rust_test_that_is_killed_fails(project):
-    meson(
-        project, sh_test("t", "echo test a ... ok; kill -ABRT $$", "protocol: 'rust'")
-    )
+    meson(project, sh_test("t", "echo test a ... ok; kill -ABRT $$", "protocol: 'rust'"))
     assert project.run().verdict == ("fail", "signal")
