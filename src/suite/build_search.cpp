@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/build_entry.hpp"
 #include "formats/registry.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -55,6 +56,27 @@ std::vector<FoundBuild> BuildSearch::builds() const {
   if (!whole) return tops_;
   whole->is_whole = false;
   return {*whole};
+}
+
+FoundBuild BuildSearch::only_build(std::string_view place, bool or_above) const {
+  std::vector<FoundBuild> all = builds();
+  if (const auto above = all.empty() && or_above ? enclosing() : std::nullopt) all = {*above};
+  if (all.empty()) {
+    const bool builds_only = only_ != nullptr && only_->as_build_format() != nullptr;
+    throw Error(fmt::format(
+        "no tests found in {}: looked for {}{}", place,
+        builds_only ? fmt::format("a {} build folder", only_->name()) : files_looked_for(),
+        advice_));
+  }
+  Texts commands;
+  for (const FoundBuild& build : all) {
+    if (is_already_running(build.folder)) throw_already_running(build.folder);
+    commands.push_back(fmt::format("`assay {}`", path_to_type(build.folder)));
+  }
+  if (all.size() > 1)
+    throw Error(fmt::format("{} has {} build folders; choose one: {}", place, all.size(),
+                            fmt::join(commands, ", ")));
+  return all.front();
 }
 
 std::optional<FoundBuild> BuildSearch::enclosing() const {

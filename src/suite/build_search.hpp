@@ -24,18 +24,18 @@ class BuildSearch {
   // The searched folder, the one that it is a part of, or the outermost ones below it.
   std::vector<FoundBuild> builds() const;
 
-  // The one in which the searched folder lies.
-  std::optional<FoundBuild> enclosing() const;
-
-  // What to add to "no tests found": how to configure the sources that are there. May be empty.
-  const std::string& advice() const { return advice_; }
+  // Throws Error, about `place`, unless there is just one. If `or_above`, one that holds the
+  // searched folder will do too.
+  FoundBuild only_build(std::string_view place, bool or_above) const;
 
  private:
+  std::optional<FoundBuild> enclosing() const;
+
   std::string folder_;
   const Format* only_;
   std::vector<FoundBuild> tops_;
   const BuildFormat* part_of_ = nullptr;
-  std::string advice_;
+  std::string advice_;  // how to configure the sources that are there; may be empty
 };
 
 // "assay run --format ctest build".

@@ -88,6 +88,10 @@ class Discovery {
            std::ranges::count(selection_.suites, test.settings->suite) != 0;
   }
 
+  bool wants_only_builds() const {
+    return forced_ != nullptr && forced_->as_build_format() != nullptr;
+  }
+
   bool is_unwanted_build(const Test& test) const {
     return forced_ != nullptr && forced_->name() != test.format && is_of_build_folder(test);
   }
@@ -162,8 +166,7 @@ class Discovery {
       reaches_names = reaches_names || test.fileless;
       if (!files_[i].listed || selects(target, files_[i])) chosen_[i] = in_suite = true;
     }
-    if (in_suite && forced_ != nullptr && forced_->as_build_format() != nullptr)
-      in_suite = has_chosen_of_forced_format();
+    if (in_suite && wants_only_builds()) in_suite = has_chosen_of_forced_format();
     if (in_suite) return;
     if (reaches_names && (!target.entry.empty() || forced_ == nullptr)) throw_no_such_entry(target);
     if (!target.suite.empty())
@@ -262,9 +265,8 @@ class Discovery {
     BuildSearch search(target.path, forced_);
     Walker walker(selection_.state_folder);
     walker.with_folders_to([&](const FoundFile& folder) { search.see(folder); });
-    const bool builds_only = forced_ != nullptr && forced_->as_build_format() != nullptr;
     walker.walk(target.path, [&](FoundFile file) {
-      if (builds_only) return;
+      if (wants_only_builds()) return;
       file.warn = selection_.warn;
       if (file.name == project_file && file.folder != project_.root && selection_.warn) {
         selection_.warn(fmt::format("{0}/{1} is not read from here; to use it, run assay in {0}",
@@ -287,31 +289,12 @@ class Discovery {
   }
 
   void add_only_build(const PathArgument& target, const BuildSearch& search) {
-    const std::string place = target.text == "." ? "this folder" : target.text;
-    std::vector<FoundBuild> builds = search.builds();
-    if (const auto above =
-            builds.empty() && selection_.paths.empty() ? search.enclosing() : std::nullopt) {
-      builds = {*above};
-      searched_.back().path = above->folder;
-    }
-    if (builds.empty()) {
-      const bool builds_only = forced_ != nullptr && forced_->as_build_format() != nullptr;
-      throw Error(fmt::format(
-          "no tests found in {}: looked for {}{}", place,
-          builds_only ? fmt::format("a {} build folder", forced_->name()) : files_looked_for(),
-          search.advice()));
-    }
-    Texts commands;
-    for (const FoundBuild& build : builds) {
-      if (is_already_running(build.folder)) throw_already_running(build.folder);
-      commands.push_back(fmt::format("`assay {}`", path_to_type(build.folder)));
-    }
-    if (builds.size() > 1) {
-      throw Error(fmt::format("{} has {} build folders; choose one: {}", place, builds.size(),
-                              fmt::join(commands, ", ")));
-    }
-    takes_part_of_build_ = takes_part_of_build_ || !builds.front().is_whole;
-    found_.push_back({builds.front().folder, false, builds.front().format});
+    const FoundBuild build = search.only_build(target.text == "." ? "this folder" : target.text,
+                                               selection_.paths.empty());
+    if (build.is_whole && is_within(target.path, build.folder))
+      searched_.back().path = build.folder;
+    takes_part_of_build_ = takes_part_of_build_ || !build.is_whole;
+    found_.push_back({build.folder, false, build.format});
   }
 
   void add_file(const PathArgument& target) {

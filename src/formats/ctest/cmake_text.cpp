@@ -139,7 +139,7 @@ Cache::Cache(std::string_view text) {
     };
     entries[unquoted(line.substr(0, colon), '"')] = {
         std::string(line.substr(colon + 1, equals - colon - 1)),
-        unquoted(line.substr(equals + 1), '\'')};
+        unquoted(trim_right(line.substr(equals + 1)), '\'')};
   }
 }
 
