@@ -1,10 +1,10 @@
 // assay bisect
 #include <unistd.h>
 
-#include "cli/build_flag.hpp"
 #include "cli/shared_flags.hpp"
 #include "formats/launch.hpp"
 #include "revisions/bisect.hpp"
+#include "session/building.hpp"
 #include "suite/path_argument.hpp"
 #include "sys/path.hpp"
 
@@ -15,7 +15,7 @@ struct BisectFlags {
   std::string test;
   std::string variant;
   BisectOptions options;
-  BuildFlag build;
+  std::string build;
   std::string state_dir;
 };
 
@@ -39,12 +39,10 @@ int run_bisect(const BisectFlags& flags) {
                     flags.test, count_of(tests.size(), "test")));
   }
   const Test& test = tests.front();
-  options.build.set_script(flags.build.request().command);
-  if (flags.build.request().command.empty()) options.build = build_command_of(test);
+  options.build.set_script(flags.build);
+  if (flags.build.empty()) options.build = build_command_of(test);
   if (options.build.cwd.empty()) options.build.cwd = start_folder();
   if (test.ties) options.folder = &folders.of(test);
-  if (flags.build.request().given && options.build.argv.empty() && !test.ties)
-    throw Error("--build needs a command, since the test is in no build folder");
   Page page(STDOUT_FILENO);
   return bisect(test, options, page);
 }
@@ -60,7 +58,8 @@ Action bisect_command(CLI::App& app) {
                  "A revision at which it passes (default: the last at which it did)")
       ->type_name("REV");
   app.add_option("--bad", options.bad, "One at which it fails (default: HEAD)")->type_name("REV");
-  flags->build.declare(app, "Builds a revision; one that does not build is skipped");
+  app.add_option("--build", flags->build, "Builds a revision; one that does not build is skipped")
+      ->type_name("[COMMAND]");
   app.add_option("--build-timeout", options.build_timeout,
                  "For each build (default: 3600; 0 is none)")
       ->type_name("SECONDS")

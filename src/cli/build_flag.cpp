@@ -19,8 +19,8 @@ bool names_tests(const std::string& word) try {
 
 }  // namespace
 
-void BuildFlag::declare(CLI::App& app, const std::string& help) {
-  option_ = app.add_option("--build", command_, help)
+void BuildFlag::declare(CLI::App& app) {
+  option_ = app.add_option("--build", command_, "Build first; a build folder needs no command")
                 ->type_name("[COMMAND]")
                 ->expected(0, 1)
                 ->take_last();

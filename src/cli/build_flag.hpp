@@ -9,7 +9,7 @@ namespace assay {
 
 class BuildFlag {
  public:
-  void declare(CLI::App& app, const std::string& help);
+  void declare(CLI::App& app);
 
   // Call these after parsing. In `--build tests/`, the word after the flag is no command.
   std::vector<std::string> take_paths();

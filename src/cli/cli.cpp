@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/report_flags.hpp"
+#include "model/test.hpp"
 #include "report/result_view.hpp"
 #include "sys/command.hpp"
 #include "sys/file.hpp"
@@ -31,6 +32,18 @@ void supply_default_command(const CLI::App& app, std::vector<std::string>& argum
   arguments.insert(arguments.begin(), "run");
 }
 
+// Without a command, that flag asks bisect for what it does anyway. CLI11 cannot be told that the
+// command is optional, since it would then swallow a `--` that follows.
+void drop_bare_build_flag(std::vector<std::string>& arguments) {
+  const auto end = std::ranges::find(arguments, "--");
+  const auto flag = std::find(arguments.begin(), end, "--build");
+  if (flag == end) return;
+  const std::string_view next = flag + 1 == end ? "-" : std::string_view(flag[1]);
+  if (next.starts_with('-') ||
+      (contains(next, entry_mark) && !contains(next.substr(0, next.find(entry_mark)), ' ')))
+    arguments.erase(flag);
+}
+
 int dispatch_command(std::vector<std::string> arguments) {
   const bool called_as_prove = !arguments.empty() && file_name(arguments.front()) == "prove";
   if (!arguments.empty()) arguments.erase(arguments.begin());
@@ -41,6 +54,7 @@ int dispatch_command(std::vector<std::string> arguments) {
   declare_program(app);
   supply_default_command(app, arguments);
   if (arguments.front() == "prove") return prove_command({arguments.begin() + 1, arguments.end()});
+  if (arguments.front() == "bisect") drop_bare_build_flag(arguments);
   const Action action = declare_command(app, arguments.front());
   const ReportFiles reports = report_files(arguments);
   if (action && app.get_subcommand(arguments.front())->get_option_no_throw("--junit") != nullptr)

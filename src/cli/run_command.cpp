@@ -160,7 +160,7 @@ Action run_command(CLI::App& app) {
   app.add_flag("--in-order", session.in_order,
                "Start the tests as listed, and not failures and long ones first")
       ->excludes(shuffle);
-  flags->build.declare(app, "Build first; a build folder needs no command");
+  flags->build.declare(app);
   app.add_flag("--watch", flags->watch, "Run again whenever files change");
   app.add_flag("--fail-fast", session.run.fail_fast, "Stop at the first failure");
   app.add_flag("--fail-on-skip", session.fail_on_skip, "Exit with 1 if a test was skipped");

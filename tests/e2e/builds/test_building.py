@@ -56,7 +56,7 @@ def test_bisect_configures_and_builds_each_revision(project, harness):
     edit(project, "code.h", "0", "1")
     bad = commit(project, "break it")
     commit(project)
-    run = project.assay("bisect", "build::one", "--good", good)
+    run = project.assay("bisect", "build::one", "--good", good, "--build", "--", "-j1")
     assert run.code == 0 and f"first bad commit: {bad}" in run.out
     assert not (project / "build/one").exists()
 
@@ -70,7 +70,8 @@ def test_bisect_builds_with_the_key(project):
     bad = commit(project)
     commit(project)
     assert f"first bad commit: {bad}" in project.assay("bisect", "a.t", "--good", good).out
-    assert not (project / "made").exists()
+    run = project.assay("bisect", "a.t", "--good", good, "--build", "cp source made", "--", "-j1")
+    assert f"first bad commit: {bad}" in run.out and not (project / "made").exists()
 
 
 @pytest.mark.parametrize("format", FORMATS)
