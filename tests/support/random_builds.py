@@ -70,6 +70,7 @@ def ctest_properties(dice, number, names):
     steps = ["set:s", "unset:", "reset:", "string_append:x", "string_prepend:y"]
     steps += ["path_list_append:p", "path_list_prepend:q", "cmake_list_append:c", "odd:"]
     changes = [f"{name}={step}" for name in "AB" for step in steps]
+    changes += ["B=unset:;B=string_append:x"] * 4  # CMake's releases differ on this
     # The earlier tests set up, and the later ones clean up, so that nothing waits in a circle.
     role = ["FIXTURES_SETUP", "FIXTURES_REQUIRED", "FIXTURES_CLEANUP"][(number > 5) + (number > 35)]
     choices = {

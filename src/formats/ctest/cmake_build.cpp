@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include <cstdlib>
 #include "formats/launch.hpp"
 #include "formats/staleness.hpp"
 #include "sys/file.hpp"
@@ -87,6 +88,13 @@ void CmakeBuild::require_usable() const {
 std::string CmakeBuild::program(std::string_view cache_name, std::string_view name) const {
   const std::string path = cache_[cache_name];
   return is_executable(path) ? path : std::string(name);
+}
+
+std::pair<int, int> CmakeBuild::release() const {
+  const auto part = [&](std::string_view name) {
+    return static_cast<int>(std::strtol(cache_[name].c_str(), nullptr, 10));
+  };
+  return {part("CMAKE_CACHE_MAJOR_VERSION"), part("CMAKE_CACHE_MINOR_VERSION")};
 }
 
 std::string CmakeBuild::manifest() const {

@@ -15,6 +15,8 @@ class CmakeBuild {
   const std::string& root() const { return root_; }
   const Cache& cache() const { return cache_; }
 
+  std::pair<int, int> release() const;  // of the CMake that made it; 0.0 if that is unknown
+
   // The one that was asked for. Where the generator has several, else the one of which most is
   // built.
   const std::string& config() const { return config_; }

@@ -161,6 +161,7 @@ std::vector<BuildEntry> entries_of(Declarations declarations, const FolderFacts&
     const std::string cwd = recipe.value("WORKING_DIRECTORY");
     recipe.cwd = absolute_path(cwd.empty() ? declarations.tests[i].folder : cwd, facts.folder);
     recipe.config = facts.config;
+    recipe.unset_is_final = facts.release >= std::pair(4, 4);
     recipe.build_root = facts.build_root;
     recipe.folder_env = declarations.env;
     if (!facts.timeout.empty()) recipe.properties.try_emplace("TIMEOUT", Texts{facts.timeout});

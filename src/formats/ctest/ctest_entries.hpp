@@ -12,6 +12,7 @@ struct FolderFacts {
   std::string config;
   std::string cmake_root;  // where that CMake keeps its manual; may be empty
   std::string timeout;     // for tests without one of their own; may be empty
+  std::pair<int, int> release;
 };
 
 std::vector<BuildEntry> entries_of(Declarations declarations, const FolderFacts& facts,

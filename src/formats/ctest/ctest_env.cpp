@@ -12,7 +12,7 @@ namespace assay::ctest {
 namespace {
 
 // NAME=OPERATION:VALUE. `base` is what ENVIRONMENT has left.
-void modify(std::string_view text, const Command& base, EnvChanges& changes) {
+void modify(std::string_view text, const Command& base, bool unset_is_final, EnvChanges& changes) {
   const std::size_t equals = text.find('=');
   const std::size_t colon = text.find(':', equals);
   const auto refuse = [&] {
@@ -29,7 +29,9 @@ void modify(std::string_view text, const Command& base, EnvChanges& changes) {
   } else if (operation == "set" || operation == "unset") {
     changes[name] = operation == "set" ? std::optional(value) : std::nullopt;
   } else {
-    const std::string old = changes[name].value_or(env_value(base, name.c_str()).value_or(""));
+    const bool is_replaced = unset_is_final && changes.contains(name);
+    const std::string old =
+        changes[name].value_or(is_replaced ? "" : env_value(base, name.c_str()).value_or(""));
     std::string between;
     if (consume(operation, "path_list_")) {
       between = ":";
@@ -115,7 +117,8 @@ EnvChanges environment_of(const CtestRecipe& recipe) {
         equals == std::string::npos ? std::nullopt : std::optional(text.substr(equals + 1));
   }
   EnvChanges env;
-  for (const std::string& text : recipe.list("ENVIRONMENT_MODIFICATION")) modify(text, base, env);
+  for (const std::string& text : recipe.list("ENVIRONMENT_MODIFICATION"))
+    modify(text, base, recipe.unset_is_final, env);
   env.merge(base.env);
   env["CTEST_RESOURCE_GROUP_COUNT"] = std::nullopt;
   if (!recipe.resource_file.empty()) allocate_resources(recipe, env);

@@ -68,7 +68,7 @@ class CtestFolder final : public BuildFolder {
     teardown = script_for(declarations.commands_after, folder);
     entries = entries_of(std::move(declarations),
                          {folder, build_.root(), build_.config(), build_.cache()["CMAKE_ROOT"],
-                          default_timeout(folder)},
+                          default_timeout(folder), build_.release()},
                          warn);
   }
 

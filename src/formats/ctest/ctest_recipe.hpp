@@ -13,6 +13,8 @@ struct CtestRecipe {
   EnvChanges folder_env;   // what ctest and the folder's own files set
   // Those properties that are read when the test runs, by name. A list has one text for each item.
   std::map<std::string, Texts, std::less<>> properties;
+  // Before CMake 4.4, adding to a variable that a modification has unset brings back its old value.
+  bool unset_is_final = false;
   std::string resource_file;
   std::string problem;  // why assay cannot judge it
 
@@ -28,7 +30,7 @@ struct CtestRecipe {
   }
 };
 
-ASSAY_FIELDS(CtestRecipe, command, cwd, config, build_root, folder_env, properties, resource_file,
-             problem)
+ASSAY_FIELDS(CtestRecipe, command, cwd, config, build_root, folder_env, properties, unset_is_final,
+             resource_file, problem)
 
 }  // namespace assay::ctest

@@ -51,7 +51,8 @@ def test_tests_that_ask_for_it_take_turns(project, properties):
 
 
 def test_a_test_that_fails_beside_others_runs_again_alone_unless_the_user_says_otherwise(project):
-    cmake(project, sh_tests(a=LONER, b=LONER, bad="false"))
+    slow = LONER.replace("0.2", "1")  # so that the two meet on a busy machine too
+    cmake(project, sh_tests(a=slow, b=slow, bad="false"))
     project.write("Makefile", f"all:\n\t+{ASSAY} --json ../report.json $(FLAGS)\n")
 
     def statuses(flags):
@@ -190,3 +191,8 @@ def test_failed_takes_the_cases_that_a_placeholder_stood_for(project):
     assert "t is not built" in project.run().out
     project.write("cases.cmake", "add_test(T.a false)\n")
     assert by_name(project.run("--failed")) == {"T.a": "fail"}
+
+
+def test_a_disabled_test_fails_if_its_folder_is_missing(project):
+    cmake(project, sh_tests(t=("true", "DISABLED ON WORKING_DIRECTORY /no/such/folder")))
+    assert by_name(project.run()) == ctest_verdicts(project) == {"t": "fail"}
