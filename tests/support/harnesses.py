@@ -81,10 +81,13 @@ def by_name(run):
 
 def ctest_verdicts(project, *options):
     output = project.command("ctest", *options, cwd="build").stdout.decode(errors="replace")
-    results = re.findall(r"^ *\d+/\d+ Test +#\d+: (\S+) \.*(.*?) +[\d.]+ sec$", output, re.M)
-    words = {"Passed": "pass", "***Skipped": "skip", "***Not Run (Disabled)": "skip"}
-    verdicts = dict.fromkeys(re.findall(r"^ *\d+/\d+ Test +#\d+: (\S+)", output, re.M), "fail")
-    return verdicts | {name: words.get(result.strip(), "fail") for name, result in results}
+    results = re.findall(r"^ *\d+/\d+ Test +#\d+: (\S+) \.*(.*)", output, re.M)
+    # "Not Run" may be either, so the closing list decides.
+    failed = re.findall(r"^\s+\d+ - (\S+) \(", output.partition("tests FAILED:")[2], re.M)
+    return {
+        name: "fail" if name in failed else "pass" if "   Passed " in result else "skip"
+        for name, result in results
+    }
 
 
 def meson_verdicts(project, *options):

@@ -92,7 +92,11 @@ def ctest_properties(dice, number, names):
         "TIMEOUT": (0.1, dice.choice(["0", "60"])),
         role: (0.4, ";".join(dice.some(["f", "g", "h"], 2))),
     }
-    return {name: value for name, (share, value) in choices.items() if dice.chance(share)}
+    chosen = {name: value for name, (share, value) in choices.items() if dice.chance(share)}
+    # ctest names a disabled test without a folder among the failures, but does not count it as one.
+    if "DISABLED" in chosen:
+        chosen.pop("WORKING_DIRECTORY", None)
+    return chosen
 
 
 def check_ctest(project, seed):

@@ -40,13 +40,7 @@ std::string program_of(const CtestRecipe& recipe) {
 
 // Nothing if it can start.
 std::optional<Verdict> obstacle(const CtestRecipe& recipe) {
-  if (is_on(recipe.value("DISABLED"))) {
-    // ctest enters the folder before it looks at that.
-    return is_folder(recipe.cwd)
-               ? verdict_of(Status::skip, "it is disabled")
-               : failure(Cause::setup, fmt::format("its WORKING_DIRECTORY {} does not exist",
-                                                   shown_path(recipe.cwd)));
-  }
+  if (is_on(recipe.value("DISABLED"))) return verdict_of(Status::skip, "it is disabled");
   if (!recipe.problem.empty()) return failure(Cause::setup, recipe.problem);
   const std::string& name = recipe.command.front();
   if (name == "NOT_AVAILABLE")

@@ -193,6 +193,6 @@ def test_failed_takes_the_cases_that_a_placeholder_stood_for(project):
     assert by_name(project.run("--failed")) == {"T.a": "fail"}
 
 
-def test_a_disabled_test_fails_if_its_folder_is_missing(project):
+def test_a_disabled_test_is_a_skip_even_if_its_folder_is_missing(project):
     cmake(project, sh_tests(t=("true", "DISABLED ON WORKING_DIRECTORY /no/such/folder")))
-    assert by_name(project.run()) == ctest_verdicts(project) == {"t": "fail"}
+    assert by_name(project.run()) == ctest_verdicts(project) == {"t": "skip"}
