@@ -76,6 +76,8 @@ class SerialLine::SavedMode {
   ~SavedMode() {
     for (int left = 20; left > 0 && !has_sent_all(fd_); --left) becomes_readable(-1, 10);
     tcsetattr(fd_, has_sent_all(fd_) ? TCSADRAIN : TCSANOW, &mode_);
+    // Closing would not do: a process that another thread is starting has a copy until its exec.
+    flock(fd_, LOCK_UN);
   }
 
  private:
