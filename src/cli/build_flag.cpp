@@ -14,7 +14,7 @@ bool names_tests(const std::string& word) try {
   return is_folder(target.path) || !is_executable(target.path) || !target.entry.empty() ||
          !target.suite.empty() || format_claiming(found_file_at(target.path, false)) != nullptr;
 } catch (const Error&) {
-  return contains(word, entry_mark) && !contains(word.substr(0, word.find(entry_mark)), ' ');
+  return looks_like_entry(word);
 }
 
 }  // namespace

@@ -6,8 +6,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/report_flags.hpp"
-#include "model/test.hpp"
 #include "report/result_view.hpp"
+#include "suite/path_argument.hpp"
 #include "sys/command.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -39,9 +39,7 @@ void drop_bare_build_flag(std::vector<std::string>& arguments) {
   const auto flag = std::find(arguments.begin(), end, "--build");
   if (flag == end) return;
   const std::string_view next = flag + 1 == end ? "-" : std::string_view(flag[1]);
-  if (next.starts_with('-') ||
-      (contains(next, entry_mark) && !contains(next.substr(0, next.find(entry_mark)), ' ')))
-    arguments.erase(flag);
+  if (next.starts_with('-') || looks_like_entry(next)) arguments.erase(flag);
 }
 
 int dispatch_command(std::vector<std::string> arguments) {

@@ -91,10 +91,10 @@ Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command,
                         limits_of(test, attempt));
 }
 
-void settle_output(Verdict& verdict, const Attempt& attempt, Spool& output, std::string name) {
+void settle_output(Verdict& verdict, const Attempt& attempt, Spool& output) {
   const bool skipped = verdict.outcome.status == Status::skip;
   if (output.empty() || (!skipped && !attempt.shows_output_after(verdict))) return;
-  Excerpt excerpt = output.save(std::move(name));
+  Excerpt excerpt = output.save("output");
   if (const std::string_view reason = last_line(excerpt.text); skipped && !reason.empty())
     verdict.outcome.message = clip(reason, 200);
   if (attempt.shows_output_after(verdict)) {

@@ -32,8 +32,7 @@ Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command,
 
 // Adds an output that was not compared to the verdict, if that is to show it. Its last line is the
 // reason for a skip.
-void settle_output(Verdict& verdict, const Attempt& attempt, Spool& output,
-                   std::string name = "output");
+void settle_output(Verdict& verdict, const Attempt& attempt, Spool& output);
 
 // Runs the command with its output in files, and adds the `exit-line`. There is a verdict only if
 // the way that it ended decides.

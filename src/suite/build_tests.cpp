@@ -97,9 +97,7 @@ const BuildFolder& BuildFolders::of(const Test& test, const Warn& warn) {
   const std::string flavour = format.flavour_of(test);
   const std::tuple key(source_of(test), test.format, flavour);
   if (const auto known = opened_.find(key); known != opened_.end()) return *known->second.folder;
-  const auto open = [&] {
-    return format.open(source_of(test), flavour, warn ? warn : [](std::string_view /*message*/) {});
-  };
+  const auto open = [&] { return format.open(source_of(test), flavour, or_silence(warn)); };
   std::unique_ptr<BuildFolder> folder = open();
   if (on_opening_ && on_opening_(test, *folder)) folder = open();
   settle_entries(*folder);

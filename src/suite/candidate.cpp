@@ -11,13 +11,13 @@
 namespace assay {
 namespace {
 
-Warn or_silence(const Warn& warn) {
-  return warn ? warn : [](std::string_view /*message*/) {};
-}
-
 bool is_listed_file(const Test& test) { return test.entry && test.entry->file != source_of(test); }
 
 }  // namespace
+
+Warn or_silence(const Warn& warn) {
+  return warn ? warn : [](std::string_view /*message*/) {};
+}
 
 void examine(Candidate& file, const Warn& warn) {
   const std::string head = read_head(file.test.path);

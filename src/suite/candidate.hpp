@@ -15,6 +15,9 @@ struct Candidate {
   bool on_request = false;  // it also runs if a tag of it is asked for
 };
 
+// For a format, which takes it for granted that it can warn.
+Warn or_silence(const Warn& warn);
+
 // Reads the start of its file, which may give it another format.
 void examine(Candidate& file, const Warn& warn);
 

@@ -69,6 +69,10 @@ PathArgument path_argument_of(const std::string& argument, const std::string& ro
   return target;
 }
 
+bool looks_like_entry(std::string_view word) {
+  return contains(word, entry_mark) && !contains(word.substr(0, word.find(entry_mark)), ' ');
+}
+
 std::string argument_for(const Test& test) {
   const std::string& file = test.entry ? test.entry->file : test.path;
   const std::string entry = test.entry ? std::string(entry_mark) + test.entry->name : "";

@@ -19,6 +19,9 @@ struct PathArgument {
 // Throws Error if there is no such path.
 PathArgument path_argument_of(const std::string& argument, const std::string& root);
 
+// Whether it has the form PATH::NAME, which a command is unlikely to have.
+bool looks_like_entry(std::string_view word);
+
 // What to type, in the folder where assay was started, to name just this test.
 std::string argument_for(const Test& test);
 

@@ -199,7 +199,8 @@ void add_entries(std::vector<AutomakeRecipe> recipes, bool in_turn, const std::s
       const auto earlier = by_log.find(file);
       if (earlier == by_log.end()) continue;
       entry.ties.after.push_back(first + earlier->second);
-      if (contains(script_text(recipe), ".log") || contains(script_text(recipe), ".trs"))
+      const std::string script = script_text(recipe);
+      if (contains(script, ".log") || contains(script, ".trs"))
         recipes[earlier->second].keeps_log = true;
     }
     entry.ties.brings = entry.ties.after;

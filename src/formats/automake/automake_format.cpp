@@ -58,15 +58,12 @@ class AutomakeFolder final : public BuildFolder {
   std::vector<Command> build_commands(std::span<const Test> tests,
                                       std::size_t jobs) const override {
     std::map<std::string, std::set<std::string>> needed;  // by folder
-    const auto add = [&](const AutomakeRecipe& recipe) {
+    for (const AutomakeRecipe& recipe : recipes_of<AutomakeRecipe>(*this, tests)) {
       for (const std::string& file :
            recipe.harness == Harness::serial ? Texts{recipe.name} : recipe.prerequisites) {
         if (!file.ends_with(".log")) needed[recipe.folder].insert(file);
       }
-    };
-    for (const Test& test : tests) add(recipe_of<AutomakeRecipe>(test));
-    for (const BuildEntry& entry : tests.empty() ? entries : std::span<const BuildEntry>())
-      add(unpacked<AutomakeRecipe>(entry.recipe));
+    }
     const Texts options = jobs == 0 ? Texts() : Texts{fmt::format("-j{}", jobs)};
     std::vector<Command> commands{make_command(path, {}, options)};
     for (const MakeFolder& folder : folders_) {
@@ -107,7 +104,7 @@ class AutomakeFolder final : public BuildFolder {
     const Texts tests = folder.words("TESTS");
     const std::set<std::string> names(tests.begin(), tests.end());
     const auto is_program = [&](const std::string& file) {
-      return folder.database.has_rule(file) && !folder.database.rule(file).recipe.empty();
+      return !folder.database.rule(file).recipe.empty();
     };
     const bool has_scripts = !std::ranges::all_of(needed, is_program);
     Texts helpers = check_targets(folder);

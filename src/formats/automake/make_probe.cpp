@@ -19,8 +19,7 @@ constexpr std::size_t deepest_subfolder = 40;
 constexpr std::string_view wanted_variables =
     "%TESTS TEST_LOGS TEST_SUITE_LOG %TESTS_ENVIRONMENT AM_TESTS_FD_REDIRECT DISABLE_HARD_ERRORS "
     "%LOG_DRIVER %LOG_DRIVER_FLAGS %LOG_COMPILE check_% BUILT_SOURCES PROGRAMS SUBDIRS SHELL VPATH "
-    "srcdir "
-    "top_srcdir abs_builddir AM_MAKEFLAGS AUTOMAKE am__is_gnu_make am__check_pre "
+    "srcdir top_srcdir AM_MAKEFLAGS AUTOMAKE am__is_gnu_make am__check_pre "
     "am__common_driver_flags";
 
 // Runs the goal, and returns what make printed. `env` gets the environment of the probe's recipe.

@@ -159,8 +159,9 @@ std::vector<Command> CmakeBuild::build_commands(std::span<const Texts> commands,
   // ninja is quick to find that there is nothing to do. make goes through the targets one by one.
   if (with_default && !uses_ninja()) {
     const std::string rules = read_file(join(root_, "CMakeFiles/Makefile2"));
+    const std::vector<std::string_view> lines = split_words(rules, "\n");
     std::erase_if(names, [&](const std::string& name) {
-      return std::ranges::any_of(split_words(rules, "\n"), [&](std::string_view line) {
+      return std::ranges::any_of(lines, [&](std::string_view line) {
         const std::string_view goal = line.substr(0, line.find(": "));
         return line.ends_with("CMakeFiles/" + name + ".dir/all") && file_name(goal) == "all" &&
                !goal.ends_with(".dir/all");

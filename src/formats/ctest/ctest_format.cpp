@@ -75,15 +75,12 @@ class CtestFolder final : public BuildFolder {
   std::vector<Command> build_commands(std::span<const Test> tests,
                                       std::size_t jobs) const override {
     std::vector<Texts> commands;
-    const auto add = [&](const CtestRecipe& recipe) {
-      if (is_on(recipe.value("DISABLED"))) return;
+    for (const CtestRecipe& recipe : recipes_of<CtestRecipe>(*this, tests)) {
+      if (is_on(recipe.value("DISABLED"))) continue;
       Texts& words = commands.emplace_back(recipe.command);
       for (const char* name : {"ENVIRONMENT", "ENVIRONMENT_MODIFICATION", "REQUIRED_FILES"})
         std::ranges::copy(recipe.list(name), std::back_inserter(words));
-    };
-    for (const Test& test : tests) add(recipe_of<CtestRecipe>(test));
-    for (const BuildEntry& entry : tests.empty() ? entries : std::span<const BuildEntry>())
-      add(unpacked<CtestRecipe>(entry.recipe));
+    }
     return build_.build_commands(commands, tests.empty(), jobs);
   }
 

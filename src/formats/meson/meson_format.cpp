@@ -152,13 +152,10 @@ class MesonFolder final : public BuildFolder {
   Texts targets_of(std::span<const Test> tests) const {
     std::set<std::string> targets;
     if (tests.empty()) targets.insert("all");
-    const auto add = [&](const MesonRecipe& recipe) {
+    for (const MesonRecipe& recipe : recipes_of<MesonRecipe>(*this, tests)) {
       if (recipe.targets.empty()) targets.insert("all");
       for (const std::string& target : recipe.targets) targets.insert(as_argument(target));
-    };
-    for (const Test& test : tests) add(recipe_of<MesonRecipe>(test));
-    for (const BuildEntry& entry : tests.empty() ? entries : std::span<const BuildEntry>())
-      add(unpacked<MesonRecipe>(entry.recipe));
+    }
     return {targets.begin(), targets.end()};
   }
 
