@@ -33,6 +33,7 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 # Only its headers: like libcurl and libudev, it is loaded when a run first needs it.
 pkg_check_modules(sndfile REQUIRED sndfile)
+pkg_check_modules(xxhash REQUIRED libxxhash) # its header holds all of it
 include(cmake/parts.cmake)
 include(cmake/compile_time.cmake)
 

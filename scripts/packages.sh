@@ -8,7 +8,7 @@ part_packages=(libcurl4-openssl-dev libudev-dev libevdev-dev libiscsi-dev lowdow
 example_packages=(libsqlite3-0 zlib1g make perl libx11-dev sox xvfb)
 light_rig_packages=(clang x11-utils qemu-system-arm firmware-microbit-micropython socat subversion
   openssl python3-aiosmtpd python3-junitparser python3-jsonschema libxml2-utils python3-cram
-  umockdev meson autoconf automake libtool)
+  umockdev meson autoconf automake libtool catch2 doctest-dev kyua atf-sh libatf-dev)
 browser_packages=(chromium chromium-driver python3-selenium)
 slurm_packages=(slurmctld slurmd slurm-client munge iproute2)
 heavy_rig_packages=(postgresql-15 wine wine64 gcc-mingw-w64-x86-64-win32
@@ -20,7 +20,7 @@ optional_packages=(ccache "${part_packages[@]}" "${example_packages[@]}" "${ligh
 
 build_packages=(g++ cmake ninja-build pkgconf ccache libcli11-dev libelf-dev libffi-dev libfmt-dev
   libpcre2-dev libsndfile1-dev libsqlite3-dev libtomlplusplus-dev libutf8proc-dev libyaml-dev
-  nlohmann-json3-dev libpugixml-dev "${part_packages[@]}")
+  nlohmann-json3-dev libpugixml-dev liblua5.4-dev libxxhash-dev "${part_packages[@]}")
 package_packages=(dpkg-dev file patchelf)
 unit_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 test_packages=("${unit_packages[@]}" python3-pytest python3-pytest-xdist diffutils patch git time
@@ -34,7 +34,7 @@ bench_packages=(python3 perl llvm-14-tools meson automake make kyua python3-cram
 
 # From conda-forge: the newest compilers and libraries.
 current_packages=(gxx clangxx cmake ninja pkg-config fmt cli11 nlohmann_json pugixml tomlplusplus
-  pcre2 libsqlite libutf8proc yaml libsndfile elfutils libffi zlib zstd)
+  pcre2 libsqlite libutf8proc yaml libsndfile elfutils libffi zlib zstd lua=5.4 xxhash)
 
 # Prints the arguments that are no line of standard input.
 all_but() {

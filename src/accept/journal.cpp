@@ -82,7 +82,7 @@ void mark_failing(const std::set<std::string>& labels, const std::string& state_
 
 void Journal::open() {
   try {
-    make_state_folder(state_folder_);
+    make_untracked_folder(state_folder_);
     const std::string all = undo_folder(state_folder_);
     folder_ = make_numbered_folder(all, 0).second;
   } catch (const Error& error) {

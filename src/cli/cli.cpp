@@ -5,12 +5,14 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/program_arguments.hpp"
 #include "cli/report_flags.hpp"
 #include "report/result_view.hpp"
 #include "suite/path_argument.hpp"
 #include "sys/command.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
+#include "sys/supervisor.hpp"
 
 namespace assay::cli {
 namespace {
@@ -53,6 +55,7 @@ int dispatch_command(std::vector<std::string> arguments) {
   supply_default_command(app, arguments);
   if (arguments.front() == "prove") return prove_command({arguments.begin() + 1, arguments.end()});
   if (arguments.front() == "bisect") drop_bare_build_flag(arguments);
+  if (arguments.front() == "run" || arguments.front() == "list") spell_out_case_flags(arguments);
   const Action action = declare_command(app, arguments.front());
   const ReportFiles reports = report_files(arguments);
   if (action && app.get_subcommand(arguments.front())->get_option_no_throw("--junit") != nullptr)
@@ -76,6 +79,8 @@ int main(std::vector<std::string> arguments) {
   Page errors(STDERR_FILENO);
   try {
     return dispatch_command(std::move(arguments));
+  } catch (const Interrupted& interrupted) {
+    return exit_code_after(interrupted.signal);
   } catch (const Error& error) {
     draw_error(errors, error.diagnostic());
   } catch (const std::exception& error) {

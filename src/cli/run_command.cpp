@@ -129,16 +129,16 @@ int run_on_changes(const RunFlags& flags) {
   return watch(tree, builds ? build : std::function<int()>(), run);
 }
 
-int run(RunFlags& flags) try {
+int run(RunFlags& flags) {
   if (flags.jobs && *flags.jobs < 1) throw Error("-j must be at least 1");
+  flags.selection.list_in_parallel(
+      std::min<std::size_t>(flags.jobs.value_or(0), most_parallel_tests()));
   flags.selection.add_paths(flags.settings.take_paths());
   flags.selection.add_paths(flags.workers.take_paths());
   flags.selection.add_paths(flags.build.take_paths());
   if (flags.watch) return run_on_changes(flags);
   const Project project = load_project();
   return run_tests(flags, project, build_and_find(flags, project));
-} catch (const BuildInterrupted& interrupted) {
-  return exit_code_after(interrupted.signal);
 }
 
 }  // namespace

@@ -40,6 +40,7 @@ class SelectionFlags {
   void add_paths(std::span<const std::string> paths) {
     selection_.paths.insert(selection_.paths.end(), paths.begin(), paths.end());
   }
+  void list_in_parallel(std::size_t jobs) { selection_.jobs = jobs; }
   void want_names_only() { selection_.names_only = true; }
 
   const std::string& state_dir() const { return state_dir_; }

@@ -13,9 +13,9 @@ namespace cluster {
 ASSAY_FIELDS(Welcome, host, folder, run_folder, options, env, slots, token_file, token, root,
              root_inode)
 ASSAY_FIELDS(Prepare, essentials, round)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, test, settings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, tests, settings, may_run_whole)
 ASSAY_FIELDS(Offer, capacities, lacks)
-ASSAY_FIELDS(Report, verdict, capacities)
+ASSAY_FIELDS(Report, verdicts, capacities)
 ASSAY_FIELDS(Warning, text)
 ASSAY_FIELDS(Farewell, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Message, number, body)

@@ -31,8 +31,9 @@ struct Prepare {
 
 // The answer is a Report.
 struct Job {
-  Test test;             // without its settings
+  std::vector<Test> tests;  // one, or a batch of cases; without their settings
   std::string settings;  // encoded, which both ends then do once for all the tests that share them
+  bool may_run_whole = false;  // see Batch
 };
 
 // Ends the round's running tests.
@@ -51,7 +52,7 @@ struct Offer {
 };
 
 struct Report {
-  Verdict verdict;
+  BatchVerdicts verdicts;
   Counts capacities;  // as they are now
 };
 

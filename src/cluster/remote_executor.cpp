@@ -67,12 +67,16 @@ Counts RemoteExecutor::capacities(std::size_t site) const {
   return nodes_[site].is_lost() ? nothing_left() : capacities_[site];
 }
 
-Job RemoteExecutor::job_for(Test test) {
-  const auto settings = std::exchange(test.settings, nullptr);
+Job RemoteExecutor::job_for(const Batch& batch) {
+  Job job{.may_run_whole = batch.may_run_whole};
+  for (const std::size_t index : batch.tests)
+    job.tests.emplace_back(tests_[index]).settings = nullptr;
+  const Settings& settings = *tests_[batch.tests.front()].settings;
   const std::scoped_lock lock(mutex_);
-  std::string& encoded = encoded_settings_[settings.get()];
-  if (encoded.empty()) encoded = encode(*settings);
-  return {std::move(test), encoded};
+  std::string& encoded = encoded_settings_[&settings];
+  if (encoded.empty()) encoded = encode(settings);
+  job.settings = encoded;
+  return job;
 }
 
 bool RemoteExecutor::fits_elsewhere(Placement placement) const {
@@ -86,25 +90,33 @@ bool RemoteExecutor::fits_elsewhere(Placement placement) const {
 }
 
 Verdict RemoteExecutor::execute(Placement placement, const std::stop_token& stop) {
+  return execute_batch({{placement.test}, placement.site}, stop).front().value();
+}
+
+BatchVerdicts RemoteExecutor::execute_batch(const Batch& batch, const std::stop_token& stop) {
+  const Placement placement{batch.tests.front(), batch.site};
   Node& node = nodes_[placement.site];
   if (node.is_lost()) throw Displaced();
   Report report;
   try {
-    report = node.ask<Report>(job_for(tests_[placement.test]), stop);
+    report = node.ask<Report>(job_for(batch), stop);
   } catch (const NodeLost&) {
     const std::scoped_lock lock(mutex_);
     if (++losses_[placement.test] < most_losses) throw Displaced();
-    return verdict_of(Status::not_run,
-                      fmt::format("{} workers were lost while it ran", most_losses));
+    return BatchVerdicts(
+        batch.tests.size(),
+        verdict_of(Status::not_run, fmt::format("{} workers were lost while it ran", most_losses)));
   }
-  if (std::exchange(report.verdict.stranded, false)) {
+  if (report.verdicts.size() != batch.tests.size())
+    throw Error(node.name() + " gave the wrong number of results");
+  if (auto& first = report.verdicts.front(); first && std::exchange(first->stranded, false)) {
     {
       const std::scoped_lock lock(mutex_);
       capacities_[placement.site] = std::move(report.capacities);
     }
     if (fits_elsewhere(placement)) throw Displaced();
   }
-  return std::move(report.verdict);
+  return std::move(report.verdicts);
 }
 
 std::size_t RemoteExecutor::count_living() const {

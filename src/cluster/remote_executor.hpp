@@ -19,10 +19,11 @@ class RemoteExecutor final : public Executor {
   std::size_t sites() const override { return nodes_.size(); }
   Counts capacities(std::size_t site) const override;
   Verdict execute(Placement placement, const std::stop_token& stop) override;
+  BatchVerdicts execute_batch(const Batch& batch, const std::stop_token& stop) override;
   bool deserves_another_round() const override;
 
  private:
-  Job job_for(Test test);
+  Job job_for(const Batch& batch);
   bool fits_elsewhere(Placement placement) const;
   std::size_t count_living() const;
 

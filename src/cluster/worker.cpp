@@ -121,11 +121,15 @@ class Worker {
     if (!runner_) throw Error("a test came outside a round");
     std::shared_ptr<const Settings>& settings = known_settings_[job.settings];
     if (!settings) settings = std::make_shared<Settings>(decode_settings(job.settings));
-    job.test.settings = settings;
-    answer_later(number, [this, test = std::move(job.test), stop = round_stop_.get_token()] {
-      Verdict verdict = run(test, stop);
-      if (verdict.outcome.cause != Cause::none) sleep_seconds(doubt_seconds);
-      return Report{std::move(verdict), capacities()};
+    if (job.tests.empty()) throw Error("a job came without a test");
+    for (Test& test : job.tests) test.settings = settings;
+    answer_later(number, [this, own = std::move(job), stop = round_stop_.get_token()] {
+      BatchVerdicts verdicts = run(own, stop);
+      const auto has_cause = [](const auto& verdict) {
+        return verdict && verdict->outcome.cause != Cause::none;
+      };
+      if (std::ranges::any_of(verdicts, has_cause)) sleep_seconds(doubt_seconds);
+      return Report{std::move(verdicts), capacities()};
     });
   }
 
@@ -161,17 +165,24 @@ class Worker {
     return counts;
   }
 
-  Verdict run(const Test& test, const std::stop_token& stop) {
+  BatchVerdicts run(const Job& job, const std::stop_token& stop) {
+    const auto for_all = [&](const Verdict& verdict) {
+      return BatchVerdicts(job.tests.size(), verdict);
+    };
+    std::vector<const Test*> tests;
+    tests.reserve(job.tests.size());
+    for (const Test& test : job.tests) tests.push_back(&test);
     for (const double start = run_time(); !stop.stop_requested(); sleep_seconds(0.1)) {
       try {
-        return runner_->run(test, stop);
+        if (!tests.front()->as_case) return {runner_->run(*tests.front(), stop)};
+        return runner_->run_batch(tests, job.may_run_whole, {}, stop);
       } catch (const Shortage& error) {
-        if (run_time() > start + shortage_patience) return setup_failure(error);
+        if (run_time() > start + shortage_patience) return for_all(setup_failure(error));
       } catch (const std::exception& error) {
-        return failure(Cause::setup, error.what());
+        return for_all(failure(Cause::setup, error.what()));
       }
     }
-    return verdict_of(Status::not_run, "stopped before it ran");
+    return for_all(verdict_of(Status::not_run, "stopped before it ran"));
   }
 
   // The tests that a leaving worker ends have no verdict: other workers will run them.

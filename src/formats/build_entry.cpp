@@ -18,6 +18,10 @@ constexpr std::string_view refusal = "is the build folder that started this assa
 
 }  // namespace
 
+std::vector<const AnyKey*> case_keys() {
+  return {&core_keys.split, &core_keys.batch, &core_keys.arguments};
+}
+
 Test with_harness_timeout(Test test, double seconds) {
   if (!core_keys.timeout.is_set(*test.settings))
     core_keys.timeout.set(own_settings(test), std::max(seconds, 0.0));
@@ -31,6 +35,13 @@ Command entry_command(const Test& test, const Attempt& attempt, Texts argv, std:
   command.argv = std::move(argv);
   command.through_shell = false;
   return command;
+}
+
+CaseProgram entry_program(Command command, double timeout) {
+  Texts arguments(command.argv.begin() + 1, command.argv.end());
+  command.argv.resize(1);
+  std::string file = absolute_path(find_program(command), absolute_path(command.cwd));
+  return {std::move(file), std::move(command), std::move(arguments), timeout};
 }
 
 Verdict not_built(const std::string& file, std::string_view command) {

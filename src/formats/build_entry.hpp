@@ -5,12 +5,18 @@
 
 namespace assay {
 
+// For the FormatFacts of a build format that has program_of().
+std::vector<const AnyKey*> case_keys();
+
 // The test, with the timeout of its harness unless the user has set one.
 Test with_harness_timeout(Test test, double seconds);
 
 // The settings win over `cwd` and `env`.
 Command entry_command(const Test& test, const Attempt& attempt, Texts argv, std::string_view cwd,
                       EnvChanges env);
+
+// For Format::program_of(). `command` is the entry's whole one, which starts with the program.
+CaseProgram entry_program(Command command, double timeout);
 
 // `command` builds it.
 Verdict not_built(const std::string& file, std::string_view command);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
+#include <unordered_map>
 
 #include "formats/launch.hpp"
 #include "sys/file.hpp"
@@ -49,18 +49,18 @@ std::vector<std::size_t> running_order(const BuildFolder& folder) {
   return order;
 }
 
-void make_names_unique(std::vector<BuildEntry>& entries) {
-  std::map<std::string, std::size_t, std::less<>> uses;
-  for (const BuildEntry& entry : entries) uses.try_emplace(entry.name);
-  for (BuildEntry& entry : entries) {
-    std::size_t& count = uses.at(entry.name);
+}  // namespace
+
+void make_names_unique(std::span<std::string* const> names) {
+  std::unordered_map<std::string_view, std::size_t> uses(names.size());
+  for (const std::string* name : names) uses.try_emplace(*name);
+  for (std::string* name : names) {
+    std::size_t& count = uses.at(*name);
     if (++count == 1) continue;
-    while (uses.contains(fmt::format("{} ({})", entry.name, count))) ++count;
-    entry.name += fmt::format(" ({})", count);
+    while (uses.contains(fmt::format("{} ({})", *name, count))) ++count;
+    *name += fmt::format(" ({})", count);
   }
 }
-
-}  // namespace
 
 bool BuildFormat::reads(const Test& test, std::span<const std::string> paths) const {
   const std::string& folder = test.entry->file;
@@ -76,7 +76,10 @@ FoundFile folder_at(const std::string& path) {
 }
 
 void settle_entries(BuildFolder& folder) {
-  make_names_unique(folder.entries);
+  std::vector<std::string*> names;
+  names.reserve(folder.entries.size());
+  for (BuildEntry& entry : folder.entries) names.push_back(&entry.name);
+  make_names_unique(names);
   const std::vector<std::size_t> order = running_order(folder);
   std::vector<std::size_t> numbers(order.size());
   for (std::size_t number = 0; number < order.size(); ++number) numbers[order[number]] = number;

@@ -6,14 +6,17 @@
 
 namespace assay {
 
+class Lister;
+
 struct BuildEntry {
   std::string name;        // as its harness prints it
   std::string short_name;  // selects it too; may be empty
   std::string subfolder;   // that defines it; empty if its name tells, or at the top
   Texts labels;
-  std::string recipe;       // how to run it, in its format's own terms
-  Ties ties;                // its numbers are places in the list of entries
-  bool on_request = false;  // it runs only if its name or a label is asked for
+  std::string recipe;               // how to run it, in its format's own terms
+  Ties ties;                        // its numbers are places in the list of entries
+  bool on_request = false;          // it runs only if its name or a label is asked for
+  bool stands_for_unknown = false;  // it fails in the place of tests that could not be listed
 };
 
 // One that has been read.
@@ -60,6 +63,11 @@ class BuildFormat : public Format {
   // Called for every folder of a search. `folder.name` is empty.
   virtual Role role_of(const FoundFile& folder) const = 0;
 
+  // A file that stands for its folder, where a user names it. May be empty.
+  virtual std::string_view top_file() const { return {}; }
+  // Whether a program can be opened in place of a folder. It then has one entry, without a name.
+  virtual bool opens_programs() const { return false; }
+
   // If the folder holds sources for this build system, the command that configures them.
   virtual std::string_view configure_hint(const FoundFile& folder) const = 0;
 
@@ -70,13 +78,26 @@ class BuildFormat : public Format {
   virtual std::unique_ptr<BuildFolder> open(const std::string& folder, const std::string& flavour,
                                             const Warn& warn) const = 0;
 
+  // Whether an entry is no test yet, but a program that must be asked for its cases.
+  virtual bool holds_cases(const Test& /*entry*/) const { return false; }
+  // Each becomes an entry in its place. Called from many threads. An Error fails the entry.
+  virtual std::vector<BuildEntry> cases_of(const Test& /*entry*/, const Lister& /*lister*/) const {
+    return {};
+  }
+
+  // Whether the key `args` reaches an entry that does not run as a framework's case.
+  virtual bool takes_arguments() const { return false; }
+
   // What a program is made of is unknown, so any change outside the folder concerns its tests.
-  bool reads(const Test& test, std::span<const std::string> paths) const final;
+  bool reads(const Test& test, std::span<const std::string> paths) const override;
   std::vector<std::string> inputs(const Test& /*test*/) const final { return {}; }
 };
 
 // For role_of() and configure_hint(). `path` must outlive it.
 FoundFile folder_at(const std::string& path);
+
+// Adds " (2)" and so on to names that have come before.
+void make_names_unique(std::span<std::string* const> names);
 
 // Puts the entries in the order that one job would run them in, numbers them, and makes their names
 // unique. One that runs in turn gets its number as its phase. Throws Error if some wait for each

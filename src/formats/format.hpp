@@ -9,6 +9,7 @@
 #include "model/run_options.hpp"
 #include "model/verdict.hpp"
 #include "settings/core_keys.hpp"
+#include "sys/command.hpp"
 #include "sys/content.hpp"
 
 namespace assay {
@@ -28,6 +29,7 @@ struct FoundFile {
 enum class Claim { none, last_resort, by_being_named, by_neighbour, by_extension };
 
 class BuildFormat;
+class Framework;
 class Views;
 
 // What a machine holds for a whole run and shares out among the tests, such as a rack of boards.
@@ -70,6 +72,14 @@ struct Attempt {
   }
 };
 
+// How to start a program that may hold a framework's cases.
+struct CaseProgram {
+  std::string file;  // absolute; the one that would hold the framework
+  Command command;   // up to the program's name
+  Texts arguments;
+  std::optional<double> timeout;  // its harness's
+};
+
 // What a format says of itself.
 struct FormatFacts {
   std::string_view name;
@@ -100,6 +110,16 @@ class Format {
 
   // Null unless its tests are the entries of build folders.
   virtual const BuildFormat* as_build_format() const { return nullptr; }
+
+  // Null unless its tests are the cases of programs.
+  virtual const Framework* as_framework() const { return nullptr; }
+
+  // Nothing unless the test is just one program, and is judged by nothing but its exit code. Only
+  // then do the verdicts on its cases add up to its own.
+  virtual std::optional<CaseProgram> program_of(const Test& /*test*/,
+                                                const Attempt& /*attempt*/) const {
+    return std::nullopt;
+  }
 
   // Called for every file of a search, so it should go by names.
   virtual Claim claim(const FoundFile& /*file*/) const { return Claim::none; }

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "formats/all_formats.hpp"
+#include "formats/build_folder.hpp"
 #include "settings/toml_value.hpp"
 
 namespace assay {
@@ -17,6 +18,17 @@ std::span<const Format* const> all_formats() {
 #undef ASSAY_FORMAT
   };
   return formats;
+}
+
+std::span<const Framework* const> all_frameworks() {
+  static const std::vector<const Framework*> frameworks = [] {
+    std::vector<const Framework*> all;
+    for (const Format* format : all_formats()) {
+      if (const Framework* framework = format->as_framework()) all.push_back(framework);
+    }
+    return all;
+  }();
+  return frameworks;
 }
 
 const Format& default_format() { return golden_format(); }
@@ -102,6 +114,13 @@ std::string_view owner_of(const FoundFile& file, std::span<const std::string> va
       return owner;
   }
   return {};
+}
+
+bool is_top_file(std::string_view name) {
+  return std::ranges::any_of(all_formats(), [&](const Format* format) {
+    return format->as_build_format() != nullptr && !name.empty() &&
+           format->as_build_format()->top_file() == name;
+  });
 }
 
 bool marks_test_folder(std::string_view name) {

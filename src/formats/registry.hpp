@@ -35,6 +35,11 @@ std::string_view owner_of(const FoundFile& file, std::span<const std::string> va
 bool marks_test_folder(std::string_view name);
 
 // For a suite's file that no format claims.
+std::span<const Framework* const> all_frameworks();
+
 const Format& default_format();
+
+// See BuildFormat::top_file().
+bool is_top_file(std::string_view name);
 
 }  // namespace assay

@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include "formats/registry.hpp"
 #include "model/prerequisites.hpp"
 #include "report/page.hpp"
+#include "settings/core_keys.hpp"
 #include "store/history.hpp"
 #include "suite/affected.hpp"
+#include "sys/path.hpp"
 #include "vcs/checkout.hpp"
 
 namespace assay {
@@ -33,15 +36,26 @@ void warn_of_other_failures(History& history, std::span<const Test> tests) {
                    others.size() > 1 ? fmt::format("; so did {} more", others.size() - 1) : ""));
 }
 
-// Until a program is built, CMake lists one test that fails in place of all its cases.
-std::set<std::string> folders_with_placeholders(History& history, std::span<const Test> tests) {
-  std::set<std::string> folders;
-  if (std::ranges::none_of(tests, [](const Test& test) { return test.ties != nullptr; }))
-    return folders;
+// Tests that were unknown when something failed in their place: a program that could not be
+// listed, or the one test that CMake has for a program until it is built. It returns the last run
+// of each such failure, by the container and the start of the names that it stands for.
+std::map<std::pair<std::string, std::string>, std::uint64_t> failed_stand_ins(
+    History& history, std::span<const Test> tests) {
+  std::map<std::pair<std::string, std::string>, std::uint64_t> runs;
+  if (std::ranges::none_of(tests, [](const Test& test) { return test.ties || test.as_case; }))
+    return runs;
   for (const Test& test : history.failing_tests()) {
-    if (contains(test.id.name, "_NOT_BUILT")) folders.insert(test.id.file);
+    const std::string& name = test.id.name;
+    const std::vector<PastResult> last = history.results_of(test, 1);
+    const std::uint64_t run = last.empty() ? 0 : last.front().run.number;
+    const bool is_top = is_top_file(file_name(name));
+    const std::string start = is_top         ? name.substr(0, name.size() - file_name(name).size())
+                              : name.empty() ? ""
+                                             : name + ":";
+    runs[{test.id.file, contains(name, "_NOT_BUILT") ? "" : start}] =
+        contains(name, "_NOT_BUILT") ? 0 : run;
   }
-  return folders;
+  return runs;
 }
 
 }  // namespace
@@ -50,10 +64,19 @@ std::vector<Test> failed_last(std::span<const Test> tests, const std::string& st
   History history(state_folder);
   const std::vector<Past> pasts = history.pasts_of(tests);
   std::vector<bool> failed = history.left_undone(tests);
-  const std::set<std::string> unlisted = folders_with_placeholders(history, tests);
+  const auto stand_ins = failed_stand_ins(history, tests);
+  const auto was_stood_in_for = [&](const Test& test) {
+    for (auto each = stand_ins.lower_bound({test.id.file, ""});
+         each != stand_ins.end() && each->first.first == test.id.file; ++each) {
+      if (!test.id.name.starts_with(each->first.second)) continue;
+      const std::vector<PastResult> last = history.results_of(test, 1);
+      if (last.empty() || last.front().run.number < each->second) return true;
+    }
+    return false;
+  };
   for (std::size_t i = 0; i < tests.size(); ++i) {
-    failed[i] = failed[i] || pasts[i].status == Status::fail ||
-                (pasts[i].status == Status::not_run && unlisted.contains(tests[i].id.file));
+    failed[i] = failed[i] || pasts[i].status == Status::fail || is_unlisted(tests[i]) ||
+                was_stood_in_for(tests[i]);
   }
   if (std::ranges::count(failed, true) == 0) warn_of_other_failures(history, tests);
   return those_chosen(tests, failed);
@@ -74,7 +97,8 @@ std::vector<Test> concerned_by(std::span<const Test> tests, std::span<const std:
     bool traced = false;
     for (std::size_t i = 0; i < tests.size(); ++i) {
       chosen[i] = chosen[i] || affected[i];
-      traced = traced || (affected[i] && !tests[i].ties);  // any file concerns a build folder
+      traced = traced ||
+               (affected[i] && !tests[i].ties && !tests[i].as_case);  // any file concerns those
     }
     if (!traced) return {tests.begin(), tests.end()};
   }

@@ -12,6 +12,7 @@ namespace assay {
 // `index` is the test's place in the run's list.
 struct TestStarted {
   std::size_t index = 0;
+  std::optional<std::size_t> after;  // in a batch, the test that has made way for it
 };
 
 // The test will run again. The verdict is what counts if it does not get to.

@@ -66,6 +66,7 @@ ASSAY_FIELDS(ExpectedExit, code, any)
 ASSAY_FIELDS(Origin, value, place, beats_comments)
 ASSAY_FIELDS(Settings, root, suite, stage, values, origins, problem, abridged)
 ASSAY_FIELDS(ContainerEntry, file, name, line, text, short_name, labels)
+ASSAY_FIELDS(Case, framework, name, file, line, place, singling, disabled, family, siblings)
 ASSAY_FIELDS(DiffRow, expected_line, actual_line, expected, actual, changed, starts_hunk)
 ASSAY_FIELDS(TextDifference, expected_name, rows, removed, added, partial, diff_file)
 ASSAY_FIELDS(ByteDifference, expected_name, offset, expected_size, actual_size, expected, actual)
@@ -90,12 +91,13 @@ ASSAY_FIELDS(Shard, number, count, total, plan, places)
 
 // The bindings fail to compile as those of ASSAY_FIELDS do.
 inline void to_json(nlohmann::json& out, const Test& test) {
-  const auto& [id, path, format, variant, settings, entry, fileless, ties] = test;
+  const auto& [id, path, format, variant, settings, entry, fileless, ties, as_case] = test;
   const auto& [file, name, suite] = id;
   out = {{"id", {file, name, suite}}, {"path", path}, {"format", format}, {"variant", variant}};
   if (settings) out["settings"] = *settings;
   if (entry) out["entry"] = *entry;
   if (fileless) out["fileless"] = true;
+  if (as_case) out["case"] = *as_case;
 }
 
 inline void from_json(const nlohmann::json& in, Test& test) {
@@ -110,6 +112,7 @@ inline void from_json(const nlohmann::json& in, Test& test) {
       in.contains("settings") ? in["settings"].get<Settings>() : Settings{});
   if (in.contains("entry"))
     test.entry = std::make_shared<ContainerEntry>(in["entry"].get<ContainerEntry>());
+  if (in.contains("case")) test.as_case = std::make_shared<Case>(in["case"].get<Case>());
   test.fileless = test.entry && in.value("fileless", false);
 }
 

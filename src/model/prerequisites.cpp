@@ -12,9 +12,7 @@ TiedTests::TiedTests(std::size_t count, TestAt test_at)
   for (std::size_t i = 0; i < count; ++i) {
     const Test& test = test_at_(i);
     if (!test.ties) continue;
-    std::vector<std::size_t>& indexes = indexes_[listing_of(test)];
-    if (indexes.size() <= test.ties->number) indexes.resize(test.ties->number + 1, SIZE_MAX);
-    indexes[test.ties->number] = i;
+    indexes_[listing_of(test)].emplace(test.ties->number, i);
   }
 }
 
@@ -29,9 +27,10 @@ std::vector<std::size_t> TiedTests::of(std::size_t index, Relation relation) con
   const Test& test = test_at_(index);
   std::vector<std::size_t> found;
   if (!test.ties || (*test.ties.*relation).empty()) return found;
-  const std::vector<std::size_t>& indexes = indexes_.at(listing_of(test));
+  const auto& indexes = indexes_.at(listing_of(test));
   for (const std::size_t number : *test.ties.*relation) {
-    if (number < indexes.size() && indexes[number] != SIZE_MAX) found.push_back(indexes[number]);
+    for (auto [each, end] = indexes.equal_range(number); each != end; ++each)
+      found.push_back(each->second);
   }
   return found;
 }
@@ -57,8 +56,8 @@ void TiedTests::follow(std::initializer_list<Relation> relations, std::vector<bo
 void TiedTests::choose_forerunners(std::vector<bool>& chosen) const {
   for (const auto& [listing, indexes] : indexes_) {
     std::set<std::string> shared;
-    for (const std::size_t index : std::views::reverse(indexes)) {
-      if (index == SIZE_MAX || !test_at_(index).ties->used_to_be_alone) continue;
+    for (const auto& [number, index] : std::views::reverse(indexes)) {
+      if (!test_at_(index).ties->used_to_be_alone) continue;
       const Ties& ties = *test_at_(index).ties;
       Texts things(ties.alone ? 1 : 0, "alone");
       for (const std::string& lock : ties.locks) things.push_back("lock " + lock);

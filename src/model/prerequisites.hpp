@@ -37,7 +37,8 @@ class TiedTests {
 
   std::size_t count_;
   TestAt test_at_;
-  std::map<Listing, std::vector<std::size_t>> indexes_;  // by number; SIZE_MAX if it is not there
+  // By number. The cases of an entry that is split all have its number.
+  std::map<Listing, std::multimap<std::size_t, std::size_t>> indexes_;
 };
 
 // `chosen` runs parallel to `tests`.

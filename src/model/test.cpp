@@ -1,4 +1,6 @@
 #include "model/test.hpp"
+#include <algorithm>
+#include "model/text.hpp"
 
 namespace assay {
 
@@ -18,6 +20,10 @@ TestId id_from_text(std::string_view text, std::string_view suite) {
   if (!suite.empty() && consume(text, std::string(suite) + ":")) id.suite = suite;
   id.file = text;
   return id;
+}
+
+bool ContainerEntry::is_called(std::string_view wanted) const {
+  return name == wanted || std::ranges::count(split_words(short_name, "\n"), wanted) != 0;
 }
 
 std::string label(const Test& test) {

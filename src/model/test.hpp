@@ -25,6 +25,7 @@ struct Needs {
   std::vector<std::string> locks;  // these hold across machines
   bool alone = false;              // no other test runs meanwhile, on any machine
   std::string group;               // if not empty, all of that group run on one machine
+  std::size_t family = 0;          // if not 0, tests of that family may start as one batch
 };
 
 // A test that wants more of these than its machine has gets all that there are.
@@ -36,8 +37,27 @@ struct ContainerEntry {
   std::string name;  // FILE::NAME selects the test
   std::size_t line = 0;
   std::string text;        // whatever its format needs to know of it
-  std::string short_name;  // selects it too; may be empty
+  std::string short_name;  // selects it too, and may have several lines that each do
   Texts labels;            // the tags that its container gives it
+
+  bool is_called(std::string_view wanted) const;
+};
+
+// One case of a program that a framework such as GoogleTest runs.
+struct Case {
+  std::string framework;  // the name of its format
+  std::string name;       // as the framework has it, so two may share one
+  std::string file;       // that defines it, as the compiler named it; may be empty
+  std::size_t line = 0;
+  std::size_t place = 0;  // in the order of the program's own run
+  // If its name would select others too, what singles it out, in its framework's own terms.
+  Texts singling;
+  bool disabled = false;
+  // Cases of one family start in the same way, so they can share a process.
+  std::size_t family = 0;
+  // How many cases a whole run of its program has. 0 for an entry of a build folder that is just
+  // this case.
+  std::size_t siblings = 0;
 };
 
 // How a test of a build folder bears on the others there, as its harness has it. They are named by
@@ -89,6 +109,7 @@ struct Test {
   bool fileless = false;  // it is only a name and a command, and `path` is made of that name
   // Null unless it is in a build folder. Only the scheduler needs it, so it is not stored or sent.
   std::shared_ptr<const Ties> ties;
+  std::shared_ptr<const Case> as_case;  // null unless it runs as one. It is not stored
 };
 
 // The file that defines the test.

@@ -111,6 +111,9 @@ struct Verdict {
   bool stranded = false;        // it never began, since its machine had lost what it needs
 };
 
+// For each test of a batch. There is none for a test that is still to run.
+using BatchVerdicts = std::vector<std::optional<Verdict>>;
+
 // The message of a result that `run --accept` has put right.
 inline constexpr std::string_view accepted_message = "accepted";
 

@@ -41,6 +41,7 @@ void make_relative(Test& test, Verdict& verdict) {
 
 // Only a failure is ever looked at again with all of its settings.
 json stored_form(Test test, bool failed) {
+  test.as_case = nullptr;
   if (test.ties) {  // how to run it is read from its build folder each time
     const ContainerEntry& entry = *test.entry;
     test.entry = std::make_shared<ContainerEntry>(

@@ -43,9 +43,10 @@ std::optional<FileLine> changed_reference(const Verdict& verdict,
 }
 
 FileLine place_of(const Test& test, const Verdict& verdict, std::string_view explanation) {
-  if (test.fileless && test.entry->line == 0) return {};  // a build folder is in no repository
-  if (test.entry && test.entry->file == source_of(test))
-    return {test.entry->file, test.entry->line};
+  const bool is_entry = test.entry && test.entry->file == source_of(test);
+  // A build folder or a program is in no repository, but the source of a failed assertion is.
+  const bool is_built = is_entry && test.entry->line == 0;
+  if (is_entry && !is_built) return {test.entry->file, test.entry->line};
   for (const Difference& difference : verdict.differences) {
     const auto* text = std::get_if<TextDifference>(&difference);
     if (auto place = text != nullptr ? changed_reference(verdict, *text) : std::nullopt)
@@ -57,6 +58,7 @@ FileLine place_of(const Test& test, const Verdict& verdict, std::string_view exp
         return {std::move(file), fault->line};
     }
   }
+  if (is_built) return {};
   return {test.path, line_named(explanation, file_name(test.path)).value_or(1)};
 }
 

@@ -19,6 +19,7 @@ TerminalReport::TerminalReport(Page& page, std::span<const Test> tests, Terminal
 
 void TerminalReport::on(const Event& event) {
   if (const auto* started = std::get_if<TestStarted>(&event)) {
+    if (started->after) progress_.paused(*started->after);
     if (live_) progress_.started(started->index, run_time());
     if (!options_.run.interactive) return;
     page_.put("RUN   ", Ink::bold).line(label(tests_[started->index]));

@@ -4,6 +4,7 @@
 #include <span>
 #include <stop_token>
 
+#include <functional>
 #include "model/verdict.hpp"
 #include "run/queue.hpp"
 
@@ -11,6 +12,15 @@ namespace assay {
 
 // The site has lost what the test needs, so another must take it.
 class Displaced : public std::exception {};
+
+// Cases of one family that run in the place of one test.
+struct Batch {
+  std::vector<std::size_t> tests;  // in the order of the run's list
+  std::size_t site = 0;
+  bool may_run_whole = false;  // to explain a failure, their program may run all of its cases
+  std::function<void(std::size_t)>
+      on_running;  // told the place in `tests` of one that takes a while
+};
 
 class Executor {
  public:
@@ -29,6 +39,11 @@ class Executor {
   // Blocks until the test has ended, or soon after `stop` is requested. Called from many threads.
   // Shortage and Displaced put the test back in the queue; any other exception fails it.
   virtual Verdict execute(Placement placement, const std::stop_token& stop) = 0;
+
+  // The same for tests that run as cases. At least one gets a verdict, unless `stop` is requested.
+  virtual BatchVerdicts execute_batch(const Batch& /*batch*/, const std::stop_token& /*stop*/) {
+    throw Error("cases cannot run here");
+  }
 
   // Whether tests that this round left stranded may get to run in another.
   virtual bool deserves_another_round() const { return false; }

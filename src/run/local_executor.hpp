@@ -25,6 +25,12 @@ class LocalExecutor final : public Executor {
   Verdict execute(Placement placement, const std::stop_token& stop) override {
     return runner_->run(tests_[placement.test], stop);
   }
+  BatchVerdicts execute_batch(const Batch& batch, const std::stop_token& stop) override {
+    std::vector<const Test*> cases;
+    cases.reserve(batch.tests.size());
+    for (const std::size_t index : batch.tests) cases.push_back(&tests_[index]);
+    return runner_->run_batch(cases, batch.may_run_whole, batch.on_running, stop);
+  }
 
  private:
   std::span<const Test> tests_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cases/failed_cases.hpp"
 #include "formats/registry.hpp"
 #include "match/first_error.hpp"
 #include "run/excuses.hpp"
@@ -22,6 +23,11 @@ std::string contained(std::string_view path) {
     result += part;
   }
   return result;
+}
+
+void review(const Test& test, const Attempt& attempt, Verdict& verdict) {
+  apply_known_bug(test, attempt, verdict);
+  if (verdict.outcome.status == Status::fail) mark_first_errors(verdict);
 }
 
 }  // namespace
@@ -109,23 +115,36 @@ Attempt LocalRunner::attempt_for(const Test& test, const std::stop_token& stop) 
           .views = &views_};
 }
 
-Verdict LocalRunner::run_test(const Test& test, SuiteFixture* fixture,
-                              const std::stop_token& stop) try {
-  Attempt attempt = attempt_for(test, stop);
-  if (auto verdict = conditions_.check(test, attempt)) return std::move(*verdict);
-  const Format& format = format_named(test.format);
-  if (const std::optional<DeviceNeed> device_need = format.device_need(test)) {
+SuiteFixture* LocalRunner::fixture_of(const Test& test) {
+  const auto found = fixtures_.find(fixture_key(test));
+  return found != fixtures_.end() ? &found->second : nullptr;
+}
+
+// There is a verdict if the test is not to start.
+std::optional<Verdict> LocalRunner::prepare(const Test& test, SuiteFixture* fixture,
+                                            Attempt& attempt) {
+  if (auto verdict = conditions_.check(test, attempt)) return verdict;
+  if (const std::string& error = core_keys.listing_error.of(test); !error.empty())
+    return failure(Cause::setup, error);
+  if (const std::optional<DeviceNeed> device_need = format_named(test.format).device_need(test)) {
     const auto found = pools_.find(device_need->resource);
     if (found != pools_.end()) attempt.pool = found->second.get();
   }
   attempt.env = display_for(test);
-  if (auto verdict = fixture != nullptr ? fixture->prepare(attempt.env, stop) : std::nullopt)
-    return std::move(*verdict);
+  return fixture != nullptr ? fixture->prepare(attempt.env, attempt.stop) : std::nullopt;
+}
+
+Verdict LocalRunner::run_test(const Test& test, SuiteFixture* fixture,
+                              const std::stop_token& stop) try {
+  Attempt attempt = attempt_for(test, stop);
+  if (auto verdict = prepare(test, fixture, attempt)) return std::move(*verdict);
+  const Format& format = format_named(test.format);
   const double start = run_time();
   Verdict verdict = format.run(test, attempt);
   verdict.outcome.seconds = run_time() - start;
-  apply_known_bug(test, attempt, verdict);
-  if (verdict.outcome.status == Status::fail) mark_first_errors(verdict);
+  if (verdict.outcome.status == Status::fail && format.as_build_format() != nullptr)
+    name_failed_cases(verdict, test, all_frameworks());
+  review(test, attempt, verdict);
   folders_.give_back(std::string(folder_of(attempt.stem)), verdict.outcome.status == Status::fail);
   if (attempt.options->interactive && can_accept(verdict))
     verdict.doubt = "its output is that of an interactive run";
@@ -136,14 +155,56 @@ Verdict LocalRunner::run_test(const Test& test, SuiteFixture* fixture,
   return setup_failure(error);
 }
 
-Verdict LocalRunner::run(const Test& test, const std::stop_token& stop) {
-  const auto found = fixtures_.find(fixture_key(test));
-  SuiteFixture* fixture = found != fixtures_.end() ? &found->second : nullptr;
-  Verdict verdict = run_test(test, fixture, stop);
+BatchVerdicts LocalRunner::run_cases_of(const BatchRequest& request, SuiteFixture* fixture,
+                                        const std::stop_token& stop) try {
+  const Test& first = *request.tests.front();
+  Attempt attempt = attempt_for(first, stop);
+  if (const auto verdict = prepare(first, fixture, attempt))
+    return BatchVerdicts(request.tests.size(), verdict);
+  BatchVerdicts verdicts = run_cases(*format_named(first.as_case->framework).as_framework(),
+                                     format_named(first.format), request, attempt);
+  bool has_failure = false;
+  for (std::optional<Verdict>& verdict : verdicts) {
+    if (!verdict) continue;
+    review(first, attempt, *verdict);
+    has_failure = has_failure || verdict->outcome.status == Status::fail;
+  }
+  folders_.give_back(std::string(folder_of(attempt.stem)), has_failure);
+  return verdicts;
+} catch (const Shortage&) {
+  throw;
+} catch (const Error& error) {
+  return BatchVerdicts(request.tests.size(), setup_failure(error));
+}
+
+void LocalRunner::wind_up(const Test& test, SuiteFixture* fixture, Verdict& verdict) const {
   if (fixture != nullptr) fixture->finish_test();
   apply_ignore(test, verdict);
   verdict.outcome.node = setup_.host.node;
+}
+
+Verdict LocalRunner::run(const Test& test, const std::stop_token& stop) {
+  SuiteFixture* fixture = fixture_of(test);
+  Verdict verdict = run_test(test, fixture, stop);
+  wind_up(test, fixture, verdict);
   return verdict;
+}
+
+BatchVerdicts LocalRunner::run_batch(std::span<const Test* const> cases, bool may_run_whole,
+                                     const std::function<void(std::size_t)>& on_running,
+                                     const std::stop_token& stop) {
+  const Test& first = *cases.front();
+  BatchRequest request{cases, nullptr, on_running};
+  if (may_run_whole) {
+    const std::scoped_lock lock(whole_runs_mutex_);
+    request.whole = &whole_runs_[first.as_case->family];
+  }
+  SuiteFixture* fixture = fixture_of(first);
+  BatchVerdicts verdicts = run_cases_of(request, fixture, stop);
+  for (std::optional<Verdict>& verdict : verdicts) {
+    if (verdict) wind_up(first, fixture, *verdict);
+  }
+  return verdicts;
 }
 
 std::vector<Test> essentials(std::span<const Test> all, std::span<const std::size_t> round) {

@@ -5,6 +5,7 @@
 #include <set>
 #include <span>
 
+#include "cases/batch.hpp"
 #include "formats/views.hpp"
 #include "run/attempt_folders.hpp"
 #include "run/display.hpp"
@@ -36,6 +37,10 @@ class LocalRunner {
 
   // Called from many threads. Throws Shortage if the test should be tried again.
   Verdict run(const Test& test, const std::stop_token& stop);
+  // The same for cases of one family; see Batch.
+  BatchVerdicts run_batch(std::span<const Test* const> cases, bool may_run_whole,
+                          const std::function<void(std::size_t)>& on_running,
+                          const std::stop_token& stop);
 
  private:
   // The suite, the variant and the commands, which a build folder may bring along.
@@ -45,7 +50,12 @@ class LocalRunner {
   void open_pool_for(const Test& test, const std::stop_token& stop);
   Attempt attempt_for(const Test& test, const std::stop_token& stop);
   EnvChanges display_for(const Test& test);
+  SuiteFixture* fixture_of(const Test& test);
+  std::optional<Verdict> prepare(const Test& test, SuiteFixture* fixture, Attempt& attempt);
   Verdict run_test(const Test& test, SuiteFixture* fixture, const std::stop_token& stop);
+  BatchVerdicts run_cases_of(const BatchRequest& request, SuiteFixture* fixture,
+                             const std::stop_token& stop);
+  void wind_up(const Test& test, SuiteFixture* fixture, Verdict& verdict) const;
 
   RunnerSetup setup_;
   std::size_t round_;
@@ -60,6 +70,8 @@ class LocalRunner {
   std::map<FixtureKey, SuiteFixture> fixtures_;
   std::map<std::string, std::unique_ptr<DevicePool>> pools_;  // by resource
   std::map<std::string, std::string> lacks_;
+  std::mutex whole_runs_mutex_;
+  std::map<std::size_t, WholeRun> whole_runs_;  // by family
 };
 
 // The tests that a LocalRunner must know of beforehand.

@@ -37,6 +37,11 @@ TestNeeds::TestNeeds(std::span<const Test> tests) : tests_(tests) {
     const Test& test = tests[i];
     if (test.ties)
       visit_order_.try_emplace({test.settings->suite, test.variant}, visit_order_.size());
+    if (test.as_case && core_keys.serial.of(test)) {
+      const bool goes_on =
+          i != 0 && tests[i - 1].as_case && tests[i - 1].as_case->family == test.as_case->family;
+      turns_[i] = goes_on ? turns_.at(i - 1) : i;
+    }
     if (leaders[i] != i) tied_groups_[i] = tied_groups_[leaders[i]] = leaders[i];
   }
   std::map<std::string, std::vector<std::size_t>> writers;
@@ -72,6 +77,13 @@ Needs TestNeeds::of(std::size_t index, const Counts& most) const {
     needs.locks.push_back("file " + file->second);
 
   if (test.ties) add_ties(index, needs);
+  // The cases of a serial program take one turn, in which they run a batch at a time.
+  std::size_t turn = index;
+  if (test.as_case) needs.family = test.as_case->family;
+  if (test.as_case && core_keys.serial.of(settings)) {
+    turn = turns_.at(index);
+    needs.locks.push_back(fmt::format("family {}", needs.family));
+  }
   // Such a suite runs whole under one variant before it starts under the next.
   if (const auto unit = unit_order_.find({settings.suite, test.variant});
       unit != unit_order_.end()) {
@@ -81,10 +93,10 @@ Needs TestNeeds::of(std::size_t index, const Counts& most) const {
     if (has_fixture(test)) needs.group = std::to_string(unit->second);
     if (core_keys.serial.of(settings))
       needs.steps.push_back(
-          {fmt::format("stage {} {}", unit->second, settings.stage.value_or(0)), index});
+          {fmt::format("stage {} {}", unit->second, settings.stage.value_or(0)), turn});
     return needs;
   }
-  if (core_keys.serial.of(settings)) needs.steps.push_back({"suite " + settings.suite, index});
+  if (core_keys.serial.of(settings)) needs.steps.push_back({"suite " + settings.suite, turn});
   // One file's variants share its folder, and so whatever it writes there.
   if (!test.variant.empty())
     needs.steps.push_back({"file " + test.path + (test.entry ? test.entry->name : ""), index});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <random>
+#include "settings/core_keys.hpp"
 
 namespace assay {
 namespace {
@@ -32,9 +33,7 @@ void heed_harnesses(std::span<const Test> tests, std::size_t jobs,
                     std::vector<std::size_t>& order) {
   // Sorts those that count among the places that they have.
   const auto sort_some = [&](const auto& counts, const auto& key) {
-    const auto is_meant = [&](std::size_t index) {
-      return tests[index].ties && counts(*tests[index].ties);
-    };
+    const auto is_meant = [&](std::size_t index) { return counts(tests[index]); };
     std::vector<std::size_t> some;
     std::ranges::copy_if(order, std::back_inserter(some), is_meant);
     std::ranges::stable_sort(some, {}, key);
@@ -43,10 +42,14 @@ void heed_harnesses(std::span<const Test> tests, std::size_t jobs,
       if (is_meant(index)) index = *next++;
     }
   };
-  sort_some([](const Ties& /*ties*/) { return true; },
+  sort_some([](const Test& test) { return test.ties != nullptr; },
             [&](std::size_t index) { return -tests[index].ties->priority; });
-  sort_some([&](const Ties& ties) { return jobs == 1 || ties.alone || !ties.locks.empty(); },
-            std::identity());
+  sort_some(
+      [&](const Test& test) {
+        if (test.as_case && (jobs == 1 || core_keys.serial.of(test))) return true;
+        return test.ties && (jobs == 1 || test.ties->alone || !test.ties->locks.empty());
+      },
+      std::identity());
 }
 
 std::vector<std::size_t> shuffled_order(std::size_t count, std::uint64_t seed) {

@@ -14,7 +14,7 @@ void Queue::set_capacities(std::size_t site, const Counts& counts) {
 }
 
 Queue::Lane& Queue::lane_for(const Needs& needs) {
-  const auto key = std::tie(needs.resources, needs.locks, needs.alone, needs.group);
+  const auto key = std::tie(needs.resources, needs.locks, needs.alone, needs.group, needs.family);
   if (const auto known = lanes_.find(key); known != lanes_.end()) return known->second;
   Lane& lane = lanes_[key];
   lane.alone = needs.alone;
@@ -118,6 +118,17 @@ std::optional<Placement> Queue::take() {
   return Placement{test, site};
 }
 
+std::vector<std::size_t> Queue::take_company(std::size_t test,
+                                             const std::function<bool(std::size_t)>& admits) {
+  Lane* lane = tests_[test].lane;
+  std::vector<std::size_t> company;
+  for (; !lane->ready.empty() && admits(*lane->ready.begin());
+       lane->ready.erase(lane->ready.begin()))
+    company.push_back(*lane->ready.begin());
+  if (lane->ready.empty()) waiting_lanes_.erase(lane);
+  return company;
+}
+
 void Queue::release(Placement placement) {
   const Lane& lane = *tests_[placement.test].lane;
   for (const auto& [stocks, count] : lane.claims) (*stocks)[placement.site].used -= count;
@@ -128,10 +139,14 @@ void Queue::release(Placement placement) {
 
 void Queue::finish(Placement placement) {
   release(placement);
-  for (const std::size_t test : tests_[placement.test].followers) {
-    if (--tests_[test].awaited == 0) make_ready(test);
+  finish_company(placement.test);
+}
+
+void Queue::finish_company(std::size_t test) {
+  for (const std::size_t follower : tests_[test].followers) {
+    if (--tests_[follower].awaited == 0) make_ready(follower);
   }
-  for (Sequence* sequence : tests_[placement.test].sequences) {
+  for (Sequence* sequence : tests_[test].sequences) {
     if (--sequence->begin()->second.unfinished != 0) continue;
     sequence->erase(sequence->begin());
     open_first_stage(*sequence);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "model/test.hpp"
 
 namespace assay {
@@ -36,6 +37,13 @@ class Queue {
   std::optional<Placement> take();
   void finish(Placement placement);
   void put_back(Placement placement);  // it could not run after all
+
+  // Further tests of the family of one that has just been taken, which run in its place and need
+  // nothing of their own. They come in their order, for as long as `admits` agrees.
+  std::vector<std::size_t> take_company(std::size_t test,
+                                        const std::function<bool(std::size_t)>& admits);
+  void finish_company(std::size_t test);
+  void put_back_company(std::size_t test) { make_ready(test); }
 
  private:
   struct Stock {
@@ -90,7 +98,8 @@ class Queue {
   const Resource* cpus_ = &resource(cpu_resource);
   std::map<std::string, bool> held_locks_;
   std::map<std::string, Group> groups_;
-  std::map<std::tuple<Counts, std::vector<std::string>, bool, std::string>, Lane, std::less<>>
+  std::map<std::tuple<Counts, std::vector<std::string>, bool, std::string, std::size_t>, Lane,
+           std::less<>>
       lanes_;
   std::set<Lane*> waiting_lanes_;
   std::map<std::string, Sequence> sequences_;

@@ -6,6 +6,8 @@
 #include <numeric>
 
 #include <utility>
+#include "cases/batch.hpp"
+#include "formats/registry.hpp"
 #include "model/prerequisites.hpp"
 #include "run/excuses.hpp"
 #include "settings/core_keys.hpp"
@@ -19,6 +21,11 @@ constexpr std::chrono::milliseconds tick_interval(100);
 // Ticks for which a test waits, with no other running, for the machine to have room for it.
 constexpr int patience_in_shortage = 50;
 
+bool mixes_output(const Test& test) {
+  return !format_named(test.as_case->framework).as_framework()->report_start.empty() &&
+         !core_keys.batch.is_set(*test.settings) && !core_keys.serial.of(test);
+}
+
 }  // namespace
 
 Scheduler::Scheduler(std::span<const Test> tests, Executor& executor, EventStream& events,
@@ -30,8 +37,7 @@ Scheduler::Scheduler(std::span<const Test> tests, Executor& executor, EventStrea
       interruption_(std::move(interruption)),
       jobs_(options.interactive ? 1 : std::min(options.jobs, most_parallel_tests())),
       begun_(run_time()),
-      order_(tests.size()),
-      starts_(tests.size()) {
+      order_(tests.size()) {
   std::iota(order_.begin(), order_.end(), 0);
 }
 
@@ -108,7 +114,7 @@ void Scheduler::run_round(bool alone, bool ticks) {
   if (rest.stranded) rest.outcome.message = "no worker is left that could run it";
   for (std::size_t index = 0; index < tests_.size(); ++index) {
     if (purposes_[index] == Purpose::none) continue;
-    end_attempt(index, rest);
+    end_attempt(index, rest, {});
     events_.wait_for_room({});
   }
   if (begun) executor_.end_round();
@@ -116,6 +122,7 @@ void Scheduler::run_round(bool alone, bool ticks) {
 
 void Scheduler::fill_queue(bool alone) {
   queue_.emplace(executor_.sites());
+  batcher_.emplace(tests_, pasts_, queued_);
   for (const std::size_t index : queued_) {
     Needs needs = executor_.needs(index);
     needs.alone = needs.alone || alone;
@@ -191,41 +198,111 @@ void Scheduler::run_attempt(Placement place, std::unique_lock<std::mutex>& lock)
       return;
     }
   }
-  starts_[index] = {run_time() - begun_, ++start_count_, running_ > 1};
+  const Start start{run_time() - begun_, ++start_count_, running_ > 1};
   const std::optional<std::size_t> blocker = blocker_of(index);
-  if (purposes_[index] == Purpose::result) events_.publish(TestStarted{index});
+  batcher_->note_taken(index);
+  const std::vector<std::size_t> places = blocker ? std::vector{place.test} : take_batch(place);
+  const bool may_run_whole =
+      tests_[index].as_case && batcher_->is_whole_within(index, longest_whole_run);
+  if (const std::size_t first = queued_[places.front()]; purposes_[first] == Purpose::result)
+    events_.publish(TestStarted{first});
   lock.unlock();
 
   events_.wait_for_room(stop_.get_token());
-  const double start = run_time();
-  Verdict verdict;
+  const double begun = run_time();
+  BatchVerdicts verdicts;
   bool short_of_room = false;
   bool displaced = false;
   try {
-    verdict = blocker ? blocked_verdict(index, *blocker)
-                      : executor_.execute({index, place.site}, stop_.get_token());
+    verdicts = blocker ? BatchVerdicts{blocked_verdict(index, *blocker)}
+                       : execute(places, place.site, may_run_whole);
   } catch (const Displaced&) {
     displaced = true;
   } catch (const Shortage& error) {
     short_of_room = true;
-    verdict = setup_failure(error);
+    verdicts.assign(places.size(), setup_failure(error));
   } catch (const Error& error) {
-    verdict = setup_failure(error);
+    verdicts.assign(places.size(), setup_failure(error));
   } catch (const std::exception& error) {
-    verdict = failure(Cause::setup, error.what());
+    verdicts.assign(places.size(), failure(Cause::setup, error.what()));
   }
-  if (verdict.outcome.seconds == 0) verdict.outcome.seconds = run_time() - start;
+  const double seconds = run_time() - begun;
 
   lock.lock();
   if (displaced) take_stock(place.site);
   if (displaced || (short_of_room && wait_out_shortage(lock))) {
-    queue_->put_back(place);
-  } else {
-    if (!short_of_room) waits_alone_ = 0;
-    queue_->finish(place);
-    end_attempt(index, std::move(verdict));
+    verdicts.assign(places.size(), std::nullopt);
+  } else if (tests_[index].as_case) {
+    batcher_->learn(index, verdicts, seconds);
+  } else if (Outcome& outcome = verdicts.front()->outcome; outcome.seconds == 0) {
+    outcome.seconds = seconds;
   }
+  if (!displaced && !short_of_room) waits_alone_ = 0;
+  settle(places, place, std::move(verdicts), start);
   --running_;
+}
+
+// The places in the queue of the tests that run with this one, itself included, as they are listed.
+// A retry is to be free of other cases. So is a case whose output is wanted, where its framework
+// does not tell that from the others'.
+std::vector<std::size_t> Scheduler::take_batch(Placement place) {
+  const std::size_t index = queued_[place.test];
+  const Test& test = tests_[index];
+  const bool is_retry = open_.contains(index) && options_.repeat == 1;
+  if (!test.as_case || is_retry || options_.interactive || (options_.verbose && mixes_output(test)))
+    return {place.test};
+  const Needs needs = executor_.needs(index);
+  std::size_t slots = 0;
+  for (std::size_t site = 0; site < executor_.sites(); ++site)
+    slots += executor_.capacities(site).try_emplace(cpu_resource, slots_).first->second;
+  const auto admits = batcher_->filler_for(index, needs.alone || !needs.locks.empty() ? 1 : slots);
+  std::vector<std::size_t> places = queue_->take_company(place.test, [&](std::size_t other) {
+    return purposes_[queued_[other]] == purposes_[index] && admits(queued_[other]);
+  });
+  places.push_back(place.test);
+  std::ranges::sort(places, {}, [&](std::size_t each) { return queued_[each]; });
+  return places;
+}
+
+// The first test has had its TestStarted. The others get theirs here.
+BatchVerdicts Scheduler::execute(std::span<const std::size_t> places, std::size_t site,
+                                 bool may_run_whole) {
+  const std::size_t first = queued_[places.front()];
+  if (!tests_[first].as_case) return {executor_.execute({first, site}, stop_.get_token())};
+  Batch batch{.site = site, .may_run_whole = may_run_whole};
+  for (const std::size_t place : places) batch.tests.push_back(queued_[place]);
+  std::vector<bool> told(places.size(), purposes_[first] != Purpose::result);
+  told.front() = true;
+  std::size_t latest = first;
+  batch.on_running = [&](std::size_t member) {
+    if (told[member]) return;
+    told[member] = true;
+    events_.publish(TestStarted{batch.tests[member], std::exchange(latest, batch.tests[member])});
+  };
+  BatchVerdicts verdicts = executor_.execute_batch(batch, stop_.get_token());
+  for (std::size_t member = 0; member < places.size(); ++member) {
+    if (verdicts.at(member)) batch.on_running(member);
+  }
+  return verdicts;
+}
+
+// A test without a verdict goes back in the queue.
+void Scheduler::settle(std::span<const std::size_t> places, Placement first, BatchVerdicts verdicts,
+                       const Start& start) {
+  for (std::size_t member = 0; member < places.size(); ++member) {
+    const std::size_t index = queued_[places[member]];
+    const bool is_first = places[member] == first.test;
+    std::optional<Verdict>& verdict = verdicts[member];
+    if (!verdict) {
+      batcher_->note_put_back(index);
+      is_first ? queue_->put_back(first) : queue_->put_back_company(places[member]);
+      continue;
+    }
+    is_first ? queue_->finish(first) : queue_->finish_company(places[member]);
+    const Start own{start.time + verdict->outcome.started, start.number,
+                    start.crowded || places.size() > 1};
+    end_attempt(index, std::move(*verdict), own);
+  }
 }
 
 // A test that it relies on, and that has failed in this round. One that will run again comes last.
@@ -257,8 +334,7 @@ bool Scheduler::wait_out_shortage(std::unique_lock<std::mutex>& lock) {
   return true;
 }
 
-void Scheduler::end_attempt(std::size_t index, Verdict verdict) {
-  const Start start = std::exchange(starts_[index], {});
+void Scheduler::end_attempt(std::size_t index, Verdict verdict, const Start& start) {
   const Purpose purpose = std::exchange(purposes_[index], Purpose::none);
   Outcome& outcome = verdict.outcome;
   outcome.started = start.time;
@@ -282,6 +358,7 @@ void Scheduler::end_attempt(std::size_t index, Verdict verdict) {
 Series Scheduler::new_series(std::size_t index, const Start& start) const {
   const Ties* ties = tests_[index].ties.get();
   const bool disturbed = ties != nullptr && ties->used_to_be_alone && !options_.jobs_given &&
+                         !tests_[index].as_case &&
                          !(was_alone(start) && (ties->alone || start.number == index + 1));
   return {tests_[index], options_, disturbed ? 1U : 0U};
 }

@@ -7,6 +7,7 @@
 
 #include "model/history.hpp"
 #include "model/prerequisites.hpp"
+#include "run/batcher.hpp"
 #include "run/event_stream.hpp"
 #include "run/executor.hpp"
 #include "run/series.hpp"
@@ -50,9 +51,13 @@ class Scheduler {
   void work();
   void call_for_help();
   void run_attempt(Placement place, std::unique_lock<std::mutex>& lock);
+  std::vector<std::size_t> take_batch(Placement place);
+  BatchVerdicts execute(std::span<const std::size_t> places, std::size_t site, bool may_run_whole);
+  void settle(std::span<const std::size_t> places, Placement first, BatchVerdicts verdicts,
+              const Start& start);
   bool wait_out_shortage(std::unique_lock<std::mutex>& lock);
 
-  void end_attempt(std::size_t index, Verdict verdict);
+  void end_attempt(std::size_t index, Verdict verdict, const Start& start);
   std::optional<std::size_t> blocker_of(std::size_t index) const;
   Verdict blocked_verdict(std::size_t index, std::size_t blocker) const;
   std::optional<std::size_t> retry_awaited_by(std::size_t index, const Verdict& verdict) const;
@@ -85,12 +90,12 @@ class Scheduler {
   std::vector<std::size_t> stranded_;
   std::map<std::size_t, Verdict> second_looks_;
   std::vector<Purpose> purposes_;  // by test; `none` once its attempt has ended
-  std::vector<Start> starts_;      // by test
   std::vector<bool> failed_;       // by test, in this round
   std::size_t start_count_ = 0;
 
   std::vector<std::size_t> queued_;  // the tests, by their places in the queue
   std::optional<Queue> queue_;
+  std::optional<Batcher> batcher_;
   std::size_t slots_ = 0;
   std::size_t running_ = 0;
   std::size_t idle_ = 0;

@@ -33,7 +33,7 @@ void run_build(Command command, bool quietly = false) {
   const Ending ending =
       run_piped(command, {quietly ? appending_to(held) : show}, {.stop = supervisor.stop_token()});
   if (!ending.succeeded()) show(held);
-  if (supervisor.interruption() != 0) throw BuildInterrupted{supervisor.interruption()};
+  if (supervisor.interruption() != 0) throw Interrupted{supervisor.interruption()};
   if (!ending.succeeded())
     throw Error(fmt::format("the build failed, so no test ran: `{}` {}", clip(text, 300),
                             ending_text(ending)));

@@ -11,11 +11,6 @@ struct BuildRequest {
   std::size_t jobs = 0;  // 0 under a make that shares out the slots
 };
 
-// A signal ended the build.
-struct BuildInterrupted {
-  int signal = 0;
-};
-
 using TestFinder = std::function<std::vector<Test>(BuildFolders& folders)>;
 
 // Whether anything may get built.

@@ -31,6 +31,8 @@ bool has_tag(const Test& test, std::string_view tag) {
 
 bool opens_windows(const Test& test) { return is_among("gui", core_keys.tags.of(test)); }
 
+bool is_unlisted(const Test& test) { return core_keys.listing_error.is_set(*test.settings); }
+
 bool has_fixture(const Test& test) {
   return !core_keys.setup.of(test).empty() || !core_keys.teardown.of(test).empty();
 }

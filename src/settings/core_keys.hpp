@@ -7,6 +7,9 @@
 
 namespace assay {
 
+// The results of a batch are all in memory at once.
+inline constexpr std::uint64_t most_in_batch = 25'000;
+
 // Commands, paths and `env` are templates: they still hold their placeholders. An empty one means
 // the format's default.
 struct CoreKeys : KeyTable {
@@ -17,6 +20,13 @@ struct CoreKeys : KeyTable {
   Key<Texts> tags{*this, {"tags", read_list<read_string>}};
 
   Key<CommandLine> command{*this, {"command", read_command}};
+  Key<Texts> arguments{
+      *this,
+      {.name = "args",
+       .read = read_list<read_string>,
+       .flag = {"--arg", "WORD", "Pass this to programs of cases, as words after -- are",
+                KeyFlag::Takes::each},
+       .parse = as_list<parse_text>}};
   Key<std::string> cwd{*this, {"cwd", read_template}};
   Key<std::string> input{*this, {"stdin", read_template}};
   Key<EnvChanges> env{*this, {.name = "env", .read = read_variable, .by_member = true}};
@@ -41,6 +51,22 @@ struct CoreKeys : KeyTable {
        .read = read_retries,
        .flag = {"--retries", "N", "Run a failed test again, up to so many times"},
        .parse = parse_retries}};
+  Key<bool> split{*this,
+                  {.name = "split",
+                   .read = read_boolean,
+                   .flag = {"--split", "", "Run a build folder's framework programs case by case",
+                            KeyFlag::Takes::nothing},
+                   .parse = switch_on}};
+  Key<std::uint64_t> batch{
+      *this,
+      {.name = "batch",
+       .read = read_count,
+       .fallback = most_in_batch,
+       .flag = {"--batch", "N", "At most so many cases in one process; 1 gives each its own"},
+       .parse = parse_count}};
+  // It is set if the test fails in the place of others that could not be listed. If it is empty,
+  // the format says why.
+  Key<std::string> listing_error{*this, {"listing's error"}};
   Key<bool> isolate{*this, {"isolate", read_boolean}};
   Key<bool> piped{*this, {"capture", read_capture}};
   Key<bool> terminal{*this, {"terminal", read_boolean}};
@@ -87,6 +113,9 @@ Texts tags_of(const Test& test);
 
 // Only settings say so. To another harness, the label `gui` is a word like any other.
 bool opens_windows(const Test& test);
+
+// It stands for the cases of a program that could not be listed.
+bool is_unlisted(const Test& test);
 
 bool has_fixture(const Test& test);
 

@@ -7,6 +7,7 @@
 
 #include "model/wire.hpp"
 #include "store/schema.hpp"
+#include "sys/file.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -57,7 +58,7 @@ Recorder::~Recorder() {
 
 // Returns the number of the last run.
 std::uint64_t Recorder::read_pasts() {
-  make_state_folder(state_folder_);
+  make_untracked_folder(state_folder_);
   Database& database = database_.emplace(open_history(state_folder_));
   pasts_ = pasts_in(database, tests_);
   return database.number("SELECT max(id) FROM runs");

@@ -23,14 +23,6 @@ std::string lock_path(const std::string& state_folder, std::uint64_t number) {
 
 }  // namespace
 
-void make_state_folder(const std::string& state_folder) {
-  make_folders(state_folder);
-  // In a folder that holds other things, this file would hide those from git too.
-  if (list_folder(state_folder).empty()) {
-    write_all(create_file(join(state_folder, ".gitignore")).get(), "*\n");
-  }
-}
-
 RunFolder::RunFolder(const std::string& state_folder, std::uint64_t last_number, std::size_t kept) {
   try {
     create_in(state_folder, last_number, kept);

@@ -11,11 +11,8 @@ namespace assay {
 
 inline constexpr std::string_view default_state_folder = ".assay";
 
-// Makes it, so that it ignores itself in git.
-void make_state_folder(const std::string& state_folder);
-
 // The folder of the run that is starting. Making one removes the oldest of runs that have ended.
-// Call make_state_folder() first.
+// Call make_untracked_folder() first.
 class RunFolder {
  public:
   // Its number is above `last_number`. `kept` counts this folder too. If the state folder cannot be

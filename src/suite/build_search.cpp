@@ -28,7 +28,9 @@ std::vector<const BuildFormat*> build_formats(const Format* only) {
 const BuildFormat* build_format_at(const std::string& folder, const Format* only) {
   const FoundFile found = folder_at(folder);
   for (const BuildFormat* format : build_formats(only)) {
-    if (format->role_of(found) == FolderRole::top) return format;
+    if (format->role_of(found) == FolderRole::top ||
+        (format == only && format->opens_programs() && is_file(folder)))
+      return format;
   }
   return nullptr;
 }

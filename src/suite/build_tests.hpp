@@ -32,9 +32,12 @@ class BuildFolders {
 
 bool is_of_build_folder(const Test& test);
 
+// It has the settings of `container`, which is the folder or another entry of that.
+Test test_of(const BuildEntry& entry, const Test& container);
+
 // Throws Error if the folder cannot be read, or has no tests.
 void add_build_tests(const Project& project, const Selection& selection, const Test& container,
-                     std::vector<Candidate>& tests);
+                     BuildFolders& folders, std::vector<Candidate>& tests);
 
 // Throws Error if an override of a suite, all of whose build folders are listed, matches no test.
 void require_named_tests(const Project& project, std::span<const Candidate> files);

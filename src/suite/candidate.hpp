@@ -10,9 +10,10 @@ struct Candidate {
   bool guessed = false;   // only its name gave it its format
   bool listed = false;    // it is a test, and no container that is yet to be listed
   bool commented = true;  // as far as is known, its file may set keys
-  // Of a build folder. Either runs if it is named, or if another test needs it.
+  // Of a build folder or a program. Either runs if it is named, or if another test needs it.
   bool excluded = false;
   bool on_request = false;  // it also runs if a tag of it is asked for
+  bool named = false;       // on the command line
 };
 
 // For a format, which takes it for granted that it can warn.

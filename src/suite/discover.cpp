@@ -7,8 +7,10 @@
 #include "formats/build_entry.hpp"
 #include "formats/registry.hpp"
 #include "model/prerequisites.hpp"
+#include "settings/core_keys.hpp"
 #include "suite/build_search.hpp"
 #include "suite/build_tests.hpp"
+#include "suite/case_tests.hpp"
 #include "suite/comment_settings.hpp"
 #include "suite/idle_keys.hpp"
 #include "suite/path_argument.hpp"
@@ -33,6 +35,7 @@ struct LooseFile {
   std::string path;
   bool guessed = true;
   const Format* format = nullptr;
+  bool named = false;
 
   auto operator<=>(const LooseFile&) const = default;
 };
@@ -40,6 +43,13 @@ struct LooseFile {
 [[noreturn]] void throw_no_such_entry(const PathArgument& argument) {
   throw Error(fmt::format("{}: that {} has no such test; `assay list` shows them", argument.text,
                           is_folder(argument.path) ? "folder" : "file"));
+}
+
+// No name says what it is, so even a list of names must look into it.
+bool may_be_program(const Candidate& file) {
+  return file.guessed && file.test.format == default_format().name() &&
+         (file.named ||
+          default_format().claim(found_file_at(file.test.path, false)) == Claim::none);
 }
 
 // The suites' files come first. Those that the selection reaches are listed, and only then are
@@ -59,11 +69,13 @@ class Discovery {
       arguments.push_back(path_argument_of(path, project_.root));
     list_reached(arguments);
     require_named_tests(project_, files_);
+    add_wanted_cases(arguments, 0);
     chosen_.assign(files_.size(), arguments.empty());
     for (const PathArgument& argument : arguments) choose_or_search(argument);
     if (arguments.empty() && project_.suites.empty()) choose_or_search({".", "", start_folder()});
     add_found();
     narrow();
+    require_argument_takers();
     if (selection_.warn) warn_of_idle_keys();
 
     std::vector<Test> tests;
@@ -98,7 +110,8 @@ class Discovery {
 
   // Whether the argument selects the test. One that names it also overrules its exclusion.
   static bool selects(const PathArgument& target, Candidate& file) {
-    if (!target.covers(file.test)) return false;
+    if (!target.covers(file.test) && !(is_unlisted(file.test) && target.may_lie_in(file.test)))
+      return false;
     if (!target.entry.empty()) file.excluded = file.on_request = false;
     return true;
   }
@@ -109,15 +122,17 @@ class Discovery {
 
   void list(Candidate file, std::vector<Candidate>& tests) {
     if (file.listed) return tests.push_back(std::move(file));
+    if (!is_of_build_folder(file.test) &&
+        (wants_comments() || forced_ != nullptr || may_be_program(file)))
+      examine(file, selection_.warn);
     if (is_of_build_folder(file.test)) {
       if (is_already_running(file.test.path)) {
         running_folder_ = file.test.path;
       } else if (!selection_.files_only) {
-        add_build_tests(project_, selection_, file.test, tests);
+        add_build_tests(project_, selection_, file.test, folders_, tests);
       }
       return;
     }
-    if (wants_comments() || forced_ != nullptr) examine(file, selection_.warn);
     add_listed(std::move(file), tests, selection_.warn);
   }
 
@@ -128,6 +143,7 @@ class Discovery {
       for (const PathArgument& argument : arguments) {
         if (!argument.reaches(file.test)) continue;
         reached[i] = true;
+        file.named = file.named || file.test.path == argument.path;
         if (forced_ == nullptr || file.test.path != argument.path || is_of_build_folder(file.test))
           continue;
         file.guessed = false;
@@ -144,6 +160,44 @@ class Discovery {
       } else {
         files_.push_back(std::move(all[i]));
       }
+    }
+  }
+
+  // Only programs that the arguments lead to are started.
+  void add_wanted_cases(std::span<const PathArgument> arguments, std::size_t first) {
+    std::vector<bool> wanted(files_.size());
+    for (std::size_t i = first; i < files_.size(); ++i) {
+      const Candidate& file = files_[i];
+      const bool is_usual = !file.excluded && (!file.on_request || !selection_.tags.empty());
+      const auto leads_to_it = [&](const PathArgument& argument) {
+        return argument.names_case_of(file.test) ||
+               (argument.covers(file.test) && (is_usual || !argument.entry.empty()));
+      };
+      wanted[i] = wants_suite(file.test) &&
+                  (forced_ == nullptr || file.test.format == forced_->name()) &&
+                  (arguments.empty() ? is_usual : std::ranges::any_of(arguments, leads_to_it));
+    }
+    if (first == 0) choose_earlier(wanted);
+    add_cases(project_, selection_, arguments, folders_, wanted, files_);
+  }
+
+  // They would be dropped without a word.
+  void require_argument_takers() const {
+    Settings flagged;
+    lay(selection_.flags, flagged);
+    const Texts& words = core_keys.arguments.of(flagged);
+    for (std::size_t i = 0; i < files_.size() && !words.empty(); ++i) {
+      const Test& test = files_[i].test;
+      const BuildFormat* build = format_named(test.format).as_build_format();
+      const bool takes_them = test.as_case || format_named(test.format).as_framework() != nullptr ||
+                              is_unlisted(test) || (build != nullptr && build->takes_arguments());
+      if (chosen_[i] && takes_them) return;
+    }
+    if (!words.empty()) {
+      throw Error(
+          fmt::format("{}: no such file or folder, and no selected test takes arguments; "
+                      "only programs that run case by case do",
+                      words.front()));
     }
   }
 
@@ -187,13 +241,17 @@ class Discovery {
     TestMaker maker(project_, nullptr, selection_);
     std::vector<Candidate> variants;
     for (std::size_t i = 0; i < found_.size(); ++i) {
-      const auto& [path, guessed, format] = found_[i];
+      const auto& [path, guessed, format, named] = found_[i];
       if (i != 0 && path == found_[i - 1].path) continue;
       variants.clear();
       maker.add(path, *format, guessed, variants);
-      for (Candidate& file : variants) list(std::move(file), files_);
+      for (Candidate& file : variants) {
+        file.named = named;
+        list(std::move(file), files_);
+      }
     }
     settle_listed_files(files_, first);
+    if (files_.size() > first) add_wanted_cases(searched_, first);
     chosen_.resize(files_.size(), true);
     if (takes_part_of_build_ ||
         !std::ranges::all_of(searched_, &std::string::empty, &PathArgument::entry))
@@ -215,9 +273,9 @@ class Discovery {
     const auto tagged = [&](const std::string& tag) { return has_tag(test, tag); };
     return (forced_ == nullptr || test.format == forced_->name()) && wants_suite(test) &&
            // A test whose settings are broken may well have had the tag.
-           (selection_.tags.empty() || test.settings->problem ||
+           (selection_.tags.empty() || test.settings->problem || is_unlisted(test) ||
             std::ranges::any_of(selection_.tags, tagged)) &&
-           (!filter || filter->found_in(test.id.text()));
+           (!filter || is_unlisted(test) || filter->found_in(test.id.text()));
   }
 
   void lay_comments(Candidate& file) const {
@@ -309,12 +367,15 @@ class Discovery {
                       "fits no format; --format gives it one",
                       target.text));
     }
-    found_.push_back({target.path, forced_ == nullptr, format});
+    found_.push_back({target.path, forced_ == nullptr, format, true});
   }
 
   const Project& project_;
   const Selection& selection_;
   const Format* forced_;
+  BuildFolders own_folders_;
+  BuildFolders& folders_ =
+      selection_.build_folders != nullptr ? *selection_.build_folders : own_folders_;
   std::vector<Candidate> files_;  // all of the suites', and then those that were found
   std::vector<bool> chosen_;      // parallel to them
   std::vector<PathArgument> searched_;

@@ -16,6 +16,7 @@ struct Selection {
   std::vector<std::string> variants;  // each test once for each
   Layer flags;                        // the strongest settings
   std::string state_folder;           // never searched
+  std::size_t jobs = 0;               // programs to list at once, if that is more than the cores
   bool names_only = false;            // the tests' own files need not be read for their settings
   bool files_only = false;            // no build folder is read
   BuildFolders* build_folders = nullptr;  // if given, it keeps those that are read

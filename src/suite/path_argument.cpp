@@ -12,8 +12,7 @@ namespace assay {
 namespace {
 
 bool is_entry(const ContainerEntry& entry, std::string_view wanted) {
-  return entry.name == wanted || entry.short_name == wanted ||
-         (entry.line != 0 && std::to_string(entry.line) == wanted);
+  return entry.is_called(wanted) || (entry.line != 0 && std::to_string(entry.line) == wanted);
 }
 
 // Takes off "::NAME", or ":LINE" as messages have it.
@@ -23,8 +22,8 @@ std::string take_entry(std::string_view& argument) {
     mark = argument.find_last_not_of("0123456789");
     if (mark == std::string_view::npos || argument[mark] != ':') return {};
   }
-  std::string entry(
-      argument.substr(std::min(argument.find_first_not_of(':', mark), argument.size())));
+  std::string entry(argument.substr(
+      mark + (argument.substr(mark).starts_with(entry_mark) ? entry_mark.size() : 1)));
   argument = argument.substr(0, mark);
   return entry;
 }
@@ -44,6 +43,18 @@ bool PathArgument::covers(const Test& test) const {
                                              is_entry(*test.entry, entry)));
 }
 
+bool PathArgument::names_case_of(const Test& test) const {
+  if (entry.empty() || source_of(test) != path || !reaches(test)) return false;
+  return !test.entry || test.entry->name.empty() || entry.starts_with(test.entry->name + ":");
+}
+
+bool PathArgument::may_lie_in(const Test& test) const {
+  if (names_case_of(test)) return true;
+  const std::string_view name = test.id.name;
+  return test.entry && is_top_file(file_name(name)) && reaches(test) &&
+         entry.starts_with(name.substr(0, name.size() - file_name(name).size()));
+}
+
 PathArgument path_argument_of(const std::string& argument, const std::string& root) {
   PathArgument target{.text = argument, .path = absolute_path(argument)};
   std::string_view rest = argument;
@@ -59,7 +70,8 @@ PathArgument path_argument_of(const std::string& argument, const std::string& ro
   if (rest.empty() || !exists(target.path)) {
     throw Error(fmt::format("{}: no such file or folder", argument));
   }
-  if (marks_test_folder(file_name(target.path))) target.path = std::string(folder_of(target.path));
+  if (marks_test_folder(file_name(target.path)) || is_top_file(file_name(target.path)))
+    target.path = std::string(folder_of(target.path));
   // The root has its links resolved, so a path that reaches it through one must too.
   if (!is_within(target.path, root)) {
     const std::string real =

@@ -14,6 +14,10 @@ struct PathArgument {
   bool covers(const Test& test) const;
   // The same, whatever `entry` says: a container that it reaches must be listed.
   bool reaches(const Test& test) const;
+  // Whether `entry` could be a case of the test, which is then to be asked for those.
+  bool names_case_of(const Test& test) const;
+  // For a test that stands for unknown ones: whether it could name one of those.
+  bool may_lie_in(const Test& test) const;
 };
 
 // Throws Error if there is no such path.

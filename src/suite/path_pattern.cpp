@@ -40,8 +40,16 @@ bool PathPattern::names(const Test& test) const {
   if (entry.name == whole_ || (is_plain() && covers(test.path))) return true;
   if (has_names_ && entry.file != base_) return false;
   if (!name_glob_) name_glob_.emplace(without_slashes(name_));
-  return entry.name == name_ || entry.short_name == name_ ||
-         name_glob_->matches(without_slashes(entry.name));
+  return entry.is_called(name_) || name_glob_->matches(without_slashes(entry.name));
+}
+
+bool PathPattern::may_name_case_of(const Test& test) const {
+  if (has_names_ && source_of(test) != base_) return false;
+  if (!test.entry || test.entry->name.empty()) return has_names_ || test.entry != nullptr;
+  const std::size_t wildcard = first_wildcard(name_);
+  return name_.starts_with(test.entry->name + ":") ||
+         (wildcard != std::string::npos && contains(name_.substr(wildcard), ':') &&
+          test.entry->name.starts_with(name_.substr(0, wildcard)));
 }
 
 bool PathPattern::covers(std::string_view path) const {

@@ -17,7 +17,11 @@ class PathPattern {
   // For a test of a build folder: whether it is FOLDER::NAME or just NAME, with a glob for the
   // name, or a plain path that holds the test.
   bool names(const Test& test) const;
+  // Whether it may name cases of the test, if that turns out to have some.
+  bool may_name_case_of(const Test& test) const;
   bool has_names() const { return has_names_; }  // it is FOLDER::NAME, and lead() is that folder
+
+  const std::string& name() const { return name_; }
 
   // Whether it could cover anything in that file or folder.
   bool may_reach(std::string_view path) const {

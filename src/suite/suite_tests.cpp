@@ -45,7 +45,7 @@ void make_fileless(Test& test, const NamedTest& named) {
 }
 
 // Null unless the suite's `format` is that of build folders.
-const Format* given_build_format(const Suite& suite) {
+const BuildFormat* given_build_format(const Suite& suite) {
   Settings settings;
   lay(suite.section.layer, settings);
   const std::string& name = core_keys.format.of(settings);
@@ -55,8 +55,14 @@ const Format* given_build_format(const Suite& suite) {
 FoundFiles files_of(const Suite& suite, const Project& project, const Selection& selection) {
   FoundFiles files;
   FoundFiles builds;
-  const Format* given = given_build_format(suite);
+  const BuildFormat* of_suite = given_build_format(suite);
   for (const PlacedPattern& each : suite.section.tests) {
+    if (each.pattern.is_plain() && is_top_file(file_name(each.pattern.lead())))
+      each.fail(
+          fmt::format("name the folder of a {}, and not the file", file_name(each.pattern.lead())));
+    const bool is_program =
+        of_suite != nullptr && of_suite->opens_programs() && !each.pattern.is_plain_folder();
+    const Format* given = is_program ? nullptr : of_suite;
     const auto add_build = [&] {
       const std::string& folder = each.pattern.lead();
       if (!each.pattern.is_plain()) return false;
@@ -71,7 +77,7 @@ FoundFiles files_of(const Suite& suite, const Project& project, const Selection&
     // A folder is searched as on the command line. A glob takes any file but a test's reference.
     const bool search = each.pattern.is_plain_folder();
     each.pattern.for_each_file(selection.state_folder, [&](FoundFile file) {
-      if (each.pattern.has_names()) return;
+      if (each.pattern.has_names() && each.pattern.is_plain_folder()) return;
       file.globbed = !search;
       file.warn = selection.warn;
       const Format* format = format_claiming(file);
@@ -83,9 +89,7 @@ FoundFiles files_of(const Suite& suite, const Project& project, const Selection&
       files.emplace(join(file.folder, file.name),
                     SuiteFile{format != nullptr ? format : &default_format()});
     });
-    if (!matched && !add_build()) {
-      each.fail(fmt::format(R"(in the suite "{}", "{}" matches no test)", suite.name, each.text));
-    }
+    if (!matched && !add_build()) throw_idle_pattern(suite, each);
   }
   for (const PlacedPattern& each : suite.section.exclude) {
     for (const auto file : covered_by(each.pattern, files)) files.erase(file);
@@ -114,7 +118,8 @@ void assign_overrides(const Suite& suite, FoundFiles& files) {
   for (const Section& section : suite.overrides) {
     for (const PlacedPattern& each : section.tests) {
       const std::vector<FoundFiles::iterator> covered = covered_by(each.pattern, files);
-      if (covered.empty() && !has_builds) throw_idle_override(suite, each);
+      const bool names_cases = each.pattern.has_names() && files.contains(each.pattern.lead());
+      if (covered.empty() && !has_builds && !names_cases) throw_idle_override(suite, each);
       for (const auto file : covered) {
         if (is_build(*file)) continue;
         std::vector<const Section*>& own = file->second.role.overrides;
@@ -208,6 +213,10 @@ void TestMaker::add(const std::string& path, const Format& format, bool guessed,
     if (std::find(variants.begin(), variant, *variant) != variant) continue;  // named twice
     add_variant(*variant, settings_for(sections, *variant, stage));
   }
+}
+
+void throw_idle_pattern(const Suite& suite, const PlacedPattern& pattern) {
+  pattern.fail(fmt::format(R"(in the suite "{}", "{}" matches no test)", suite.name, pattern.text));
 }
 
 void throw_idle_override(const Suite& suite, const PlacedPattern& pattern) {

@@ -39,6 +39,7 @@ class TestMaker {
       shared_;
 };
 
+[[noreturn]] void throw_idle_pattern(const Suite& suite, const PlacedPattern& pattern);
 [[noreturn]] void throw_idle_override(const Suite& suite, const PlacedPattern& pattern);
 
 // All of them, whatever paths are selected. Throws Error if a glob matches nothing.

@@ -3,9 +3,15 @@
 
 #include <span>
 
+#include <sys/types.h>
 #include "model/settings.hpp"
 
 namespace assay {
+
+struct Account {
+  uid_t user = 0;
+  gid_t group = 0;
+};
 
 struct Command {
   std::vector<std::string> argv;
@@ -20,6 +26,8 @@ struct Command {
   bool through_shell = false;
   // If given, it runs a script that has no #! line.
   std::string script_shell;
+  std::optional<mode_t> umask;
+  std::optional<Account> account;  // only root can start a program as another
 
   void set_script(std::string script) {
     argv = {"/bin/sh", "-c", std::move(script)};

@@ -120,6 +120,12 @@ void make_folders(const std::string& path) {
   if (error) throw_errno("make the folder", shown_path(path), error.value());
 }
 
+void make_untracked_folder(const std::string& path) {
+  make_folders(path);
+  // In a folder that holds other things, this file would hide those from git too.
+  if (list_folder(path).empty()) write_all(create_file(join(path, ".gitignore")).get(), "*\n");
+}
+
 std::string make_temporary_folder(std::string_view name_start) {
   std::string path =
       absolute_path((std::filesystem::temp_directory_path() / name_start).string() + "XXXXXX");

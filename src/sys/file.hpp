@@ -33,6 +33,8 @@ std::string read_file(const std::string& path);
 std::string read_all(int fd, std::string_view name);
 
 void make_folders(const std::string& path);
+// The same for a folder that is to ignore itself in git.
+void make_untracked_folder(const std::string& path);
 
 // A new one, under $TMPDIR.
 std::string make_temporary_folder(std::string_view name_start = "assay-");

@@ -1,6 +1,8 @@
 // Does several things at once that mostly wait.
 #pragma once
 
+#include <algorithm>
+#include <atomic>
 #include <functional>
 #include <future>
 #include <vector>
@@ -14,6 +16,15 @@ inline void in_parallel(std::size_t count, const std::function<void(std::size_t)
     others.push_back(std::async(std::launch::async, action, i));
   if (count != 0) action(0);
   for (std::future<void>& other : others) other.get();
+}
+
+// The same, with at most `threads` calls at a time.
+inline void in_parallel(std::size_t count, std::size_t threads,
+                        const std::function<void(std::size_t)>& action) {
+  std::atomic<std::size_t> next = 0;
+  in_parallel(std::min(count, threads), [&](std::size_t /*thread*/) {
+    for (std::size_t i = next++; i < count; i = next++) action(i);
+  });
 }
 
 }  // namespace assay

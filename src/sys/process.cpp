@@ -82,13 +82,16 @@ Ending see_to_end(const Command& command, Child& child, Capture& capture, const 
   std::optional<StopAlarm> alarm;  // most tests are over before they would need one
   for (int ms = 5; !capture.pump(child.fd(), ms, alarm ? alarm->fd() : -1);) {
     if (!alarm) alarm.emplace(limits.stop);
+    if (limits.on_tick) limits.on_tick();
     if (limits.new_deadline != nullptr) deadline = limits.new_deadline->value_or(deadline);
-    ms = static_cast<int>(std::clamp(1000 * (deadline - run_time()), 1.0, 1000.0));
+    ms = static_cast<int>(
+        std::clamp(1000 * (deadline - run_time()), 1.0, limits.on_tick ? 20.0 : 1000.0));
     if (limits.stop.stop_requested()) return cut_short(Ending::Kind::stopped);
     if (capture.size() > limits.max_output) return cut_short(Ending::Kind::flooded);
     if (run_time() >= deadline) return cut_short(Ending::Kind::timed_out);
   }
   Ending ending = ending_of(child.reap());
+  if (limits.ends_group) child.signal(SIGKILL);
 
   const double last_moment = limits.timeout > 0 ? deadline : run_time() + longest_linger;
   double patience = run_time() + linger_seconds;

@@ -20,9 +20,12 @@ struct Limits {
   std::function<bool()> was_interrupted;
   // If given, and once it holds a run_time(), that is when the time is up.
   const std::optional<double>* new_deadline = nullptr;
-  // What it gets then, and the seconds until SIGKILL.
+  // If given, it is called every few milliseconds while the process runs.
+  std::function<void()> on_tick;
+  // What it gets when the time is up, and the seconds until SIGKILL.
   int timeout_signal = SIGTERM;
   double timeout_grace = kill_grace;
+  bool ends_group = false;  // what it leaves in its process group is killed as soon as it has ended
 };
 
 struct Ending {

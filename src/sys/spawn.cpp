@@ -9,6 +9,8 @@
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include "model/diagnostic.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -69,6 +71,12 @@ bool take_place(const Command& command, int out, int terminal) {
   return setpgid(0, 0) == 0;
 }
 
+// The C library's own functions would change every thread of assay too.
+bool take_account(const Account& account) {
+  return syscall(SYS_setgroups, 1, &account.group) == 0 &&
+         syscall(SYS_setgid, account.group) == 0 && syscall(SYS_setuid, account.user) == 0;
+}
+
 // Runs in the child while that shares assay's memory, so it makes system calls only. Returns only
 // if one fails.
 void become(const Image& image, const Command& command, const std::array<int, 3>& streams,
@@ -78,6 +86,8 @@ void become(const Image& image, const Command& command, const std::array<int, 3>
     if (streams[number] >= 0 && dup2(streams[number], number) < 0) return;
   }
   if (!command.cwd.empty() && chdir(command.cwd.c_str()) != 0) return;
+  if (command.umask) umask(*command.umask);
+  if (command.account && !take_account(*command.account)) return;
   const struct sigaction by_default{};
   for (int signal = 1; signal < NSIG; ++signal) {
     const bool shares_nohup = signal == SIGHUP && command.foreground;

@@ -28,6 +28,7 @@ class Spool {
   }
   bool empty() const { return size_ == 0; }
   std::string_view end() const { return recent_; }
+  bool is_short() const { return recent_.size() == size_; }  // end() is all of it
 
   // Keeps the whole on disk, and returns its end.
   Excerpt save(std::string name);

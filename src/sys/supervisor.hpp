@@ -16,6 +16,11 @@ namespace assay {
 // What a shell would report had the signal ended assay.
 constexpr int exit_code_after(int signal) { return 128 + signal; }
 
+// A signal ended the work that comes before the tests, such as a build.
+struct Interrupted {
+  int signal = 0;
+};
+
 // Make one, before any other thread. The first SIGINT, SIGTERM, SIGHUP or SIGQUIT asks the run to
 // stop, the second kills the tests, and the third ends assay. SIGTSTP suspends the tests with it.
 class Supervisor {

@@ -74,7 +74,7 @@ TEST_F(Store, SetsADamagedFileAsideAndStartsAnew) {
 }
 
 TEST_F(Store, KeepsNothingOfATransactionThatFails) {
-  make_state_folder(state_);
+  make_untracked_folder(state_);
   Database database = open_history(state_);
   const auto change = [&] {
     database.execute("INSERT INTO plans (run, tests) VALUES (1, '[]')");

@@ -7,6 +7,7 @@
 #include "formats/automake/automake_entries.hpp"
 #include "formats/automake/automake_run.hpp"
 #include "formats/automake/helpers.hpp"
+#include "formats/build_entry.hpp"
 #include "formats/launch.hpp"
 #include "formats/staleness.hpp"
 #include "sys/content.hpp"
@@ -134,13 +135,17 @@ class AutomakeFolder final : public BuildFolder {
 
 class AutomakeFormat final : public BuildFormat {
  public:
-  AutomakeFormat() : BuildFormat({.name = "automake"}) {}
+  AutomakeFormat() : BuildFormat({.name = "automake", .optional_keys = case_keys()}) {}
 
   Role role_of(const FoundFile& folder) const override {
     const auto holds = [&](const char* name, std::string_view text, std::uint64_t within) {
       const std::string path = join(folder.folder, name);
       return is_file(path) && contains(Content::of_file(path).read(0, within), text);
     };
+    // Such a project runs kyua from a rule of its own.
+    if (folder.beside("Kyuafile") && !holds("Makefile", "\nTESTS =", 16 * mebibyte) &&
+        !holds("Makefile", "\nSUBDIRS =", 16 * mebibyte))
+      return Role::none;
     for (const char* name : {"config.status", "config.log"}) {
       if (folder.beside(name))
         return holds(name, "AUTOMAKE", 16 * mebibyte) ? Role::top : Role::none;
@@ -162,6 +167,10 @@ class AutomakeFormat final : public BuildFormat {
 
   Verdict run(const Test& test, const Attempt& attempt) const override {
     return run_automake_entry(test, attempt);
+  }
+
+  std::optional<CaseProgram> program_of(const Test& test, const Attempt& attempt) const override {
+    return automake_program(test, attempt);
   }
 
   std::string describe(const Test& test) const override { return describe_automake_entry(test); }

@@ -206,6 +206,33 @@ std::string describe_automake_entry(const Test& test) {
                      shell_quote(recipe.srcdir), trim(words));
 }
 
+std::optional<CaseProgram> automake_program(const Test& test, const Attempt& attempt) {
+  const auto recipe = recipe_of<AutomakeRecipe>(test);
+  const bool has_own_judge =
+      recipe.harness == Harness::own_driver || recipe.harness == Harness::own_rule;
+  if (has_own_judge || recipe.should_fail || recipe.keeps_log || !recipe.missing.empty() ||
+      !recipe.compiler.empty())
+    return std::nullopt;
+  Texts words{recipe.file};
+  if (needs_shell(recipe)) {
+    words = in_shell(recipe, shell_quote(recipe.file) + R"( "$@")");
+    words.push_back(recipe.shell);
+  }
+  EnvChanges env = recipe.env;
+  env["srcdir"] = recipe.srcdir;
+  CaseProgram program{absolute_path(recipe.file, recipe.folder),
+                      entry_command(test, attempt, words, recipe.folder, std::move(env)),
+                      {},
+                      0};
+  program.command.through_shell = needs_shell(recipe);
+  // libtool leaves a script in the program's place.
+  if (std::string real =
+          fmt::format("{}/.libs/{}", folder_of(program.file), file_name(program.file));
+      is_file(real))
+    program.file = std::move(real);
+  return program;
+}
+
 Verdict run_automake_entry(const Test& given, const Attempt& attempt) {
   const auto recipe = recipe_of<AutomakeRecipe>(given);
   if (!recipe.missing.empty())

@@ -9,6 +9,7 @@ namespace assay::automake {
 // Much as one would start it by hand.
 std::string describe_automake_entry(const Test& test);
 
+std::optional<CaseProgram> automake_program(const Test& test, const Attempt& attempt);
 Verdict run_automake_entry(const Test& given, const Attempt& attempt);
 
 }  // namespace assay::automake

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "formats/build_entry.hpp"
 #include "formats/ctest/cmake_build.hpp"
 #include "formats/ctest/ctest_entries.hpp"
 #include "formats/ctest/ctest_run.hpp"
@@ -107,7 +108,8 @@ class CtestFolder final : public BuildFolder {
 
 class CtestFormat final : public BuildFormat {
  public:
-  CtestFormat() : BuildFormat({.name = "ctest", .keys = &ctest_keys}) {}
+  CtestFormat()
+      : BuildFormat({.name = "ctest", .keys = &ctest_keys, .optional_keys = case_keys()}) {}
 
   // Where only a subfolder has called enable_testing(), that one is the top.
   Role role_of(const FoundFile& folder) const override {
@@ -137,6 +139,10 @@ class CtestFormat final : public BuildFormat {
 
   Verdict run(const Test& test, const Attempt& attempt) const override {
     return run_ctest_entry(test, attempt);
+  }
+
+  std::optional<CaseProgram> program_of(const Test& test, const Attempt& attempt) const override {
+    return ctest_program(test, attempt);
   }
 
   std::string describe(const Test& test) const override {

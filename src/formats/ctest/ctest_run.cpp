@@ -155,7 +155,25 @@ Verdict judge(const CtestRecipe& recipe, int code, const SearchedText& text) {
              : failure(Cause::exit_code, "it succeeded, but has WILL_FAIL");
 }
 
+// The two that are let through are how gtest_discover_tests and catch_discover_tests see a skip.
+bool goes_by_exit_code(const CtestRecipe& recipe) {
+  const auto is_unset_or = [&](std::string_view name, std::string_view usual) {
+    return std::ranges::all_of(recipe.list(name),
+                               [&](const std::string& text) { return text == usual; });
+  };
+  return !is_on(recipe.value("WILL_FAIL")) && is_unset_or("PASS_REGULAR_EXPRESSION", "") &&
+         is_unset_or("FAIL_REGULAR_EXPRESSION", "") && is_unset_or("TIMEOUT_AFTER_MATCH", "") &&
+         is_unset_or("SKIP_REGULAR_EXPRESSION", R"(\[  SKIPPED \])") &&
+         is_unset_or("SKIP_RETURN_CODE", "4");
+}
+
 }  // namespace
+
+std::optional<CaseProgram> ctest_program(const Test& test, const Attempt& attempt) {
+  const auto recipe = recipe_of<CtestRecipe>(test);
+  if (!goes_by_exit_code(recipe) || obstacle(recipe)) return std::nullopt;
+  return entry_program(ctest_command(test, recipe, attempt), number_in(recipe.value("TIMEOUT")));
+}
 
 Command ctest_command(const Test& test, const CtestRecipe& recipe, const Attempt& attempt) {
   Command command =

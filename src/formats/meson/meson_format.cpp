@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "formats/build_entry.hpp"
 #include "formats/launch.hpp"
 #include "formats/meson/meson_entries.hpp"
 #include "formats/meson/meson_run.hpp"
@@ -166,7 +167,8 @@ class MesonFolder final : public BuildFolder {
 
 class MesonFormat final : public BuildFormat {
  public:
-  MesonFormat() : BuildFormat({.name = "meson", .keys = &meson_keys}) {}
+  MesonFormat()
+      : BuildFormat({.name = "meson", .keys = &meson_keys, .optional_keys = case_keys()}) {}
 
   Role role_of(const FoundFile& folder) const override {
     return folder.beside("meson-private") ? Role::top : Role::none;
@@ -185,6 +187,10 @@ class MesonFormat final : public BuildFormat {
 
   Verdict run(const Test& test, const Attempt& attempt) const override {
     return run_meson_entry(test, attempt);
+  }
+
+  std::optional<CaseProgram> program_of(const Test& test, const Attempt& attempt) const override {
+    return meson_program(test, attempt);
   }
 
   std::string describe(const Test& test) const override {

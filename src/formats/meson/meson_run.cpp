@@ -13,7 +13,7 @@
 namespace assay::meson {
 namespace {
 
-EnvChanges environment_of(const Test& test, const MesonRecipe& recipe) {
+EnvChanges environment_of(const MesonRecipe& recipe, std::string_view seed) {
   Command so_far;
   for (const EnvStep& step : recipe.env) {
     const std::optional<std::string> old = env_value(so_far, step.name.c_str());
@@ -27,7 +27,7 @@ EnvChanges environment_of(const Test& test, const MesonRecipe& recipe) {
       so_far.env[name] = std::move(value);
   };
   // Meson draws it at random. This way a failure that depends on it comes again.
-  supply(0, "MALLOC_PERTURB_", std::to_string(1 + (stable_hash(test.entry->name) % 255)));
+  supply(0, "MALLOC_PERTURB_", std::to_string(1 + (stable_hash(seed) % 255)));
   const std::string halt = "halt_on_error=1:abort_on_error=1:print_summary=1";
   supply(103, "ASAN_OPTIONS", halt);
   supply(103, "UBSAN_OPTIONS", halt + ":print_stacktrace=1");
@@ -57,6 +57,10 @@ std::optional<Verdict> obstacle(const Test& test, const MesonRecipe& recipe) {
   return std::nullopt;
 }
 
+bool is_judged_by_output(const MesonRecipe& recipe) {
+  return recipe.protocol == TestProtocol::tap || recipe.protocol == TestProtocol::rust;
+}
+
 Verdict exit_verdict(const MesonRecipe& recipe, int code) {
   constexpr int skip_code = 77;
   constexpr int error_code = 99;
@@ -71,8 +75,8 @@ Verdict exit_verdict(const MesonRecipe& recipe, int code) {
 }  // namespace
 
 Command meson_command(const Test& test, const MesonRecipe& recipe, const Attempt& attempt) {
-  Command command =
-      entry_command(test, attempt, recipe.command, recipe.cwd, environment_of(test, recipe));
+  Command command = entry_command(test, attempt, recipe.command, recipe.cwd,
+                                  environment_of(recipe, test.entry->name));
   if (recipe.protocol == TestProtocol::gtest && !attempt.stem.empty()) {
     make_folders(attempt.tmp);
     command.argv.push_back(fmt::format("--gtest_output=xml:{}/results.xml", attempt.tmp));
@@ -80,12 +84,22 @@ Command meson_command(const Test& test, const MesonRecipe& recipe, const Attempt
   return command;
 }
 
+std::optional<CaseProgram> meson_program(const Test& test, const Attempt& attempt) {
+  const auto recipe = recipe_of<MesonRecipe>(test);
+  if (recipe.should_fail || recipe.expected_exit != 0 || is_judged_by_output(recipe) ||
+      obstacle(test, recipe))
+    return std::nullopt;
+  // Entries that are to share a process must agree in their environment.
+  const EnvChanges env = environment_of(recipe, file_name(recipe.command.front()));
+  return entry_program(entry_command(test, attempt, recipe.command, recipe.cwd, env),
+                       recipe.timeout);
+}
+
 Verdict run_meson_entry(const Test& given, const Attempt& attempt) {
   const auto recipe = recipe_of<MesonRecipe>(given);
   if (std::optional<Verdict> verdict = obstacle(given, recipe)) return std::move(*verdict);
   const Test test = with_harness_timeout(given, recipe.timeout);
-  const bool is_parsed =
-      recipe.protocol == TestProtocol::tap || recipe.protocol == TestProtocol::rust;
+  const bool is_parsed = is_judged_by_output(recipe);
   Spool output(attempt.stem + ".out");
   OutputJudge judge(recipe.protocol, recipe.release);
   Streams streams{.out = output.sink(), .expects_more = [] { return true; }};

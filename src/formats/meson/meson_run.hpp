@@ -9,6 +9,7 @@ namespace assay::meson {
 
 Command meson_command(const Test& test, const MesonRecipe& recipe, const Attempt& attempt);
 
+std::optional<CaseProgram> meson_program(const Test& test, const Attempt& attempt);
 Verdict run_meson_entry(const Test& given, const Attempt& attempt);
 
 }  // namespace assay::meson

@@ -109,7 +109,7 @@ int run(const Project& project, const std::string& state_folder, bool dry_run) {
   const DailySettings& settings = *project.daily;
   const Repository source = source_of(settings, project.root);
   if (settings.bisect && source.subversion) throw Error(R"([daily]: "bisect" needs git)");
-  make_state_folder(state_folder);
+  make_untracked_folder(state_folder);
   const std::string own_folder = join(state_folder, "daily");
   const Fd lock = take_turn(own_folder);
 

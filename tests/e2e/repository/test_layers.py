@@ -18,7 +18,7 @@ def declared_layers():
         )
     }
     formats = {f"formats_{name}" for name in re.findall(r"^assay_format\((\w+)", text, re.M)}
-    layers |= {name: {"formats"} for name in formats}
+    layers |= {name: {"cases"} for name in formats}
     layers["formats_ddtt"].add("formats_ddtt_protocol")
     layers["registry"] = formats
     return layers

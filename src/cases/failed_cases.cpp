@@ -1,0 +1,58 @@
+#include "cases/failed_cases.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "sys/content.hpp"
+#include "sys/path.hpp"
+
+namespace assay {
+namespace {
+
+constexpr std::size_t most_named = 5;
+constexpr std::uint64_t most_output_read = 16 * mebibyte;
+
+std::string output_in(const Verdict& verdict) {
+  for (const Difference& difference : verdict.differences) {
+    const auto* excerpt = std::get_if<Excerpt>(&difference);
+    if (excerpt == nullptr) continue;
+    const auto whole = excerpt->size > excerpt->text.size() && !excerpt->file.empty()
+                           ? Content::if_present(excerpt->file)
+                           : std::nullopt;
+    if (!whole) return excerpt->text;
+    const std::uint64_t length = std::min(whole->size(), most_output_read);
+    return whole->read(whole->size() - length, length);
+  }
+  return {};
+}
+
+}  // namespace
+
+void name_failed_cases(Verdict& verdict, const Test& test,
+                       std::span<const Framework* const> frameworks) {
+  const std::string output = output_in(verdict);
+  for (const Framework* framework : frameworks) {
+    std::vector<CaseRecord> records = framework->failures_in(output);
+    std::erase_if(records, [](const CaseRecord& record) { return record.name.empty(); });
+    if (records.empty()) continue;
+    Texts names;
+    std::vector<Assertion> assertions;
+    for (CaseRecord& record : records) {
+      if (names.size() < most_named) names.push_back(clip(record.name, 200));
+      if (record.failures.empty()) record.failures.push_back({.text = "it never ended"});
+      Assertion& first = assertions.emplace_back(std::move(record.failures.front()));
+      first.text = fmt::format("in {}\n{}", record.name, first.text);
+    }
+    verdict.outcome.message +=
+        fmt::format("; {} failed: {}{}", count_of(records.size(), "case"), fmt::join(names, ", "),
+                    records.size() > most_named ? ", …" : "");
+    const std::vector<Difference> others = std::exchange(verdict.differences, {});
+    add_assertions(verdict, assertions, {std::string(folder_of(test.path))});
+    std::ranges::copy(others, std::back_inserter(verdict.differences));
+    return;
+  }
+}
+
+}  // namespace assay

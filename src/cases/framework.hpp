@@ -1,0 +1,108 @@
+// A library such as GoogleTest, whose programs can list their cases, run some, and report on each.
+#pragma once
+
+#include "cases/record.hpp"
+#include "formats/lister.hpp"
+
+namespace assay {
+
+struct ListedCase {
+  Case facts;
+  Texts tags;
+  bool hidden = false;  // it runs only if its name or a tag is asked for
+};
+
+// A line of output that says where the program has got to. A test could print one too, so it never
+// makes a pass.
+struct Marker {
+  enum class Kind { start, end, failed_end };
+  Kind kind = Kind::start;
+  std::size_t offset = 0;  // in the line; what comes before is a test's
+  std::string_view rest;   // it starts with the case's name
+};
+
+// Paths that are free for one process of a program.
+struct ProcessFiles {
+  std::string report;
+  std::string selection;
+  std::string early_exit;  // if it is there afterwards, the framework did not get to its end
+  bool is_plain = false;   // the report is to be the framework's usual text; see end_in_summary()
+};
+
+class Framework : public Format {
+ public:
+  // A program holds the framework if it holds any of the `marks`. They are written backwards, or
+  // assay itself would seem to. `report_start` opens a case's record in a report that grows as the
+  // cases run. It is empty if the report comes only at the end; there must then be markers.
+  Framework(std::string_view name, Texts marks, std::string_view report_start);
+
+  const Texts marks;
+  const std::string_view report_start;
+
+  const Framework* as_framework() const final { return this; }
+  bool recognises(const Test& file, std::string_view head, const Warn& warn) const final;
+  std::optional<CaseProgram> program_of(const Test& test, const Attempt& attempt) const final;
+  Verdict run(const Test& test, const Attempt& attempt) const final;
+  std::string describe(const Test& test) const final;
+  // What a program is made of is unknown, so any change concerns its cases.
+  bool reads(const Test& /*test*/, std::span<const std::string> paths) const final {
+    return !paths.empty();
+  }
+
+  // Those that the program's arguments select, in the order that it runs them. Throws Error.
+  virtual std::vector<ListedCase> list(const Test& test, const CaseProgram& program,
+                                       const Lister& lister) const = 0;
+
+  // If the arguments seem to select one case by its name, takes those out, and returns the name.
+  virtual std::optional<std::string> take_case_name(Texts& arguments) const = 0;
+
+  // Whether a process that runs `last` can go on with `next`.
+  virtual bool can_follow(const Case& last, const Case& next) const {
+    return last.singling.empty() && next.singling.empty();
+  }
+
+  // Makes the program run these cases, or with none all of its own, and write its report. With
+  // empty `files`, the command is only for show.
+  virtual void select(std::span<const Case* const> cases, const ProcessFiles& files,
+                      Texts& arguments, EnvChanges& env) const = 0;
+
+  virtual std::optional<Marker> marker_in(std::string_view /*line*/) const { return std::nullopt; }
+
+  // Some output without the framework's own chatter, and without the assertions, which are shown
+  // anyway.
+  virtual std::string without_chatter(std::string_view output,
+                                      std::span<const Assertion> /*shown*/) const {
+    return std::string(output);
+  }
+
+  // The text may be cut short. `output` is the end of what the program printed outside its cases;
+  // it is given only if the program failed.
+  virtual CaseReport read_report(std::string text, std::string_view output) const = 0;
+
+  // A report that grows is spoilt by a child process that crashes, since the framework's handler
+  // writes to it. And under Catch2's, exit() crashes. Such a case runs alone with a plain report,
+  // which ends with the parent's summary. This reads that; `open` if there is none for one case.
+  virtual CaseRecord::End end_in_summary(std::string_view /*report*/) const {
+    return CaseRecord::End::open;
+  }
+
+  // The cases that the program's usual output shows to have failed, or to have never ended.
+  virtual std::vector<CaseRecord> failures_in(std::string_view output) const = 0;
+
+  // The program as one of its cases starts it: with the settings' arguments, and without those
+  // that made an entry of a build folder that one case.
+  CaseProgram program_for(const Format& owner, const Test& test, const Attempt& attempt) const;
+
+  Command command_for(CaseProgram program, std::span<const Case* const> cases,
+                      const ProcessFiles& files) const;
+};
+
+// Whether the file is a binary that holds any of these, which are written backwards.
+bool holds_mark(const std::string& path, const Texts& reversed_marks);
+
+// It has neither a reference nor a command, so nothing says that it is a golden test.
+bool is_bare_program(const Test& file);
+
+Command with_arguments(Command command, const Texts& arguments);
+
+}  // namespace assay

@@ -1,0 +1,50 @@
+// Reading the frameworks' XML, which a crash may have cut short.
+#pragma once
+
+#include <pugixml.hpp>
+
+#include "cases/record.hpp"
+
+namespace assay {
+
+// It holds as much as could be read. Attributes keep their tabs and line ends.
+class XmlText {
+ public:
+  explicit XmlText(std::string text)
+      : text_(std::move(text)),
+        complete_(document_.load_buffer_inplace(text_.data(), text_.size(),
+                                                pugi::parse_cdata | pugi::parse_escapes,
+                                                pugi::encoding_utf8)) {}
+
+  bool is_complete() const { return complete_; }
+  pugi::xml_node root() const { return document_.document_element(); }
+
+  // The root of a list of cases. Throws Error unless it is whole, and has that name.
+  pugi::xml_node list_root(std::string_view name) const {
+    if (!complete_ || root().name() != name) throw Error("its list is cut short, or is no list");
+    return root();
+  }
+
+ private:
+  std::string text_;
+  pugi::xml_document document_;
+  bool complete_;
+};
+
+inline std::string_view attribute_of(pugi::xml_node element, const char* name) {
+  return element.attribute(name).value();
+}
+
+inline std::string text_in(pugi::xml_node element) {
+  std::string text;
+  for (const pugi::xml_node part : element.children()) text += part.value();
+  return std::string(trim(text));
+}
+
+// Catch2 and doctest say in the same way where something is.
+inline Assertion assertion_in(pugi::xml_node element, std::string text) {
+  return {std::string(attribute_of(element, "filename")), element.attribute("line").as_ullong(),
+          std::move(text)};
+}
+
+}  // namespace assay

@@ -1,0 +1,129 @@
+// The tests of a Kyuafile, and the cases of an ATF program.
+#include <fmt/format.h>
+
+#include "cases/framework.hpp"
+#include "formats/all_formats.hpp"
+#include "formats/atf/atf_run.hpp"
+#include "formats/atf/keys.hpp"
+#include "formats/atf/kyuafile.hpp"
+#include "formats/atf/metadata.hpp"
+#include "formats/launch.hpp"
+#include "formats/script.hpp"
+#include "sys/file.hpp"
+#include "sys/path.hpp"
+
+namespace assay::atf {
+namespace {
+
+class KyuaFolder final : public BuildFolder {
+ public:
+  KyuaFolder(const std::string& place, const std::string& config_file,
+             const std::string& build_root)
+      : BuildFolder(place),
+        build_root_(!build_root.empty() ? build_root
+                    : is_file(place)    ? std::string(folder_of(place))
+                                        : place) {
+    const NamedTexts config = read_config(config_file);
+    entries = is_file(place) ? std::vector{entry_of_program(place, config)}
+                             : entries_of_folder(place, build_root_, config);
+  }
+
+  // Kyua knows nothing of building.
+  std::vector<Command> build_commands(std::span<const Test> /*tests*/,
+                                      std::size_t jobs) const override {
+    if (!is_file(join(build_root_, "Makefile"))) return {};
+    Command make{{"make", "-C", build_root_}};
+    if (jobs != 0) make.argv.push_back(fmt::format("-j{}", jobs));
+    return {make};
+  }
+
+  Command refresh_command() const override { return {}; }
+  std::string sign_of_staleness() const override { return {}; }
+  std::string configure_script(const Relocation& /*moved*/) const override { return ":"; }
+
+ private:
+  std::string build_root_;
+};
+
+class AtfFormat final : public BuildFormat {
+ public:
+  AtfFormat()
+      : BuildFormat({.name = "atf", .keys = &atf_keys, .optional_keys = {&core_keys.arguments}}) {}
+
+  Role role_of(const FoundFile& folder) const override {
+    return folder.beside(kyuafile_name) ? Role::top : Role::none;
+  }
+  std::string_view top_file() const override { return kyuafile_name; }
+  bool opens_programs() const override { return true; }
+  bool takes_arguments() const override { return true; }
+  std::string_view configure_hint(const FoundFile& /*folder*/) const override { return {}; }
+  bool reads(const Test& /*test*/, std::span<const std::string> paths) const override {
+    return !paths.empty();
+  }
+
+  bool recognises(const Test& file, std::string_view head, const Warn& /*warn*/) const override {
+    const ScriptHead script = parse_script_head(head);
+    const bool is_script = file_name(script.interpreter) == "atf-sh" || script.argument == "atf-sh";
+    return (is_script || script.binary) && is_bare_program(file) &&
+           (is_script ||
+            holds_mark(file.path, {"niam_pt_fta", "pt_nur6stset5fta3NZ_", "pt-fta-X/noitacilppa"}));
+  }
+
+  std::string flavour_of(const Test& test) const override {
+    const auto path_in = [&](const std::string& text) {
+      return text.empty() || text == "none" ? text : absolute_path(text, test.settings->root);
+    };
+    return path_in(atf_keys.config.of(test)) + '\0' + path_in(atf_keys.build_root.of(test));
+  }
+
+  std::unique_ptr<BuildFolder> open(const std::string& folder, const std::string& flavour,
+                                    const Warn& /*warn*/) const override {
+    const std::size_t gap = flavour.find('\0');
+    return std::make_unique<KyuaFolder>(folder, flavour.substr(0, gap), flavour.substr(gap + 1));
+  }
+
+  bool holds_cases(const Test& entry) const override {
+    const auto recipe = recipe_of<AtfRecipe>(entry);
+    return !recipe.problem && recipe.case_name.empty();
+  }
+
+  std::vector<BuildEntry> cases_of(const Test& entry, const Lister& lister) const override {
+    const auto recipe = recipe_of<AtfRecipe>(entry);
+    const Command command =
+        with_arguments(atf_command(entry, {}, recipe, std::string(Lister::folder)), {"-l"});
+    const std::string list = lister.ask(entry, recipe.program, command, [](ListingReply& reply) {
+      if (reply.ending.code != 0) reply.refuse(ending_text(reply.ending));
+      if (!reply.err.empty()) reply.refuse("wrote to standard error");
+      return std::move(reply.out);
+    });
+    std::vector<BuildEntry> entries;
+    for (AtfCase& listed : read_case_list(list)) {
+      AtfRecipe own = recipe;
+      own.case_name = listed.name;
+      listed.properties.merge(own.properties);
+      own.properties = std::move(listed.properties);
+      entries.push_back(entry_of(entry.entry->name, own));
+    }
+    return entries;
+  }
+
+  Verdict run(const Test& test, const Attempt& attempt) const override {
+    return run_atf_entry(test, attempt);
+  }
+
+  std::string describe(const Test& test) const override {
+    const auto recipe = recipe_of<AtfRecipe>(test);
+    if (recipe.problem) throw Error(*recipe.problem);
+    const Command command = atf_command(test, {}, recipe, start_folder());
+    return command_text(
+        recipe.interface == Interface::atf ? with_arguments(command, {recipe.case_name}) : command);
+  }
+};
+
+}  // namespace
+}  // namespace assay::atf
+
+const assay::Format& assay::atf_format() {
+  static const atf::AtfFormat instance;
+  return instance;
+}

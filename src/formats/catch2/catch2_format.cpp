@@ -1,0 +1,142 @@
+// The cases of a Catch2 program, of version 2 or 3.
+#include <algorithm>
+#include <set>
+
+#include "formats/all_formats.hpp"
+#include "formats/catch2/catch2_report.hpp"
+#include "formats/catch2/specs.hpp"
+#include "sys/file.hpp"
+
+namespace assay::catch2 {
+namespace {
+
+// Under Bazel, these add a reporter, a filter and shards.
+void clear_environment(EnvChanges& env) {
+  for (const char* name : {"BAZEL_TEST", "XML_OUTPUT_FILE", "TESTBRIDGE_TEST_ONLY",
+                           "TEST_TOTAL_SHARDS", "TEST_SHARD_INDEX"})
+    env[name] = std::nullopt;
+}
+
+void drop_report_options(Texts& arguments) {
+  drop_options(arguments, {"-r", "--reporter", "-o", "--out", "-d", "--durations"});
+}
+
+struct Listing {
+  std::vector<ListedCase> cases;
+  bool is_version_3 = false;
+};
+
+// Version 2 takes the same arguments, but prints its list, and exits with the number of cases.
+Listing list_selected(const Test& test, const CaseProgram& program, const Texts& specs,
+                      const Lister& lister) {
+  Command command =
+      with_arguments(with_arguments(with_arguments(program.command, specs), program.arguments),
+                     {"--order", "decl"});
+  clear_environment(command.env);
+  const auto ask = [&](const Texts& words, const Lister::Take& take) {
+    return lister.ask(test, program.file, with_arguments(command, words), take);
+  };
+  std::string first =
+      ask({"--list-tests", "--reporter", "xml", "--out", std::string(Lister::file)},
+          [](ListingReply& reply) {
+            if (reply.file.value_or("").empty()) {
+              if (!contains(reply.out, " test cases:"))
+                reply.refuse(reply.ending.code != 0 ? ending_text(reply.ending) : "wrote no list");
+              return "\n" + reply.out;
+            }
+            if (reply.ending.code != 0) reply.refuse(ending_text(reply.ending));
+            return std::move(*reply.file);
+          });
+  if (!first.starts_with('\n')) return {read_list(std::move(first)), true};
+  return {read_old_lists(ask({"--list-test-names-only", "--verbosity", "high"},
+                             [](ListingReply& reply) { return std::move(reply.out); }),
+                         first)};
+}
+
+class Catch2Format final : public Framework {
+ public:
+  Catch2Format()
+      : Framework("catch2", {"desu eb reve nac noisseS::hctaC", "geRotuA7hctaC5NZ_", "2hctaCbil"},
+                  "<TestCase ") {}
+
+  std::vector<ListedCase> list(const Test& test, const CaseProgram& given,
+                               const Lister& lister) const override {
+    CaseProgram program = given;
+    const Texts specs = take_specs(program.arguments);
+    drop_report_options(program.arguments);
+    drop_options(program.arguments, {"--order", "-v", "--verbosity"});
+    Texts unsharded = program.arguments;
+    const bool is_shard = drop_options(unsharded, {"--shard-count", "--shard-index"});
+    auto [cases, is_version_3] =
+        list_selected(test, {program.file, program.command, unsharded}, {"*"}, lister);
+    single_out(cases, is_version_3);
+    if (specs.empty() && !is_shard) return std::move(cases);
+    const auto identity = [](const ListedCase& each) {
+      return std::tie(each.facts.name, each.facts.file, each.facts.line);
+    };
+    const Listing chosen =
+        list_selected(test, program, specs.empty() ? Texts{"~[.]"} : specs, lister);
+    std::set<decltype(identity(cases.front()))> wanted;
+    for (const ListedCase& each : chosen.cases) wanted.insert(identity(each));
+    std::erase_if(cases, [&](const ListedCase& each) { return !wanted.contains(identity(each)); });
+    for (ListedCase& each : cases) each.hidden = false;
+    return std::move(cases);
+  }
+
+  std::optional<std::string> take_case_name(Texts& arguments) const override {
+    Texts others = arguments;
+    const Texts specs = take_specs(others);
+    std::optional<std::string> name = specs.size() == 1 ? name_in(specs.front()) : std::nullopt;
+    if (name) arguments = std::move(others);
+    return name;
+  }
+
+  void select(std::span<const Case* const> cases, const ProcessFiles& files, Texts& arguments,
+              EnvChanges& env) const override {
+    clear_environment(env);
+    const bool is_singled = !cases.empty() && !cases.front()->singling.empty();
+    if (!cases.empty()) {
+      take_specs(arguments);
+      drop_options(arguments, {"--shard-count", "--shard-index"});
+    }
+    if (is_singled) drop_options(arguments, {"--order"});
+    if (cases.size() == 1) {
+      const Texts own = is_singled ? cases.front()->singling : Texts{spec_for(cases.front()->name)};
+      arguments.insert(arguments.begin(), own.begin(), own.end());
+    } else if (!cases.empty()) {
+      std::string specs;
+      for (const Case* each : cases) specs += spec_for(each->name) + "\n";
+      if (!write_all(create_file(files.selection).get(), specs))
+        throw_errno("write", files.selection);
+      arguments.insert(arguments.end(), {"--input-file", files.selection});
+    }
+    if (files.report.empty() && !is_singled) return;
+    // From 3.9 on, the order would be random.
+    if (Texts copy = arguments; !drop_options(copy, {"--order"}))
+      arguments.insert(arguments.end(), {"--order", "decl"});
+    if (files.report.empty()) return;
+    drop_report_options(arguments);
+    arguments.insert(arguments.end(), {"--reporter", files.is_plain ? "console" : "xml", "--out",
+                                       files.report, "--durations", "yes"});
+  }
+
+  CaseReport read_report(std::string text, std::string_view /*output*/) const override {
+    return catch2::read_report(std::move(text));
+  }
+
+  CaseRecord::End end_in_summary(std::string_view report) const override {
+    return catch2::end_in_summary(report);
+  }
+
+  std::vector<CaseRecord> failures_in(std::string_view output) const override {
+    return catch2::failures_in(output);
+  }
+};
+
+}  // namespace
+}  // namespace assay::catch2
+
+const assay::Format& assay::catch2_format() {
+  static const catch2::Catch2Format instance;
+  return instance;
+}
