@@ -6,6 +6,7 @@ from pathlib import Path
 
 import board_bench
 import build_bench
+import case_bench
 import cluster_bench
 import cram_bench
 import ddtt_bench
@@ -22,7 +23,7 @@ def main(assay: str, names: list[str]) -> int:
     known = [*tap_bench.BENCHMARKS, *golden_bench.BENCHMARKS, *list_bench.BENCHMARKS]
     known += [*board_bench.BENCHMARKS, *ddtt_bench.BENCHMARKS, *history_bench.BENCHMARKS]
     known += [*cram_bench.BENCHMARKS, *build_bench.BENCHMARKS, *growth_bench.BENCHMARKS]
-    known += [*report_bench.BENCHMARKS, *cluster_bench.BENCHMARKS]
+    known += [*case_bench.BENCHMARKS, *report_bench.BENCHMARKS, *cluster_bench.BENCHMARKS]
     benchmarks = {benchmark.__name__: benchmark for benchmark in known}
     if unknown := set(names) - set(benchmarks):
         raise SystemExit(f"no benchmark {', '.join(unknown)}; there are {', '.join(benchmarks)}")

@@ -268,7 +268,7 @@ class BatchRun {
 BatchVerdicts run_cases(const Framework& framework, const Format& owner,
                         const BatchRequest& request, const Attempt& attempt) {
   const Test& first = *request.tests.front();
-  CaseProgram program = framework.program_for(owner, first, attempt);
+  CaseProgram program = framework.program_for(owner, first, attempt, first.as_case->siblings == 0);
   const Test test = program.timeout ? with_harness_timeout(first, *program.timeout) : first;
   return BatchRun({framework, test, attempt, std::move(program)}, request).run();
 }

@@ -17,6 +17,10 @@ namespace {
 using End = CaseRecord::End;
 
 constexpr std::uint64_t longest_report = 256 * mebibyte;
+constexpr double a_while = 0.05;
+constexpr double nap_seconds = 0.001;
+constexpr std::size_t few_cases = 50;
+constexpr std::size_t brief_output = 32 * kibibyte;
 
 // They are gone when it is.
 class OwnFiles : public ProcessFiles {
@@ -82,15 +86,25 @@ class CaseProcess {
     Limits limits = limits_of(job_.test, job_.attempt);
     std::optional<double> deadline;
     limits.new_deadline = &deadline;
+    std::size_t fresh = 0;  // bytes since the last tick
+    const auto take = [&](std::string_view bytes) {
+      fresh += bytes.size();
+      watch_.add_output(bytes);
+    };
     limits.on_tick = [&, timeout = limits.timeout, told = std::optional<std::size_t>()]() mutable {
       watch_.look_at_report();
       if (timeout > 0) deadline = watch_.last_step() + timeout;
       const std::optional<std::size_t> now = watch_.current();
-      if (now && job_.on_running && std::exchange(told, now) != now) job_.on_running(*cases_[*now]);
+      if (now && job_.on_running && run_time() > watch_.last_step() + a_while &&
+          std::exchange(told, now) != now)
+        job_.on_running(*cases_[*now]);
+      // To be woken by each line would take longer than a short case does.
+      if (cases_.size() > few_cases && std::exchange(fresh, 0) < brief_output)
+        sleep_seconds(nap_seconds);
     };
-    ending_ = run_with_pipes(
-        job_.test, job_.attempt, job_.framework.command_for(job_.program, cases_, files_),
-        {.out = [this](std::string_view bytes) { watch_.add_output(bytes); }}, limits);
+    ending_ = run_with_pipes(job_.test, job_.attempt,
+                             job_.framework.command_for(job_.program, cases_, files_),
+                             {.out = take}, limits);
     ended_at_ = run_time();
   }
 

@@ -79,14 +79,14 @@ Verdict Framework::run(const Test& /*test*/, const Attempt& /*attempt*/) const {
 std::string Framework::describe(const Test& test) const {
   const Case* own = test.as_case.get();
   return command_text(
-      command_for(program_for(*this, test, {}), {&own, own != nullptr ? 1U : 0U}, {}));
+      command_for(program_for(*this, test, {}, false), {&own, own != nullptr ? 1U : 0U}, {}));
 }
 
-CaseProgram Framework::program_for(const Format& owner, const Test& test,
-                                   const Attempt& attempt) const {
+CaseProgram Framework::program_for(const Format& owner, const Test& test, const Attempt& attempt,
+                                   bool is_single_case) const {
   std::optional<CaseProgram> program = owner.program_of(test, attempt);
   if (!program) throw Error("its program, or a file that it needs, has gone since it was listed");
-  if (test.as_case && test.as_case->siblings == 0) take_case_name(program->arguments);
+  if (is_single_case) take_case_name(program->arguments);
   std::ranges::copy(core_keys.arguments.of(test), std::back_inserter(program->arguments));
   return std::move(*program);
 }

@@ -90,8 +90,9 @@ class Framework : public Format {
   virtual std::vector<CaseRecord> failures_in(std::string_view output) const = 0;
 
   // The program as one of its cases starts it: with the settings' arguments, and without those
-  // that made an entry of a build folder that one case.
-  CaseProgram program_for(const Format& owner, const Test& test, const Attempt& attempt) const;
+  // that make an entry of a build folder a single case. Throws Error.
+  CaseProgram program_for(const Format& owner, const Test& test, const Attempt& attempt,
+                          bool is_single_case) const;
 
   Command command_for(CaseProgram program, std::span<const Case* const> cases,
                       const ProcessFiles& files) const;

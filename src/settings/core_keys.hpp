@@ -7,8 +7,8 @@
 
 namespace assay {
 
-// The results of a batch are all in memory at once.
-inline constexpr std::uint64_t most_in_batch = 25'000;
+// The results of a batch are all in memory at once, and GoogleTest copies its filter for each case.
+inline constexpr std::uint64_t most_in_batch = 10'000;
 
 // Commands, paths and `env` are templates: they still hold their placeholders. An empty one means
 // the format's default.

@@ -92,11 +92,12 @@ void Recorder::serve(const std::function<Revision()>& revision) {
   const Revision found = revision();
   std::unique_lock lock(mutex_);
   info_.revision = found;
-  std::vector<Pending> results;
+  std::deque<Pending> results;
   auto wait = short_wait;
   for (bool last = !stores_, given_up = false; !last;) {
     last = ended_.wait_for(lock, wait, [&] { return info_.state != RunState::running; });
     wait = pending_.size() < many_results ? short_wait : long_wait;
+    if (results.empty()) results.swap(pending_);
     std::ranges::move(std::exchange(pending_, {}), std::back_inserter(results));
     const RunInfo info = info_;
     lock.unlock();
@@ -115,7 +116,7 @@ void Recorder::serve(const std::function<Revision()>& revision) {
   }
 }
 
-void Recorder::write(std::span<const Pending> results, const RunInfo& info) {
+void Recorder::write(const std::deque<Pending>& results, const RunInfo& info) {
   if (!database_) database_.emplace(open_history(state_folder_));
   Database& database = *database_;
   std::vector<std::uint64_t> new_ids;
@@ -132,7 +133,7 @@ void Recorder::write(std::span<const Pending> results, const RunInfo& info) {
     SqlStatement add = database.prepare("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
     SqlStatement sum_up = database.prepare(
         "UPDATE tests SET status = ?, failing_since = ?, seconds = ?, good_revision = ?, "
-        "identity = ? WHERE id = ?");
+        "identity = coalesce(?, identity) WHERE id = ?");
     for (const Pending& result : results) {
       const std::uint64_t id = (ids_.empty() ? new_ids : ids_)[result.index];
       const Outcome& outcome = result.outcome;
@@ -141,7 +142,8 @@ void Recorder::write(std::span<const Pending> results, const RunInfo& info) {
           .step();
       if (!is_judged(outcome.status)) continue;
       const Past past = past_after(pasts_[result.index], outcome, info);
-      const std::string identity = encode_identity(tests_[result.index], result.recordings);
+      const Test& test = tests_[result.index];
+      const std::string identity = test.as_case ? "" : encode_identity(test, result.recordings);
       sum_up
           .with(past.status, past.failing_since, past.seconds, past.good_revision, Blob{identity},
                 id)
@@ -156,8 +158,9 @@ void Recorder::write(std::span<const Pending> results, const RunInfo& info) {
 
 void Recorder::write_plan(std::vector<std::uint64_t>& ids) {
   Database& database = *database_;
-  SqlStatement claim =
-      database.prepare("UPDATE tests SET last_run = max(last_run, ?) WHERE id = ?");
+  SqlStatement claim = database.prepare(
+      "UPDATE tests SET last_run = max(last_run, ?), identity = coalesce(?, identity) WHERE id = "
+      "?");
   SqlStatement add =
       database.prepare("INSERT INTO tests (name, variant, last_run, identity) VALUES (?, ?, ?, ?)");
   TestRows rows(database);
@@ -166,7 +169,9 @@ void Recorder::write_plan(std::vector<std::uint64_t>& ids) {
     // Since the start, another run may have added the test, or pruned it.
     std::uint64_t id = rows.find(test).id;
     if (id != 0) {
-      claim.with(run, id).step();
+      // A case has no recordings, so its identity need not wait for a batch's many results.
+      const std::string identity = test.as_case ? encode_identity(test, {}) : "";
+      claim.with(run, Blob{identity}, id).step();
     } else {
       const std::string identity = encode_identity(test, {});
       add.with(test.id.text(), test.variant, run, Blob{identity}).step();

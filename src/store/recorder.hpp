@@ -5,6 +5,7 @@
 #include <mutex>
 #include <thread>
 
+#include <deque>
 #include "model/event.hpp"
 #include "model/history.hpp"
 #include "store/rows.hpp"
@@ -38,7 +39,7 @@ class Recorder {
 
   std::uint64_t read_pasts();
   void serve(const std::function<Revision()>& revision);
-  void write(std::span<const Pending> results, const RunInfo& info);
+  void write(const std::deque<Pending>& results, const RunInfo& info);
   void write_plan(std::vector<std::uint64_t>& ids);
   void prune();
   std::string trouble(const Error& error);
@@ -59,7 +60,7 @@ class Recorder {
 
   std::mutex mutex_;  // guards these
   RunInfo info_;
-  std::vector<Pending> pending_;
+  std::deque<Pending> pending_;
   std::condition_variable ended_;
 
   std::jthread writer_;

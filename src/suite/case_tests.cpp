@@ -24,7 +24,7 @@ namespace {
 struct Question {
   const Test* test = nullptr;
   const Framework* framework = nullptr;  // null if the test's build format lists it
-  CaseProgram program;
+  bool is_single_case = false;           // the test is, and the question is about its whole program
 
   std::vector<ListedCase> cases;
   std::vector<BuildEntry> entries;
@@ -32,14 +32,17 @@ struct Question {
   std::unordered_multimap<std::string, std::size_t> by_name;  // in lower case; filled when needed
 
   void ask(const Lister& lister) try {
+    const Format& format = format_named(test->format);
     if (framework != nullptr) {
-      cases = framework->list(*test, program, lister);
+      cases =
+          framework->list(*test, framework->program_for(format, *test, {}, is_single_case), lister);
     } else {
-      entries = format_named(test->format).as_build_format()->cases_of(*test, lister);
+      entries = format.as_build_format()->cases_of(*test, lister);
     }
     if (cases.empty() && entries.empty())
-      error = program.arguments.empty() ? "the program has no cases"
-                                        : "the program has no cases that its arguments select";
+      error = core_keys.arguments.of(*test).empty()
+                  ? "the program has no cases"
+                  : "the program has no cases that its arguments select";
   } catch (const Error& failure) {
     error = fmt::format("cannot list the program's cases: {}", failure.what());
   }
@@ -48,20 +51,34 @@ struct Question {
 struct Plan {
   Question* question = nullptr;
   std::optional<std::string> single_case;  // the candidate seems to be just this one
-  bool splits = false;                     // if it is not
 };
+
+// An entry of a build folder, under `split` or `batch`.
+struct PlainEntry {
+  std::size_t index = 0;
+  bool splits = false;
+  const Framework* framework = nullptr;  // null if it stays as it is
+  std::optional<std::string> single_case;
+  std::string launch;  // the same for single cases that start alike
+};
+
+bool is_batched(const Test& test) {
+  return core_keys.batch.is_set(*test.settings) && core_keys.batch.of(test) > 1;
+}
 
 std::size_t new_family() {
   static std::atomic<std::size_t> count = 0;
   return ++count;
 }
 
-std::string launch_text(const CaseProgram& program) {
-  std::string text =
-      fmt::format("{}\n{}", command_text(with_arguments(program.command, program.arguments)),
-                  program.timeout.value_or(0));
+std::string launch_text(const CaseProgram& program, const Test& test) {
+  std::string text = fmt::format("{} {}", program.timeout.value_or(0), program.command.cwd);
+  for (const Texts* words :
+       {&program.command.argv, &program.arguments, &core_keys.arguments.of(test)}) {
+    for (const std::string& word : *words) text.append(1, '\0') += word;
+  }
   for (const auto& [name, value] : program.command.env)
-    text += fmt::format("{}{}={}", '\0', name, value.value_or("\1"));
+    text.append(1, '\0').append(name) += value ? "=" + *value : "";
   return text;
 }
 
@@ -73,10 +90,22 @@ class CaseFinder {
 
   void run(const std::vector<bool>& wanted, std::vector<Candidate>& files) {
     std::map<std::size_t, Plan> plans;
+    std::vector<PlainEntry> entries;
     for (std::size_t i = 0; i < files.size(); ++i) {
-      if (const Plan plan = wanted[i] && files[i].listed ? plan_for(files[i]) : Plan();
-          plan.question != nullptr)
-        plans.emplace(i, plan);
+      if (!wanted[i] || !files[i].listed || !may_hold_cases(files[i])) continue;
+      const Test& test = files[i].test;
+      if (Question* question = own_question(test)) {
+        plans.emplace(i, Plan{question});
+      } else if (const bool splits = is_named(test) || core_keys.split.of(test);
+                 splits || is_batched(test)) {
+        entries.push_back({i, splits});
+      }
+    }
+    in_parallel(entries.size(), usable_cores(),
+                [&](std::size_t i) { examine(files[entries[i].index].test, entries[i]); });
+    for (PlainEntry& entry : entries) {
+      if (entry.framework != nullptr)
+        plans.emplace(entry.index, plan_for(files[entry.index].test, entry));
     }
     if (plans.empty()) return;
     ask_all();
@@ -90,10 +119,35 @@ class CaseFinder {
       if (plan == plans.end() || !replace(all[i], plan->second, files))
         files.push_back(std::move(all[i]));
     }
+    questions_.clear();
+    release_free_memory();
   }
 
  private:
+  bool is_named(const Test& test) const {
+    return std::ranges::any_of(arguments_,
+                               [&](const PathArgument& each) { return each.names_case_of(test); });
+  }
+
+  bool may_hold_cases(Candidate& file) const {
+    Test& test = file.test;
+    const Format& format = format_named(test.format);
+    if (test.as_case || (format.as_build_format() == nullptr && format.as_framework() == nullptr))
+      return false;
+    if (std::exchange(file.commented, false)) lay_comment_settings(test);
+    return !test.settings->problem && (core_keys.skip.of(test).empty() || is_named(test));
+  }
+
+  // Null for an entry that is a test as it stands.
+  Question* own_question(const Test& test) {
+    const Format& format = format_named(test.format);
+    if (const Framework* framework = format.as_framework())
+      return &questions_.emplace_back(&test, framework);
+    return format.as_build_format()->holds_cases(test) ? &questions_.emplace_back(&test) : nullptr;
+  }
+
   const Framework* framework_in(const std::string& program) {
+    const std::scoped_lock lock(frameworks_mutex_);
     const auto [known, is_new] = frameworks_.try_emplace(program);
     for (const Framework* framework : all_frameworks()) {
       if (is_new && known->second == nullptr && holds_mark(program, framework->marks))
@@ -102,40 +156,24 @@ class CaseFinder {
     return known->second;
   }
 
-  Plan plan_for(Candidate& file) {
-    Test& test = file.test;
-    const Format& format = format_named(test.format);
-    const BuildFormat* build = format.as_build_format();
-    if (test.as_case || (build == nullptr && format.as_framework() == nullptr)) return {};
-    if (std::exchange(file.commented, false)) lay_comment_settings(test);
-    const bool is_named = std::ranges::any_of(
-        arguments_, [&](const PathArgument& each) { return each.names_case_of(test); });
-    if (test.settings->problem || (!is_named && !core_keys.skip.of(test).empty())) return {};
-    if (build == nullptr) {
-      const Framework* framework = format.as_framework();
-      return {&questions_.emplace_back(&test, framework, framework->program_for(format, test, {})),
-              {},
-              true};
-    }
-    if (build->holds_cases(test)) return {&questions_.emplace_back(&test), {}, true};
-    return plan_for_entry(test, format, is_named || core_keys.split.of(test));
+  // Called from many threads.
+  void examine(const Test& test, PlainEntry& entry) try {
+    std::optional<CaseProgram> program = format_named(test.format).program_of(test, {});
+    const Framework* framework = program ? framework_in(program->file) : nullptr;
+    if (framework == nullptr) return;
+    entry.single_case = framework->take_case_name(program->arguments);
+    if (entry.single_case ? !is_batched(test) : !entry.splits) return;
+    entry.framework = framework;
+    if (entry.single_case) entry.launch = launch_text(*program, test);
+  } catch (const Error&) {
+    // It fails by itself when it runs.
   }
 
-  Plan plan_for_entry(const Test& test, const Format& format, bool splits) {
-    const bool batches = core_keys.batch.is_set(*test.settings) && core_keys.batch.of(test) > 1;
-    std::optional<CaseProgram> program =
-        splits || batches ? format.program_of(test, {}) : std::nullopt;
-    const Framework* framework = program ? framework_in(program->file) : nullptr;
-    if (framework == nullptr) return {};
-    Plan plan{.single_case = framework->take_case_name(program->arguments), .splits = splits};
-    if (plan.single_case ? !batches : !splits) return {};
-    std::ranges::copy(core_keys.arguments.of(test), std::back_inserter(program->arguments));
-    Question* unshared = nullptr;
-    Question*& question = plan.single_case ? shared_[launch_text(*program)] : unshared;
-    if (question == nullptr)
-      question = &questions_.emplace_back(&test, framework, std::move(*program));
-    plan.question = question;
-    return plan;
+  Plan plan_for(const Test& test, PlainEntry& entry) {
+    if (!entry.single_case) return {&questions_.emplace_back(&test, entry.framework)};
+    Question*& question = shared_[std::move(entry.launch)];
+    if (question == nullptr) question = &questions_.emplace_back(&test, entry.framework, true);
+    return {question, std::move(entry.single_case)};
   }
 
   void ask_all() {
@@ -259,7 +297,8 @@ class CaseFinder {
   std::span<const PathArgument> arguments_;
   BuildFolders& folders_;
   std::deque<Question> questions_;
-  std::map<std::string, Question*> shared_;             // by how the program starts
+  std::map<std::string, Question*> shared_;  // by how the program starts
+  std::mutex frameworks_mutex_;
   std::map<std::string, const Framework*> frameworks_;  // by program; null if it holds none
   std::map<std::tuple<const Question*, const Settings*, Ties::Numbers>, std::size_t> families_;
 };

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include <malloc.h>
 #include "sys/cgroup.hpp"
 #include "sys/roster.hpp"
 
@@ -16,6 +17,8 @@ std::size_t usable_cores() {
       sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
   return std::min(cores, cgroup_cores().value_or(cores));
 }
+
+void release_free_memory() { malloc_trim(0); }
 
 void allow_open_files(std::size_t more) {
   rlimit files{};

@@ -8,6 +8,9 @@ namespace assay {
 // The cores that this process may use, within its affinity mask and its control groups' quotas.
 std::size_t usable_cores();
 
+// Gives freed memory back to the system. Other threads could not have used it.
+void release_free_memory();
+
 // Raises the limit on open files by so many, as far as that is allowed.
 void allow_open_files(std::size_t more);
 

@@ -1,1 +1,1 @@
-assay_embed(assay_formats_ctest formats/ctest/recorder.cmake)
+assay_embed(assay_formats_ctest formats/ctest/record*.cmake)

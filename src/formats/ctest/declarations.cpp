@@ -19,6 +19,21 @@ constexpr std::string_view recorder =
 #include "formats/ctest/recorder.cmake.inc"
     ;
 
+constexpr std::string_view record_command =
+#include "formats/ctest/record.cmake.inc"
+    ;
+
+std::string recording_commands() {
+  const std::string common =
+      replace_all(replace_all(record_command, "%START%", "\x1e"), "%|%", "\x1f");
+  std::string text;
+  for (const std::string_view command :
+       {"add_test", "set_tests_properties", "set_directory_properties", "_assay_note"})
+    text += replace_all(replace_all(common, "%COMMAND%", command), "%NAME%",
+                        replace_all(command, "_assay_", ""));
+  return text;
+}
+
 using Fields = std::span<const std::string_view>;
 
 // Setting one of these again adds to it.
@@ -164,8 +179,9 @@ Declarations read_declarations(const std::string& ctest, const std::string& fold
   const std::string log = join(scratch.path(), "records");
   const std::string wrapper = join(scratch.path(), "CTestTestfile.cmake");
   create_file(wrapper);
-  append_to_file(wrapper, fmt::format("set(_assay_folder {})\nset(_assay_log {})\n{}",
-                                      cmake_quoted(folder), cmake_quoted(log), recorder));
+  append_to_file(
+      wrapper, fmt::format("set(_assay_folder {})\nset(_assay_log {})\n{}{}", cmake_quoted(folder),
+                           cmake_quoted(log), recording_commands(), recorder));
   Command command{{ctest, "--show-only=json-v1"}, scratch.path(), outside_make()};
   if (!config.empty()) command.argv.insert(command.argv.end(), {"-C", config});
   const std::string listing = output_of(command);

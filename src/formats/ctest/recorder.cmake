@@ -2,43 +2,7 @@
 # commands that only write down their arguments. ctest's own listing leaves out properties, takes a
 # time that grows with the square of the tests, and overwrites the log of the last run.
 #
-# _assay_folder and _assay_log are set before it. A record holds the command, its folder, the number
-# of its arguments, and at least that many fields.
-string(ASCII 31 _assay_field)
-string(ASCII 30 _assay_start)
-
-# A loop is slow, so it is only for arguments after the sixth. The macro has an ARGC and an ARGV0
-# of its own, so it gets at those of its caller in a roundabout way.
-set(_assay_count ARGC)
-set(_assay_first ARGV0)
-macro(_assay_record command)
-  set_property(GLOBAL APPEND_STRING PROPERTY _assay_records "${_assay_start}${command}\
-${_assay_field}${_assay_folder}${_assay_field}${${_assay_count}}${_assay_field}${${_assay_first}}\
-${_assay_field}${ARGV1}${_assay_field}${ARGV2}${_assay_field}${ARGV3}${_assay_field}${ARGV4}\
-${_assay_field}${ARGV5}${_assay_field}")
-  if(${_assay_count} GREATER 6)
-    foreach(i RANGE 6 ${${_assay_count}})
-      set_property(GLOBAL APPEND_STRING PROPERTY _assay_records "${ARGV${i}}${_assay_field}")
-    endforeach()
-  endif()
-endmacro()
-
-function(add_test)
-  _assay_record(add_test)
-endfunction()
-
-function(set_tests_properties)
-  _assay_record(set_tests_properties)
-endfunction()
-
-function(set_directory_properties)
-  _assay_record(set_directory_properties)
-endfunction()
-
-function(_assay_note)
-  _assay_record(note)
-endfunction()
-
+# Before it, _assay_folder and _assay_log are set, and record.cmake defines those commands.
 function(_assay_enter folder)
   get_filename_component(_assay_folder "${folder}" ABSOLUTE BASE_DIR "${_assay_folder}")
   if(EXISTS "${_assay_folder}/CTestTestfile.cmake")
