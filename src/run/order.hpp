@@ -10,7 +10,7 @@ namespace assay {
 std::vector<std::size_t> order_by_past(std::span<const Past> pasts);
 
 // Gives the tests of build folders the order that their harness asks for: by priority. Those
-// that take turns, as all do with one job, stay as listed.
+// that take turns, as all do with one job, stay as listed, and so do a program's cases.
 void heed_harnesses(std::span<const Test> tests, std::size_t jobs, std::vector<std::size_t>& order);
 
 // The same for a seed on every machine.
