@@ -28,7 +28,7 @@ test_packages=("${unit_packages[@]}" python3-pytest python3-pytest-xdist diffuti
 rig_packages=("${test_packages[@]}" "${package_packages[@]}" "${heavy_rig_packages[@]}")
 clang_packages=("clang-$llvm" "libclang-rt-$llvm-dev" "lld-$llvm" "llvm-$llvm")
 lint_packages=("clang-$llvm" "clang-format-$llvm" "clang-tidy-$llvm" shellcheck black mypy
-  python3-selenium node-typescript mingw-w64-x86-64-dev libx11-dev "${unit_packages[@]}")
+  python3-selenium node-typescript mingw-w64-x86-64-dev libx11-dev catch2 doctest-dev "${unit_packages[@]}")
 bench_packages=(python3 perl llvm-14-tools meson automake make kyua libatf-dev libgtest-dev python3-cram diffutils sox time
   "${browser_packages[@]}" "${slurm_packages[@]}")
 

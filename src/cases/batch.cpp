@@ -115,6 +115,7 @@ class BatchRun {
   void run_group(const Group& group) {
     ProcessResult result = start(group);
     const bool began = std::ranges::any_of(result.cases, &ProcessResult::OfCase::started);
+    const bool ended_well = result.stopped || (!result.outside && !result.ended_in);
     Group unproven;
     std::optional<std::size_t> failed;
     for (std::size_t i = 0; i < group.size(); ++i) {
@@ -123,7 +124,7 @@ class BatchRun {
         failed = group[i];
         failures_[group[i]] = {i, group[i - std::min<std::size_t>(i, 1)], own.is_first,
                                result.has_mixed_output};
-      } else if (own.verdict ? result.outside.has_value() : own.started || !began) {
+      } else if (own.verdict ? !ended_well && result.ended_in != i : own.started || !began) {
         unproven.push_back(group[i]);
         continue;
       }
@@ -137,7 +138,8 @@ class BatchRun {
     const auto is_open = [&](std::size_t index) { return !verdicts_[index]; };
     if (failed) return;  // the framework may give up after a failure
     for (const std::size_t index : group) {
-      if (!is_open(index)) continue;
+      if (is_open(index) && group.size() > 1 && has_time()) run_group({index});
+      if (!is_open(index) || is_stopped()) continue;
       verdicts_[index] = failure(Cause::protocol,
                                  "the program listed it, but did not run it when it was asked to");
       verdicts_[index]->broke_down = true;

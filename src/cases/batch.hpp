@@ -1,7 +1,7 @@
 // Gives each case of a batch its verdict, with as many processes as that takes.
 //
-// A case passes only on its record, from a process that had no failure outside its cases. So a
-// case whose record a crash has lost runs again, and such a failure is narrowed down by halves.
+// A case passes only on its record, from a process that got to its end and had no failure outside
+// its cases. So the cases before a crash run again, and such a failure is narrowed down by halves.
 #pragma once
 
 #include <mutex>

@@ -46,6 +46,14 @@ class OwnFiles : public ProcessFiles {
   const std::string stem;
 };
 
+std::size_t count_in(std::string_view text, std::string_view part) {
+  std::size_t count = 0;
+  for (std::size_t at = 0; !part.empty() && (at = text.find(part, at)) != std::string_view::npos;
+       at += part.size())
+    ++count;
+  return count;
+}
+
 class CaseProcess {
  public:
   CaseProcess(CaseJob& job, std::span<const Case* const> cases)
@@ -60,17 +68,18 @@ class CaseProcess {
     files_.is_plain = is_plain;
     start_and_wait();
     watch_.finish();
-    report_ = is_plain ? plain_report()
-                       : job_.framework.read_report(
-                             files_.report_text(),
-                             ending_.succeeded() ? "" : watch_.other_output().end());
+    std::string text = files_.report_text();
+    const std::size_t starts = count_in(text, job_.framework.report_start);
+    report_ = is_plain ? plain_report(text)
+                       : job_.framework.read_report(std::move(text), watch_.other_output().end());
     if (exists(files_.early_exit)) report_.complete = false;
     match_records();
     result_.stopped = ending_.kind == Ending::Kind::stopped;
     result_.ended_in = interrupted_case();
     const CaseRecord* last = result_.ended_in ? records_[*result_.ended_in] : nullptr;
-    result_.child_crashed =
-        last != nullptr && last->end == End::crashed && ending_.kind == Ending::Kind::exited;
+    result_.child_crashed = last != nullptr && last->end == End::crashed &&
+                            (ending_.kind == Ending::Kind::exited ||
+                             std::cmp_greater(starts, last - report_.records.data() + 1));
     result_.strangers = watch_.strangers();
     result_.has_mixed_output = !job_.framework.report_start.empty() && cases_.size() > 1 &&
                                (!watch_.other_output().empty() ||
@@ -108,8 +117,7 @@ class CaseProcess {
     ended_at_ = run_time();
   }
 
-  CaseReport plain_report() const {
-    const std::string text = files_.report_text();
+  CaseReport plain_report(std::string_view text) const {
     CaseRecord record{.name = cases_.front()->name,
                       .end = ending_.kind == Ending::Kind::exited
                                  ? job_.framework.end_in_summary(text)
@@ -121,7 +129,10 @@ class CaseProcess {
     if (record.end == End::failed_as_expected) record.reason = "its tags";
     const bool complete = record.end != End::open;
     const int good_exit = record.end == End::skipped ? ending_.code : 0;
-    return {.records = {std::move(record)}, .complete = complete, .good_exit = good_exit};
+    return {.records = {std::move(record)},
+            .complete = complete,
+            .good_exit = good_exit,
+            .bad_exits = {ending_.code}};
   }
 
   // Of two alike, the earlier record is the earlier case's. One that is left over is a stranger's,
@@ -130,7 +141,10 @@ class CaseProcess {
     std::unordered_map<std::string_view, std::vector<std::size_t>> by_name(cases_.size());
     for (std::size_t i = 0; i < cases_.size(); ++i) by_name[cases_[i]->name].push_back(i);
     for (const CaseRecord& record : report_.records) {
-      const auto named = by_name.find(record.name);
+      // Catch2 2 lists a name as it is, but reports it with its odd bytes in hex.
+      const bool is_respelt =
+          cases_.size() == 1 && report_.records.size() == 1 && contains(record.name, "\\x");
+      const auto named = is_respelt ? by_name.begin() : by_name.find(record.name);
       if (named == by_name.end()) continue;
       std::vector<std::size_t>& alike = named->second;
       const auto fits = [&](std::size_t i) {
@@ -252,6 +266,7 @@ class CaseProcess {
   std::optional<Verdict> failure_outside() {
     std::optional<Verdict> verdict = unexplained_end();
     if (!verdict) return verdict;
+    verdict->broke_down = true;
     if (cases_.size() == 1 && report_.outside.empty())
       add_source_line(*verdict, cases_[0]->file, cases_[0]->line, places());
     add_assertions(*verdict, report_.outside, places());
@@ -265,8 +280,9 @@ class CaseProcess {
     const bool began = std::ranges::any_of(result_.cases, &ProcessResult::OfCase::started);
     const std::string_view when = report_.complete ? "after the last case"
                                   : began          ? "outside any case"
-                                                   : "before any case";
+                                                   : "before any case was seen to start";
     std::optional<Verdict> verdict = abnormal_verdict(job_.test, ending_, Cause::protocol);
+    if (verdict && verdict->outcome.status == Status::skip && report_.complete) verdict.reset();
     if (verdict) {
       verdict->outcome.message += fmt::format(", {}", when);
     } else if (!report_.complete) {
@@ -274,10 +290,7 @@ class CaseProcess {
                         fmt::format("the program {} {}, and its report is missing or cut short",
                                     ending_text(ending_), when));
     }
-    if (verdict) {
-      verdict->broke_down = true;
-      return verdict;
-    }
+    if (verdict) return verdict;
     if (report_.fails_outside) {
       return failure(Cause::setup,
                      "a failure outside any case" +
@@ -286,6 +299,7 @@ class CaseProcess {
     // A sanitizer's exit code may be the one that a failed case gives too.
     const bool is_explained = (std::ranges::any_of(report_.records, &CaseRecord::fails_program) ||
                                any_printed_failure()) &&
+                              std::ranges::count(report_.bad_exits, ending_.code) != 0 &&
                               !contains(watch_.other_output().end(), "Sanitizer");
     if (ending_.code == 0 || ending_.code == report_.good_exit || is_explained) return std::nullopt;
     return failure(Cause::exit_code, fmt::format("{}, {}", exit_code_text(ending_.code), when));

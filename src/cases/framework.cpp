@@ -41,7 +41,8 @@ bool holds_mark(const std::string& path, const Texts& reversed_marks) try {
 bool is_bare_program(const Test& file) {
   const std::initializer_list<const AnyKey*> golden_keys{&core_keys.command, &core_keys.references,
                                                          &core_keys.outputs};
-  return std::ranges::none_of(golden_keys,
+  return file.format == "golden" &&
+         std::ranges::none_of(golden_keys,
                               [&](const AnyKey* key) { return key->is_set(*file.settings); }) &&
          is_executable(file.path) && !exists(with_extension(file.path, "ref")) &&
          (file.variant.empty() || !exists(with_extension(file.path, file.variant)));
@@ -59,8 +60,7 @@ Command with_arguments(Command command, const Texts& arguments) {
 
 bool Framework::recognises(const Test& file, std::string_view head, const Warn& /*warn*/) const {
   const bool may_be_binary = head.empty() || head.starts_with("\177ELF");
-  return may_be_binary && !ends_with_nocase(file.path, ".t") && is_bare_program(file) &&
-         holds_mark(file.path, marks);
+  return may_be_binary && is_bare_program(file) && holds_mark(file.path, marks);
 }
 
 // It starts where it would if the user typed its name.

@@ -75,8 +75,7 @@ class Framework : public Format {
     return std::string(output);
   }
 
-  // The text may be cut short. `output` is the end of what the program printed outside its cases;
-  // it is given only if the program failed.
+  // The text may be cut short. `output` is the end of what the program printed outside its cases.
   virtual CaseReport read_report(std::string text, std::string_view output) const = 0;
 
   // A report that grows is spoilt by a child process that crashes, since the framework's handler
@@ -101,7 +100,7 @@ class Framework : public Format {
 // Whether the file is a binary that holds any of these, which are written backwards.
 bool holds_mark(const std::string& path, const Texts& reversed_marks);
 
-// It has neither a reference nor a command, so nothing says that it is a golden test.
+// It would be a golden test, but has neither a reference nor a command.
 bool is_bare_program(const Test& file);
 
 Command with_arguments(Command command, const Texts& arguments);

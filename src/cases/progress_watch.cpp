@@ -43,16 +43,19 @@ void ProgressWatch::add_output(std::string_view bytes) {
 
 void ProgressWatch::finish() { keep(std::exchange(partial_line_, {})); }
 
-// Within a case, only its own end counts: it may run another program of the same framework.
+// Within a case, only its own end counts: it may run another program of the same framework. Of
+// several ends of one case, the last is the framework's.
 void ProgressWatch::read_line(std::string_view line) {
   const std::optional<Marker> marker = framework_.marker_in(chomp(line));
-  if (!marker || (marker->kind == Marker::Kind::start) == current_.has_value()) return keep(line);
+  if (!marker) return keep(line);
   std::string_view rest = marker->rest;
-  if (current_ &&
-      (!consume(rest, cases_[*current_]->name) || (!rest.empty() && !contains(" ,", rest.front()))))
+  const bool starts = marker->kind == Marker::Kind::start;
+  if (starts ? current_.has_value()
+             : !latest_ || !consume(rest, cases_[*latest_]->name) ||
+                   (!rest.empty() && !contains(" ,", rest.front())))
     return keep(line);
   keep(line.substr(0, marker->offset));
-  if (current_) return end(marker->kind == Marker::Kind::failed_end);
+  if (!starts) return end(marker->kind == Marker::Kind::failed_end);
   start(rest);
 }
 
@@ -71,6 +74,8 @@ void ProgressWatch::start(std::string_view name) {
   for (auto [each, last] = by_name_.equal_range(name); each != last; ++each) {
     if (!current_ || order(each->second) < order(*current_)) current_ = each->second;
   }
+  latest_ = current_;
+  had_failed_ = current_ && signs_[*current_].failed;
   if (!current_) {
     if (strangers_.size() < most_strangers && strangers_.emplace(name).second)
       last_step_ = run_time();
@@ -80,8 +85,9 @@ void ProgressWatch::start(std::string_view name) {
 }
 
 void ProgressWatch::end(bool failed) {
-  Sign& sign = signs_[*std::exchange(current_, std::nullopt)];
-  sign.failed = sign.failed || failed;
+  current_.reset();
+  Sign& sign = signs_[*latest_];
+  sign.failed = had_failed_ || failed;
   if (!sign.failed && !keeps_output_ && cases_.size() > 1) sign.output.reset();
 }
 

@@ -48,6 +48,8 @@ class ProgressWatch {
   std::unordered_multimap<std::string_view, std::size_t> by_name_;
   std::vector<Sign> signs_;
   std::optional<std::size_t> current_;
+  std::optional<std::size_t> latest_;  // that has started
+  bool had_failed_ = false;            // that one, in an earlier round
   double last_step_;
   Spool other_output_;
   std::string partial_line_;

@@ -47,6 +47,7 @@ struct CaseReport {
   bool fails_outside = false;      // of any case
   std::vector<Assertion> outside;  // what is known of that
   int good_exit = 0;               // an exit code that is no failure either
+  std::vector<int> bad_exits{1};   // those that a failed case gives
 };
 
 // For "FILE:LINE" and then `mark`: an assertion whose text is the rest of the line.

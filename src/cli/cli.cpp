@@ -55,8 +55,9 @@ int dispatch_command(std::vector<std::string> arguments) {
   supply_default_command(app, arguments);
   if (arguments.front() == "prove") return prove_command({arguments.begin() + 1, arguments.end()});
   if (arguments.front() == "bisect") drop_bare_build_flag(arguments);
-  if (arguments.front() == "run" || arguments.front() == "list") spell_out_case_flags(arguments);
   const Action action = declare_command(app, arguments.front());
+  if (arguments.front() == "run" || arguments.front() == "list")
+    spell_out_case_flags(*app.get_subcommand(arguments.front()), arguments);
   const ReportFiles reports = report_files(arguments);
   if (action && app.get_subcommand(arguments.front())->get_option_no_throw("--junit") != nullptr)
     discard_old_reports(reports);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "cases/framework.hpp"
-#include "formats/registry.hpp"
 #include "settings/core_keys.hpp"
 #include "suite/path_argument.hpp"
 #include "suite/project.hpp"
@@ -11,42 +9,40 @@
 namespace assay {
 namespace {
 
-// Empty if it names nothing.
-std::string path_named(const std::string& word) try {
-  return path_argument_of(word, project_root()).path;
+bool names_path(const std::string& word) try {
+  path_argument_of(word, project_root());
+  return true;
 } catch (const Error&) {
-  return {};
+  return false;
 }
 
-bool names_framework_program(const std::string& word) {
-  const std::string path = path_named(word);
-  const Test file{.path = path, .settings = std::make_shared<Settings>()};
-  return !path.empty() && is_bare_program(file) &&
-         std::ranges::any_of(all_frameworks(),
-                             [&](const Framework* each) { return holds_mark(path, each->marks); });
+bool is_number_for_batch(const std::string& word) {
+  const bool is_flag = word.starts_with('-') && word.find_first_of("0123456789") != 1;
+  return !is_flag &&
+         (word.find_first_not_of("0123456789") == std::string::npos || !names_path(word));
 }
 
 }  // namespace
 
-void spell_out_case_flags(Texts& arguments) {
+void spell_out_case_flags(const CLI::App& command, Texts& arguments) {
   const auto end = std::ranges::find(arguments, "--");
-  for (auto word = arguments.begin(); word != end; ++word) {
-    if (*word != "--batch") continue;
-    const std::string next = word + 1 != arguments.end() ? word[1] : "--";
-    const bool has_number = !(next.starts_with('-') && next.size() > 1 && !is_digit(next[1])) &&
-                            (is_digit(next[0]) || path_named(next).empty());
-    if (!has_number) *word += "=" + std::to_string(most_in_batch);
+  bool has_path = false;
+  for (auto word = arguments.begin() + 1; word < end; ++word) {
+    if (*word == "--batch" && (word + 1 == arguments.end() || !is_number_for_batch(word[1])))
+      *word += "=" + std::to_string(most_in_batch);
+    const CLI::Option* flag = word->starts_with('-') ? command.get_option_no_throw(*word) : nullptr;
+    has_path = has_path || (end != arguments.end() && !word->starts_with('-') && names_path(*word));
+    if (flag != nullptr && flag->get_items_expected_max() != 0 && word + 1 < end &&
+        !word[1].starts_with('-'))
+      ++word;
   }
   if (end == arguments.end()) return;
-  auto first = end + 1;
-  if (std::none_of(arguments.begin() + 1, end, names_framework_program))
-    first = std::find_if(first, arguments.end(),
-                         [](const std::string& word) { return path_named(word).empty(); });
+  const auto first = has_path ? end + 1 : std::find_if_not(end + 1, arguments.end(), names_path);
   Texts flags;
   for (auto word = first; word != arguments.end(); ++word)
     flags.insert(flags.end(), {"--arg", *word});
   const auto place = end - arguments.begin();
-  arguments.erase(first, arguments.end());
+  arguments.erase(first == end + 1 ? end : first, arguments.end());
   arguments.insert(arguments.begin() + place, flags.begin(), flags.end());
 }
 

@@ -12,6 +12,7 @@ struct BuildEntry {
   std::string name;        // as its harness prints it
   std::string short_name;  // selects it too; may be empty
   std::string subfolder;   // that defines it; empty if its name tells, or at the top
+  std::string program;     // from the folder, if naming that file is to select it
   Texts labels;
   std::string recipe;               // how to run it, in its format's own terms
   Ties ties;                        // its numbers are places in the list of entries

@@ -9,6 +9,7 @@
 #include "sys/content_hash.hpp"
 #include "sys/file.hpp"
 #include "sys/file_watch.hpp"
+#include "sys/machine.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -66,8 +67,8 @@ std::string circumstances_of(const std::string& program, const Command& command)
     env.try_emplace(std::string(text.substr(0, text.find('='))), text);
   }
   for (const char* by_shell : {"_", "OLDPWD", "SHLVL"}) env.erase(by_shell);
-  std::string text = fmt::format("{} {} {}", content_hash(Content::of_file(program)),
-                                 is_executable(program), geteuid());
+  std::string text = fmt::format("{} {} {} {}", content_hash(Content::of_file(program)),
+                                 is_executable(program), geteuid(), usable_cores());
   for (const auto& [name, value] : env)
     text += fmt::format("{1}{0}{2}{0}", '\0', name, value.value_or("\1"));
   return content_hash(text);

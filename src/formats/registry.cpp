@@ -116,11 +116,12 @@ std::string_view owner_of(const FoundFile& file, std::span<const std::string> va
   return {};
 }
 
-bool is_top_file(std::string_view name) {
-  return std::ranges::any_of(all_formats(), [&](const Format* format) {
-    return format->as_build_format() != nullptr && !name.empty() &&
-           format->as_build_format()->top_file() == name;
-  });
+const Format* format_of_top_file(std::string_view name) {
+  for (const Format* format : all_formats()) {
+    const BuildFormat* build = format->as_build_format();
+    if (build != nullptr && !name.empty() && build->top_file() == name) return format;
+  }
+  return nullptr;
 }
 
 bool marks_test_folder(std::string_view name) {

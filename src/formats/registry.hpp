@@ -39,7 +39,8 @@ std::span<const Framework* const> all_frameworks();
 
 const Format& default_format();
 
-// See BuildFormat::top_file().
-bool is_top_file(std::string_view name);
+// Null unless it is some BuildFormat's top_file().
+const Format* format_of_top_file(std::string_view name);
+inline bool is_top_file(std::string_view name) { return format_of_top_file(name) != nullptr; }
 
 }  // namespace assay

@@ -85,7 +85,7 @@ void add_build(const FoundBuild& build, const Findings& findings, std::set<std::
   std::string name = ready ? std::string(format) : replace_all(folder, ":", "_");
   while (!names.insert(name).second) name += "-build";
   const std::string text =
-      suite_head(fmt::format("The tests of a {} build folder.{}", format,
+      suite_head(fmt::format("The tests of a build folder, in the format {}.{}", format,
                              ready ? "" : " To run them, take the # from each line."),
                  name, std::vector{glob_quote(folder)}) +
       fmt::format("format = \"{}\"\n", format) + part("build");

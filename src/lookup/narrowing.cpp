@@ -8,7 +8,9 @@
 #include "report/page.hpp"
 #include "settings/core_keys.hpp"
 #include "store/history.hpp"
+#include "store/schema.hpp"
 #include "suite/affected.hpp"
+#include "sys/file.hpp"
 #include "sys/path.hpp"
 #include "vcs/checkout.hpp"
 
@@ -80,6 +82,18 @@ std::vector<Test> failed_last(std::span<const Test> tests, const std::string& st
   }
   if (std::ranges::count(failed, true) == 0) warn_of_other_failures(history, tests);
   return those_chosen(tests, failed);
+}
+
+NamedTexts failed_programs(const std::string& state_folder) {
+  NamedTexts programs;
+  if (!exists(history_file(state_folder))) return programs;
+  for (const Test& test : History(state_folder).failing_tests()) {
+    const Format& format = format_named(test.format);
+    const bool has_cases = format.as_framework() != nullptr || format.as_build_format() != nullptr;
+    if (has_cases && test.settings->suite.empty() && is_file(source_of(test)))
+      programs[source_of(test)] = test.format;
+  }
+  return programs;
 }
 
 std::vector<Test> changed_since(std::span<const Test> tests, const std::string& root,

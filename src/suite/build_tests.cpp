@@ -18,6 +18,7 @@ Test test_of(const BuildEntry& entry, const Test& container) {
   test.id.name = entry.name;
   test.path = absolute_path(join(folder, entry.subfolder.empty() ? "." : entry.subfolder)) + "/" +
               entry.name;
+  if (!entry.program.empty()) test.path = absolute_path(entry.program, folder);
   test.fileless = true;
   test.entry = std::make_shared<const ContainerEntry>(
       ContainerEntry{folder, entry.name, 0, entry.recipe, entry.short_name, entry.labels});
@@ -72,11 +73,13 @@ void add_build_tests(const Project& project, const Selection& selection, const T
     test.settings = settings.of(test, test);
     if (entry.stands_for_unknown) core_keys.listing_error.set(own_settings(test), "");
     const bool excluded = suite != nullptr && !is_in_suite(*suite, test, test);
+    const bool has_cases = excluded && may_have_cases_in(*suite, test);
     tests.push_back({.test = std::move(test),
                      .listed = true,
                      .commented = false,
-                     .excluded = excluded,
-                     .on_request = entry.on_request});
+                     .excluded = excluded && !(has_cases && entry.stands_for_unknown),
+                     .on_request = entry.on_request,
+                     .has_cases_in_suite = has_cases});
   }
   if (suite == nullptr) return;
   for (const PlacedPattern& each : suite->section.tests) {

@@ -12,8 +12,9 @@ struct Candidate {
   bool commented = true;  // as far as is known, its file may set keys
   // Of a build folder or a program. Either runs if it is named, or if another test needs it.
   bool excluded = false;
-  bool on_request = false;  // it also runs if a tag of it is asked for
-  bool named = false;       // on the command line
+  bool on_request = false;          // it also runs if a tag of it is asked for
+  bool has_cases_in_suite = false;  // perhaps, although it is excluded itself
+  bool named = false;               // on the command line
 };
 
 // For a format, which takes it for granted that it can warn.

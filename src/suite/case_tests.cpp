@@ -62,6 +62,18 @@ struct PlainEntry {
   std::string launch;  // the same for single cases that start alike
 };
 
+bool runs_what_it_lists(const CaseProgram& program) {
+  const auto only_asks = [](const std::string& word) {
+    return word.starts_with('-') &&
+           (contains(word, "-list") || contains(word, "_list") || contains(word, "-help"));
+  };
+  const auto makes_shard = [](const auto& variable) {
+    return variable.first.ends_with("TEST_SHARD_INDEX");
+  };
+  return std::ranges::none_of(program.arguments, only_asks) &&
+         std::ranges::none_of(program.command.env, makes_shard);
+}
+
 bool is_batched(const Test& test) {
   return core_keys.batch.is_set(*test.settings) && core_keys.batch.of(test) > 1;
 }
@@ -129,13 +141,25 @@ class CaseFinder {
                                [&](const PathArgument& each) { return each.names_case_of(test); });
   }
 
+  bool has_settings_by_case(const Test& test) const {
+    const Suite* suite = suite_of(project_, test);
+    const auto names_case = [&](const PlacedPattern& each) {
+      return each.pattern.may_name_case_of(test);
+    };
+    return suite != nullptr && std::ranges::any_of(suite->overrides, [&](const Section& section) {
+             return std::ranges::any_of(section.tests, names_case) ||
+                    std::ranges::any_of(section.exclude, names_case);
+           });
+  }
+
   bool may_hold_cases(Candidate& file) const {
     Test& test = file.test;
     const Format& format = format_named(test.format);
     if (test.as_case || (format.as_build_format() == nullptr && format.as_framework() == nullptr))
       return false;
     if (std::exchange(file.commented, false)) lay_comment_settings(test);
-    return !test.settings->problem && (core_keys.skip.of(test).empty() || is_named(test));
+    return !test.settings->problem &&
+           (core_keys.skip.of(test).empty() || is_named(test) || has_settings_by_case(test));
   }
 
   // Null for an entry that is a test as it stands.
@@ -160,7 +184,7 @@ class CaseFinder {
   void examine(const Test& test, PlainEntry& entry) try {
     std::optional<CaseProgram> program = format_named(test.format).program_of(test, {});
     const Framework* framework = program ? framework_in(program->file) : nullptr;
-    if (framework == nullptr) return;
+    if (framework == nullptr || !runs_what_it_lists(*program)) return;
     entry.single_case = framework->take_case_name(program->arguments);
     if (entry.single_case ? !is_batched(test) : !entry.splits) return;
     entry.framework = framework;
@@ -194,6 +218,7 @@ class CaseFinder {
     }
     if (!question.error.empty()) {
       core_keys.listing_error.set(own_settings(file.test), question.error);
+      file.excluded = file.excluded && !file.has_cases_in_suite;
       return false;
     }
     const std::size_t first = files.size();
@@ -268,6 +293,10 @@ class CaseFinder {
       test.as_case = std::make_shared<const Case>(std::move(own));
     }
     question.cases = {};
+    if (families.size() > 1 && core_keys.serial.of(owner) && selection_.warn)
+      selection_.warn(fmt::format(
+          "{} is serial, but its cases that an override names do not share the others' process",
+          owner.id.text()));
     if (suite != nullptr && core_keys.arguments.of(owner).empty())
       require_named_cases(*suite, owner, made);
   }
@@ -278,7 +307,8 @@ class CaseFinder {
     const auto is_idle = [&](const PlacedPattern& each) {
       const auto is_named = [&](const Candidate& file) { return each.pattern.names(file.test); };
       const bool is_for_owner =
-          each.pattern.has_names() && each.pattern.may_name_case_of(owner) &&
+          each.pattern.may_name_case_of(owner) &&
+          (each.pattern.has_names() || !owner.id.name.empty()) &&
           (!owner.entry || each.pattern.name().starts_with(owner.entry->name));
       return is_for_owner && std::ranges::none_of(made, is_named);
     };

@@ -73,6 +73,7 @@ class Discovery {
     chosen_.assign(files_.size(), arguments.empty());
     for (const PathArgument& argument : arguments) choose_or_search(argument);
     if (arguments.empty() && project_.suites.empty()) choose_or_search({".", "", start_folder()});
+    if (arguments.empty()) add_programs();
     add_found();
     narrow();
     require_argument_takers();
@@ -168,7 +169,8 @@ class Discovery {
     std::vector<bool> wanted(files_.size());
     for (std::size_t i = first; i < files_.size(); ++i) {
       const Candidate& file = files_[i];
-      const bool is_usual = !file.excluded && (!file.on_request || !selection_.tags.empty());
+      const bool is_usual = (!file.excluded || file.has_cases_in_suite) &&
+                            (!file.on_request || !selection_.tags.empty());
       const auto leads_to_it = [&](const PathArgument& argument) {
         return argument.names_case_of(file.test) ||
                (argument.covers(file.test) && (is_usual || !argument.entry.empty()));
@@ -230,6 +232,16 @@ class Discovery {
       add_folder(target);
     } else {
       add_file(target);
+    }
+  }
+
+  void add_programs() {
+    for (const auto& [path, format] : selection_.programs) {
+      if (std::ranges::any_of(files_,
+                              [&](const Candidate& file) { return file.test.path == path; }))
+        continue;
+      searched_.push_back({.path = path});
+      found_.push_back({path, false, &format_named(format)});
     }
   }
 
@@ -319,6 +331,8 @@ class Discovery {
   }
 
   void add_folder(const PathArgument& target) {
+    if (const Format* build = target.build_format)
+      return found_.push_back({target.path, false, build});
     const std::size_t before = found_.size();
     BuildSearch search(target.path, forced_);
     Walker walker(selection_.state_folder);
@@ -335,7 +349,8 @@ class Discovery {
       std::string path = join(file.folder, file.name);
       if (!is_excluded(path)) found_.push_back({std::move(path), true, format});
     });
-    if (found_.size() == before) return add_only_build(target, search);
+    if (found_.size() == before && (selection_.programs.empty() || search.builds().size() == 1))
+      return add_only_build(target, search);
     for (const FoundBuild& build : search.builds()) {
       if (!target.entry.empty() && build.folder == target.path) {
         found_.push_back({build.folder, false, build.format});

@@ -9,6 +9,7 @@ class BuildFolders;
 
 struct Selection {
   std::vector<std::string> paths;
+  NamedTexts programs;  // with their formats. Without `paths`, they count beside what is found
   std::vector<std::string> suites;  // any of them
   std::vector<std::string> tags;    // any of them
   std::string filter;               // a regex, found anywhere in the id

@@ -46,12 +46,18 @@ bool is_meant(const PathPattern& pattern, const Test& test) {
 bool is_in_suite(const Suite& suite, const Test& test, const Test& owner) {
   const auto takes = [&](const PlacedPattern& each) {
     if (!each.pattern.has_names()) return each.pattern.covers(source_of(test));
-    if (&owner == &test) return each.pattern.names(test) || each.pattern.may_name_case_of(test);
     return each.pattern.names(test) || is_meant(each.pattern, owner);
   };
   const bool is_named_test = owner.fileless && !owner.ties;
   return (is_named_test || std::ranges::any_of(suite.section.tests, takes)) &&
          !any_means(suite.section.exclude, test, owner);
+}
+
+bool may_have_cases_in(const Suite& suite, const Test& test) {
+  return !any_means(suite.section.exclude, test, test) &&
+         std::ranges::any_of(suite.section.tests, [&](const PlacedPattern& each) {
+           return each.pattern.has_names() && each.pattern.may_name_case_of(test);
+         });
 }
 
 std::vector<const Section*> EntrySettings::sections_for(const Test& test, const Test& owner) const {

@@ -15,6 +15,8 @@ bool is_meant(const PathPattern& pattern, const Test& test);
 // Here and below, `owner` is the test that `test` is a case of, or else that test itself.
 bool is_in_suite(const Suite& suite, const Test& test, const Test& owner);
 
+bool may_have_cases_in(const Suite& suite, const Test& test);
+
 class EntrySettings {
  public:
   // `suite` and `folder` may be null.

@@ -11,8 +11,14 @@
 namespace assay {
 namespace {
 
+bool is_program_of(const Test& test, const std::string& path) {
+  return test.fileless && test.path == path && test.entry->file != path;
+}
+
 bool is_entry(const ContainerEntry& entry, std::string_view wanted) {
-  return entry.is_called(wanted) || (entry.line != 0 && std::to_string(entry.line) == wanted);
+  return entry.is_called(wanted) ||
+         (wanted.ends_with('/') && entry.is_called(wanted.substr(0, wanted.size() - 1))) ||
+         (entry.line != 0 && std::to_string(entry.line) == wanted);
 }
 
 // Takes off "::NAME", or ":LINE" as messages have it.
@@ -32,6 +38,7 @@ std::string take_entry(std::string_view& argument) {
 
 bool PathArgument::reaches(const Test& test) const {
   if (!suite.empty() && suite != test.settings->suite) return false;
+  if (build_format != nullptr && build_format->name() != test.format) return false;
   if (test.entry && is_within(test.entry->file, path)) return true;
   if (test.fileless && test.path == path) return is_of_build_folder(test);
   return is_within(test.path, path) ||
@@ -39,12 +46,15 @@ bool PathArgument::reaches(const Test& test) const {
 }
 
 bool PathArgument::covers(const Test& test) const {
-  return reaches(test) && (entry.empty() || (test.entry && is_within(test.entry->file, path) &&
-                                             is_entry(*test.entry, entry)));
+  if (!reaches(test) || entry.empty()) return reaches(test);
+  // In a Kyuafile, the name of a program's case is PROGRAM:CASE.
+  if (is_program_of(test, path)) return test.entry->name.ends_with(":" + entry);
+  return test.entry && is_within(test.entry->file, path) && is_entry(*test.entry, entry);
 }
 
 bool PathArgument::names_case_of(const Test& test) const {
-  if (entry.empty() || source_of(test) != path || !reaches(test)) return false;
+  if (entry.empty() || !reaches(test)) return false;
+  if (source_of(test) != path) return is_program_of(test, path);
   return !test.entry || test.entry->name.empty() || entry.starts_with(test.entry->name + ":");
 }
 
@@ -66,11 +76,16 @@ PathArgument path_argument_of(const std::string& argument, const std::string& ro
       !exists(target.path) && colon != std::string::npos) {
     target.suite = rest.substr(0, colon);
     target.path = absolute_path(rest.substr(colon + 1), root);
+    // That is how kyua names a case.
+    if (const std::string program = absolute_path(target.suite);
+        !exists(target.path) && target.entry.empty() && is_executable(program) && is_file(program))
+      target = {.text = argument, .path = program, .entry = std::string(rest.substr(colon + 1))};
   }
   if (rest.empty() || !exists(target.path)) {
     throw Error(fmt::format("{}: no such file or folder", argument));
   }
-  if (marks_test_folder(file_name(target.path)) || is_top_file(file_name(target.path)))
+  target.build_format = format_of_top_file(file_name(target.path));
+  if (marks_test_folder(file_name(target.path)) || target.build_format != nullptr)
     target.path = std::string(folder_of(target.path));
   // The root has its links resolved, so a path that reaches it through one must too.
   if (!is_within(target.path, root)) {

@@ -5,11 +5,15 @@
 
 namespace assay {
 
+class Format;
+
 struct PathArgument {
   std::string text;   // as typed
   std::string suite;  // empty: any
   std::string path;   // absolute
   std::string entry;  // the name or the line of one test in that file; empty: all
+  const Format* build_format =
+      nullptr;  // if that format's top file was named; `path` is its folder
 
   bool covers(const Test& test) const;
   // The same, whatever `entry` says: a container that it reaches must be listed.

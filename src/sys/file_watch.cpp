@@ -22,6 +22,7 @@
 #include <future>
 #include <map>
 
+#include "model/text.hpp"
 #include "sys/fd.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -71,10 +72,25 @@ constexpr auto watched_calls = std::to_array<WatchedCall>({
 });
 
 std::string state_of(const std::string& path, bool opened) {
+  std::error_code no_link;
+  std::string link = std::filesystem::read_symlink(path, no_link);
   struct stat status{};
-  if (stat(path.c_str(), &status) != 0) return {};
-  if (S_ISDIR(status.st_mode) && !opened) return real_path(path);
-  return fmt::format("{} {}.{}", stamp_of(path), status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+  if (stat(path.c_str(), &status) != 0) return link;
+  if (S_ISDIR(status.st_mode) && !opened)
+    return fmt::format("{} {} {}", link, real_path(path), status.st_mode);
+  return fmt::format("{} {} {}.{}", link, stamp_of(path), status.st_ctim.tv_sec,
+                     status.st_ctim.tv_nsec);
+}
+
+// The kernel opens it itself. Empty if the file is no script.
+std::string interpreter_of(const std::string& path) {
+  std::array<char, 256> start{};
+  const Fd file(is_file(path) ? open(path.c_str(), O_RDONLY | O_CLOEXEC) : -1);
+  std::string_view text(start.data(),
+                        std::max<ssize_t>(read(file.get(), start.data(), start.size()), 0));
+  if (!consume(text, "#!")) return {};
+  text = trim_left(text);
+  return std::string(text.substr(0, text.find_first_of(" \t\n")));
 }
 
 // Before Linux 5.5, a listener cannot let a call go on.
@@ -140,13 +156,18 @@ class CallReader {
              path;
       if (error) return false;
     }
+    if (data.nr == SYS_execve && !note_file(interpreter_of(path), true)) return false;
+    return note_file(path, call.opens);
+  }
+
+  bool note_file(const std::string& path, bool opened) {
+    if (path.empty()) return true;
     const auto holds_it = [whole = absolute_path(path)](const std::string& place) {
       return is_within(whole, place);
     };
-    if (std::ranges::any_of(ignored_, holds_it) || states_.contains({path, call.opens}))
-      return true;
-    states_[{path, call.opens}] = state_of(path, call.opens);
-    return !is_fresh(path) || (!call.opens && is_folder(path));
+    if (std::ranges::any_of(ignored_, holds_it) || states_.contains({path, opened})) return true;
+    states_[{path, opened}] = state_of(path, opened);
+    return !is_fresh(path) || (!opened && is_folder(path));
   }
 
   std::vector<std::string> ignored_;

@@ -1,4 +1,4 @@
-"""Current releases of CMake, Meson, Automake and make judge assay, as Debian's do elsewhere."""
+"""Current releases of the harnesses and frameworks judge assay, as Debian's do elsewhere."""
 
 import os
 
@@ -6,9 +6,11 @@ import pytest
 from support.harnesses import by_name, check_shared_slots, cmake, ctest_verdicts
 from support.needs import need
 from support.project import REPOSITORY
+from support.puppets import FRAMEWORKS, Puppet, check_random_program
 from support.random_builds import CHECKS
 
 PROGRAMS = REPOSITORY / "build/harnesses/bin"
+FRAMEWORK_FOLDER = REPOSITORY / "build/frameworks"
 
 
 @pytest.fixture(autouse=True)
@@ -21,6 +23,13 @@ def current_releases(project):
 @pytest.mark.parametrize("check", CHECKS)
 def test_a_random_project_gets_the_verdicts_of_its_harness(project, check, seed):
     check(project, 100 + seed)
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("ASSAY_SEEDS", 4))))
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_a_random_program_gets_the_verdicts_of_its_framework(project, framework, seed):
+    need(str(FRAMEWORK_FOLDER))
+    check_random_program(Puppet(project, framework, FRAMEWORK_FOLDER), 100 + seed)
 
 
 @pytest.mark.parametrize("style", ["fifo", "pipe"])
@@ -49,3 +58,11 @@ def test_a_timeout_sends_the_signal_that_the_test_asks_for(project):
     )
     assert project.run().verdict == ("fail", "timeout")
     assert (project / "told").exists()
+
+
+def test_catch2_s_guard_against_stale_filters_holds(project):
+    need(str(FRAMEWORK_FOLDER))
+    Puppet(project, "catch2", FRAMEWORK_FOLDER).write(["pass a\x01", "pass b"])
+    assert list(project.run("prog").statuses.values()) == ["pass", "pass"]
+    run = project.run("prog", "--", "-w", "UnmatchedTestSpec", "b,nope")
+    assert run.code == 1 and "no case matches nope" in run.out

@@ -11,7 +11,9 @@ from support.boards.rack import UNIX_PORT, Rack
 from support.boards.usb import under_usb
 from support.docs import PAGES, blocks, commands_in
 from support.harnesses import cmake, sh_tests
+from support.kyua import atf_program, kyuafile
 from support.project import ASSAY, PASSING_TAP, REPOSITORY
+from support.puppets import Puppet
 from support.repository import commit, git
 from support.slurm import slurm
 from support.ssh_server import ssh_server
@@ -84,7 +86,13 @@ def test_a_command_succeeds(project, script):
     script = script.replace("assay engine", "assay engine --help", script == "assay engine")
     script = script.replace("assay worker", "assay worker </dev/null", script == "assay worker")
     add_tests(project)
-    if "assay --build" in script:
+    if "unit_tests" in script:
+        Puppet(project, "gtest").write(["pass Lexer.SkipsComments"], "build/unit_tests")
+    if "kyua" in script:
+        atf_program(project, "kyua/net/ping_test", loopback=":")
+        kyuafile(project, 'atf_test_program{name="ping_test"}', "kyua/net")
+        kyuafile(project, 'include("net/Kyuafile")', "kyua")
+    if "assay --build" in script or "assay --split" in script:
         cmake(project, sh_tests(parser="true"))
         project.suite('tests = ["build", "t", "tests/args.test"]')
     if "daily" in script:

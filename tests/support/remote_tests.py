@@ -9,6 +9,7 @@ import subprocess
 import pytest
 from support.project import ASSAY, PASSING_TAP, is_gone, wait_until
 from support.samples import break_every_format, copy_examples
+from support.puppets import Puppet
 
 # The first time, it tells its own process and its worker's, and hangs.
 HANGS_ONCE = (
@@ -135,3 +136,12 @@ def test_a_worker_of_another_version_stops_the_run(project, spread):
     project.script("old", "echo 'worker of assay 0.0.1, protocol 1'; cat >/dev/null")
     run = project.run(*spread, "--worker-program", project / "old")
     assert run.code == 2 and "it is assay 0.0.1" in run.err
+
+
+def test_cases_run_in_batches_on_the_workers(project, spread):
+    puppet = Puppet(project, "gtest")
+    puppet.write([*(f"nap S.c{number}" for number in range(8)), "crash S.bad", "pass S.last"])
+    run = project.run(*spread, "-j1", "prog")
+    assert [name for name, status in run.statuses.items() if status != "pass"] == ["prog::S.bad"]
+    assert len({test["node"] for test in run.report["tests"]}) == 2
+    assert max(map(len, puppet.batches())) > 1

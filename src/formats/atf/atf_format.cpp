@@ -24,7 +24,7 @@ class KyuaFolder final : public BuildFolder {
                     : is_file(place)    ? std::string(folder_of(place))
                                         : place) {
     const NamedTexts config = read_config(config_file);
-    entries = is_file(place) ? std::vector{entry_of_program(place, config)}
+    entries = is_file(place) ? std::vector{entry_of_program(place, build_root_, config)}
                              : entries_of_folder(place, build_root_, config);
   }
 
@@ -64,9 +64,9 @@ class AtfFormat final : public BuildFormat {
   bool recognises(const Test& file, std::string_view head, const Warn& /*warn*/) const override {
     const ScriptHead script = parse_script_head(head);
     const bool is_script = file_name(script.interpreter) == "atf-sh" || script.argument == "atf-sh";
-    return (is_script || script.binary) && is_bare_program(file) &&
-           (is_script ||
-            holds_mark(file.path, {"niam_pt_fta", "pt_nur6stset5fta3NZ_", "pt-fta-X/noitacilppa"}));
+    if (ends_with_nocase(file.path, ".test") || !is_bare_program(file)) return false;
+    return (is_script || is_in_kyuafile(file.path) ||
+            holds_mark(file.path, {"niam_pt_fta", "pt_nur6stset5fta3NZ_", ")1(auyk fo edistuo"}));
   }
 
   std::string flavour_of(const Test& test) const override {

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cases/record.hpp"
+#include "cases/framework.hpp"
 #include "formats/atf/judging.hpp"
 #include "formats/atf/keys.hpp"
 #include "formats/atf/metadata.hpp"
@@ -64,6 +64,8 @@ class WorkFolder {
  public:
   const std::string path = top_ + "/work";
   const std::string result = top_ + "/result";
+  const std::string out = top_ + "/out";
+  const std::string err = top_ + "/err";
 };
 
 // The C libraries write "FILE:LINE: WHAT" as the reason, or after this mark for a check.
@@ -107,17 +109,23 @@ class AtfRun {
   }
 
  private:
-  Ending start(const Texts& words, Streams streams, Limits limits) {
-    Command command = command_;
-    command.argv.insert(command.argv.end(), words.begin(), words.end());
+  // Its output goes to files, as under Kyua: a daemon that it leaves may still print, and no
+  // one waits for that. Unless there is an `out`, both streams go to one.
+  Ending start(const Texts& words, Limits limits, const Sink& out = {}) {
     limits.timeout_signal = SIGKILL;
     limits.ends_group = true;
-    return run_with_pipes(test_, attempt_, std::move(command), std::move(streams), limits);
+    const FileEnding run = run_to_files(
+        with_arguments(command_, words),
+        {.out = folder_.out, .err = out ? folder_.err : "", .echo = attempt_.echo}, limits);
+    if (out) run.out.copy_to(out);
+    run.out.copy_to(output_.sink());
+    if (run.err) run.err->copy_to(output_.sink());
+    unlink(folder_.out.c_str());
+    return run.ending;
   }
 
   Verdict run_case() {
-    ending_ = start({"-r" + folder_.result, recipe_.case_name}, {.out = output_.sink()},
-                    limits_of(test_, attempt_));
+    ending_ = start({"-r" + folder_.result, recipe_.case_name}, limits_of(test_, attempt_));
     const std::optional<Content> result =
         is_file(folder_.result) ? Content::if_present(folder_.result) : std::nullopt;
     Verdict verdict = verdict_on_result(
@@ -131,15 +139,9 @@ class AtfRun {
 
   Verdict run_program() {
     KyuaTap tap;
-    Streams streams{.out = output_.sink()};
-    if (recipe_.interface == Interface::tap) {
-      streams.err = streams.out;
-      streams.out = [&](std::string_view bytes) {
-        output_.add(bytes);
-        tap.add(bytes);
-      };
-    }
-    ending_ = start({}, std::move(streams), limits_of(test_, attempt_));
+    const Sink to_tap = [&](std::string_view bytes) { tap.add(bytes); };
+    ending_ = start({}, limits_of(test_, attempt_),
+                    recipe_.interface == Interface::tap ? to_tap : Sink());
     if (auto abnormal = abnormal_verdict(test_, ending_, Cause::protocol))
       return std::move(*abnormal);
     if (recipe_.interface == Interface::tap) return tap.finish(ending_.code);
@@ -150,7 +152,7 @@ class AtfRun {
   // It runs to its end after Ctrl-C too.
   void clean_up(Verdict& verdict) {
     const Ending ending =
-        start({recipe_.case_name + ":cleanup"}, {.out = output_.sink()},
+        start({recipe_.case_name + ":cleanup"},
               {.timeout = clean_up_seconds, .max_output = core_keys.max_output.of(test_)});
     if (ending.succeeded()) return;
     std::string problem = "its clean-up routine " + ending_text(ending);

@@ -94,6 +94,7 @@ void KyuaTap::add(std::string_view bytes) {
 
 void KyuaTap::read_line(std::string_view line) {
   if (!problem_.empty()) return;
+  line = line.substr(0, line.find('\0'));
   std::string_view rest = line;
   const bool is_not = consume(rest, "not ");
   if (consume(rest, "ok") && !rest.empty() && contains(" \t-", rest.front())) {

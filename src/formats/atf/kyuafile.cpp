@@ -41,6 +41,16 @@ AtfRecipe recipe_from(NamedTexts row, const std::string& folder, const NamedText
   return recipe;
 }
 
+// In the Kyuafile beside it.
+std::optional<NamedTexts> declaration_of(const std::string& program) {
+  const std::string file = join(folder_of(program), kyuafile_name);
+  for (NamedTexts& row :
+       is_file(file) ? run_lua_file(kyuafile_prelude, file) : std::vector<NamedTexts>()) {
+    if (row[" name"] == file_name(program)) return std::move(row);
+  }
+  return std::nullopt;
+}
+
 class TreeReader {
  public:
   TreeReader(const std::string& folder, const std::string& build_root, const NamedTexts& config)
@@ -91,6 +101,7 @@ BuildEntry entry_of(const std::string& path, const AtfRecipe& recipe) {
   BuildEntry entry{
       .name = path + (recipe.case_name.empty() || path.empty() ? "" : ":") + recipe.case_name,
       .short_name = path,
+      .program = path.empty() ? "." : path,
       .recipe = packed(recipe)};
   for (std::string_view above = path; contains(above, '/');)
     entry.short_name.append("\n") += above = above.substr(0, above.rfind('/'));
@@ -103,15 +114,17 @@ std::vector<BuildEntry> entries_of_folder(const std::string& folder, const std::
   return TreeReader(folder, build_root, config).entries();
 }
 
-BuildEntry entry_of_program(const std::string& program, const NamedTexts& config) try {
-  const std::string folder(folder_of(program));
-  const std::string file = join(folder, kyuafile_name);
-  NamedTexts own{{" interface", "atf"}, {" name", std::string(file_name(program))}, {" suite", ""}};
-  for (NamedTexts& row :
-       is_file(file) ? run_lua_file(kyuafile_prelude, file) : std::vector<NamedTexts>()) {
-    if (row[" name"] == own.at(" name")) own = std::move(row);
-  }
-  return entry_of("", recipe_from(own, folder, config));
+bool is_in_kyuafile(const std::string& program) try {
+  return declaration_of(program).has_value();
+} catch (const Error&) {
+  return false;
+}
+
+BuildEntry entry_of_program(const std::string& program, const std::string& build_root,
+                            const NamedTexts& config) try {
+  const NamedTexts plain{
+      {" interface", "atf"}, {" name", std::string(file_name(program))}, {" suite", ""}};
+  return entry_of("", recipe_from(declaration_of(program).value_or(plain), build_root, config));
 } catch (const Error& error) {
   return {.recipe = packed(AtfRecipe{.problem = error.diagnostic()}), .stands_for_unknown = true};
 }

@@ -15,8 +15,11 @@ BuildEntry entry_of(const std::string& path, const AtfRecipe& recipe);
 std::vector<BuildEntry> entries_of_folder(const std::string& folder, const std::string& build_root,
                                           const NamedTexts& config);
 
-// It has the properties that the Kyuafile beside it gives it, if there is one.
-BuildEntry entry_of_program(const std::string& program, const NamedTexts& config);
+// These go by the Kyuafile beside the program. The entry is that of an ATF program if there is
+// none.
+bool is_in_kyuafile(const std::string& program);
+BuildEntry entry_of_program(const std::string& program, const std::string& build_root,
+                            const NamedTexts& config);
 
 // `file` is "none", or empty for the one that kyua would read. Throws Error.
 NamedTexts read_config(const std::string& file);

@@ -23,6 +23,8 @@ local function from_here(text)
   return match(text, "^/") and text or dirname(path) .. "/" .. text
 end
 
+unpack, loadstring = table.unpack, load -- Kyua may have an older Lua
+
 function print() end -- standard output may hold a report
 
 function syntax(first, second)
@@ -64,7 +66,7 @@ for _, interface in pairs({ "atf", "plain", "tap" }) do
         error("a property needs a name, and a string, a number or a boolean as its value", 2)
       end
       if key ~= "name" and key ~= "test_suite" then
-        row[key] = tostring(type(value) == "number" and value // 1 | 0 or value)
+        row[key] = tostring(type(value) == "number" and (value >= 1 or value == 0) and value // 1 | 0 or value)
         local problem = host.check(key, row[key])
         if problem ~= "" then error(problem, 2) end
       end

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include "formats/all_formats.hpp"
 #include "formats/catch2/catch2_report.hpp"
 #include "formats/catch2/specs.hpp"
@@ -71,6 +73,13 @@ class Catch2Format final : public Framework {
         list_selected(test, {program.file, program.command, unsharded}, {"*"}, lister);
     single_out(cases, is_version_3);
     if (specs.empty() && !is_shard) return std::move(cases);
+    if (contains(fmt::format("{}", fmt::join(unsharded, " ")), "UnmatchedTestSpec")) {
+      for (const std::string& spec : alternatives_in(specs)) {
+        if (list_selected(test, {program.file, program.command, unsharded}, {spec}, lister)
+                .cases.empty())
+          throw Error(fmt::format("no case matches {}", spec));
+      }
+    }
     const auto identity = [](const ListedCase& each) {
       return std::tie(each.facts.name, each.facts.file, each.facts.line);
     };

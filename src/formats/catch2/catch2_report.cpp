@@ -12,6 +12,7 @@ namespace {
 using End = CaseRecord::End;
 
 constexpr int all_skipped_code = 4;
+constexpr int failure_code = 42;
 
 void add_tags(ListedCase& listed, std::string_view text) {
   for (const std::string_view tag : split_words(text, "[]")) {
@@ -172,6 +173,10 @@ CaseReport read_report(std::string xml) {
     for (const pugi::xml_node element : parent.children("TestCase"))
       report.records.push_back(record_of(element));
   }
+  // Before 3.7.1, it is the number of failed assertions.
+  report.bad_exits = {
+      1, failure_code,
+      std::min(root.child("OverallResults").attribute("failures").as_int(), UINT8_MAX)};
   const auto is_skip = [](const CaseRecord& record) { return record.end == End::skipped; };
   if (!report.records.empty() && std::ranges::all_of(report.records, is_skip))
     report.good_exit = all_skipped_code;

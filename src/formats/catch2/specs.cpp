@@ -18,9 +18,10 @@ bool stands_alone(std::string_view option) {
          option.find_first_not_of("sbeia#", 1) == std::string_view::npos;
 }
 
-// "exclude:" cannot be quoted either, and the file holds a spec on each line.
+// "exclude:" cannot be quoted either, the file holds a spec on each line, and XML has odd bytes as
+// "\xFF".
 std::string pattern_for(std::string_view name) {
-  std::string pattern(name.substr(0, name.find_first_of("\r\n")));
+  std::string pattern(name.substr(0, std::min(name.find_first_of("\r\n"), name.find("\\x"))));
   if (pattern.size() != name.size() || pattern.empty()) pattern += '*';
   if (pattern.starts_with("exclude:")) pattern.front() = '*';
   return pattern;
@@ -64,6 +65,23 @@ bool drop_options(Texts& arguments, std::initializer_list<std::string_view> name
     }
   }
   return arguments.size() != before;
+}
+
+Texts alternatives_in(const Texts& specs) {
+  Texts parts(1);
+  for (const std::string& spec : specs) {
+    if (spec.starts_with('-')) return {};
+    for (bool is_quoted = false; const char c : spec) {
+      if (c == ',' && !is_quoted) {
+        parts.emplace_back();
+      } else {
+        parts.back() += c;
+      }
+      is_quoted = c == '\\' && !is_quoted;
+    }
+  }
+  std::erase(parts, "");
+  return parts;
 }
 
 std::optional<std::string> name_in(std::string_view spec) {

@@ -11,6 +11,9 @@ Texts take_specs(Texts& arguments);
 // Takes out these options, each of which has a value. Returns whether there was one.
 bool drop_options(Texts& arguments, std::initializer_list<std::string_view> names);
 
+// The parts between their commas. None if they come in a file.
+Texts alternatives_in(const Texts& specs);
+
 // The name, if the spec is nothing but one.
 std::optional<std::string> name_in(std::string_view spec);
 

@@ -39,7 +39,8 @@ bool runs_skipped(const Texts& arguments) {
 class DoctestFormat final : public Framework {
  public:
   DoctestFormat()
-      : Framework("doctest", {"sesac-tset-tsil-td", "tseTger7liated6tsetcod7NZ_"}, "<TestCase ") {}
+      : Framework("doctest", {"slevel-retlif-esacbus-td", "tseTger7liated6tsetcod7NZ_"},
+                  "<TestCase ") {}
 
   std::vector<ListedCase> list(const Test& test, const CaseProgram& program,
                                const Lister& lister) const override {

@@ -56,7 +56,7 @@ class GtestFormat final : public Framework {
  public:
   GtestFormat()
       : Framework("gtest",
-                  {"ELIF_SUTATS_DRAHS_TSETG", "tseTtinU8gnitset7NZ_", "ofnItseTretsigeRdnAekaM32",
+                  {"tset_htaed_nur_lanretni", "tseTtinU8gnitset7NZ_", "ofnItseTretsigeRdnAekaM32",
                    "os.niam_tsetgbil", "os.niam_kcomgbil"},
                   "") {}
 
