@@ -20,8 +20,8 @@ std::vector<cluster::Body> sample_bodies() {
   verdict.differences.insert(verdict.differences.end(),
                              {TextDifference{}, CheckDifference{}, AudioDifference{}, Excerpt{}});
   verdict.recordings.emplace_back();
-  return {cluster::Welcome{}, cluster::Prepare{{test}}, cluster::Job{test, encode(settings)},
-          cluster::Offer{{{"cpu", 2}}}, cluster::Report{verdict}};
+  return {cluster::Welcome{}, cluster::Prepare{{test}}, cluster::Job{{test}, encode(settings)},
+          cluster::Offer{{{"cpu", 2}}}, cluster::Report{{verdict}}};
 }
 
 }  // namespace

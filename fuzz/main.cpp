@@ -32,7 +32,8 @@ auto chosen_target() {
       {"script", script}, {"exports", exports}, {"settings", settings},
       {"board", board},   {"repl", repl},       {"worker", worker},
       {"words", words},   {"sound", sound},     {"transcript", transcript},
-      {"pickle", pickle}, {"harness", harness}};
+      {"pickle", pickle}, {"harness", harness}, {"cases", cases},
+      {"kyua", kyua}};
   const char* name = std::getenv("ASSAY_FUZZ");
   require(name != nullptr && targets.contains(name), "ASSAY_FUZZ names a target");
   return targets.at(name);

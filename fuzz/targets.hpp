@@ -33,6 +33,10 @@ void words(std::string_view input);       // globs, placeholders, a #! line and 
 void pickle(std::string_view input);
 void harness(std::string_view input);  // results and make's rules; then CTest's declarations
 
+// What test frameworks write.
+void cases(std::string_view input);  // a list or a report; then output
+void kyua(std::string_view input);   // a list of ATF cases; then a result or TAP
+
 // What comes over a line.
 void repl(std::string_view input);
 void worker(std::string_view input);

@@ -244,7 +244,9 @@ class BatchRun {
         verdict.differences = std::move(alone->differences);
     }
     const Case& own = case_at(index);
-    if (request_.whole == nullptr || company.before >= own.place || is_stopped()) return;
+    if (request_.whole == nullptr || company.before >= own.place ||
+        verdict.outcome.cause == Cause::timeout || is_stopped())
+      return;
     std::call_once(request_.whole->once, [&] {
       request_.whole->passing = passing_in_whole_run(job_, longest_whole_run);
     });

@@ -118,15 +118,13 @@ class CaseProcess {
   }
 
   CaseReport plain_report(std::string_view text) const {
-    CaseRecord record{.name = cases_.front()->name,
-                      .end = ending_.kind == Ending::Kind::exited
-                                 ? job_.framework.end_in_summary(text)
-                                 : End::open,
-                      .seconds = ended_at_ - watch_.last_step()};
+    CaseRecord record =
+        ending_.kind == Ending::Kind::exited ? job_.framework.read_summary(text) : CaseRecord();
+    record.name = cases_.front()->name;
+    record.seconds = ended_at_ - watch_.last_step();
     if (auto printed = job_.framework.failures_in(text);
         !printed.empty() && record.end != End::passed)
       record.failures = std::move(printed.front().failures);
-    if (record.end == End::failed_as_expected) record.reason = "its tags";
     const bool complete = record.end != End::open;
     const int good_exit = record.end == End::skipped ? ending_.code : 0;
     return {.records = {std::move(record)},
@@ -329,7 +327,7 @@ class CaseProcess {
 }  // namespace
 
 ProcessResult run_case_process(CaseJob& job, std::span<const Case* const> cases) {
-  return CaseProcess(job, cases).run(false);
+  return CaseProcess(job, cases).run(cases.front()->plainly);
 }
 
 ProcessResult run_case_plainly(CaseJob& job, const Case& own) {

@@ -26,7 +26,7 @@ struct ProcessFiles {
   std::string report;
   std::string selection;
   std::string early_exit;  // if it is there afterwards, the framework did not get to its end
-  bool is_plain = false;   // the report is to be the framework's usual text; see end_in_summary()
+  bool is_plain = false;   // the report is to be the framework's usual text; see read_summary()
 };
 
 class Framework : public Format {
@@ -58,7 +58,7 @@ class Framework : public Format {
 
   // Whether a process that runs `last` can go on with `next`.
   virtual bool can_follow(const Case& last, const Case& next) const {
-    return last.singling.empty() && next.singling.empty();
+    return last.singling.empty() && next.singling.empty() && !last.plainly && !next.plainly;
   }
 
   // Makes the program run these cases, or with none all of its own, and write its report. With
@@ -80,10 +80,9 @@ class Framework : public Format {
 
   // A report that grows is spoilt by a child process that crashes, since the framework's handler
   // writes to it. And under Catch2's, exit() crashes. Such a case runs alone with a plain report,
-  // which ends with the parent's summary. This reads that; `open` if there is none for one case.
-  virtual CaseRecord::End end_in_summary(std::string_view /*report*/) const {
-    return CaseRecord::End::open;
-  }
+  // which ends with the parent's summary. This reads how it ended, and why; it is `open` if there
+  // is no summary of one case.
+  virtual CaseRecord read_summary(std::string_view /*report*/) const { return {}; }
 
   // The cases that the program's usual output shows to have failed, or to have never ended.
   virtual std::vector<CaseRecord> failures_in(std::string_view output) const = 0;

@@ -53,6 +53,8 @@ struct Case {
   // If its name would select others too, what singles it out, in its framework's own terms.
   Texts singling;
   bool disabled = false;
+  bool plainly =
+      false;  // it runs alone with its framework's usual report, since XML would disturb it
   // Cases of one family start in the same way, so they can share a process.
   std::size_t family = 0;
   // How many cases a whole run of its program has. 0 for an entry of a build folder that is just

@@ -6,8 +6,8 @@ namespace assay::cluster {
 namespace {
 
 std::string two_reports(const std::string& message) {
-  return greeting() + framed({7, Report{failure(Cause::check, message)}}) +
-         framed({8, Report{verdict_of(Status::skip)}});
+  return greeting() + framed({7, Report{{failure(Cause::check, message)}}}) +
+         framed({8, Report{{verdict_of(Status::skip)}}});
 }
 
 std::vector<Outcome> outcomes_in(std::string_view stream, std::size_t piece) {
@@ -16,7 +16,7 @@ std::vector<Outcome> outcomes_in(std::string_view stream, std::size_t piece) {
   for (std::size_t at = 0; at < stream.size(); at += piece) {
     inbox.add(stream.substr(at, piece));
     while (const auto message = inbox.next())
-      outcomes.push_back(std::get<Report>(message->body).verdict.outcome);
+      outcomes.push_back(std::get<Report>(message->body).verdicts.at(0)->outcome);
   }
   return outcomes;
 }

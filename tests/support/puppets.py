@@ -62,6 +62,10 @@ class Puppet:
         if not (self.project / program).exists():
             (self.project / program).symlink_to(self.compiled)
 
+    def name_fork(self):
+        """For before write(). The program then looks like one that calls fork."""
+        self.project.write("prog", self.compiled.read_bytes() + b"fork\0").chmod(0o755)
+
     def log(self, program="prog"):
         """Since the last call: each process's id, with what it logged."""
         path = self.project / f"{program}.log"
@@ -138,6 +142,8 @@ def random_cases(dice, puppet):
 def check_random_program(puppet, seed):
     dice = random.Random(seed)
     cases = random_cases(dice, puppet)
+    if any(action == "child-exits" for action, _, _ in cases):
+        puppet.name_fork()
     puppet.write(cases)
     expected, seen = {}, {}
     for line, (_, name, _) in enumerate(cases, 1):

@@ -7,6 +7,7 @@
 #include "formats/all_formats.hpp"
 #include "formats/catch2/catch2_report.hpp"
 #include "formats/catch2/specs.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/file.hpp"
 
 namespace assay::catch2 {
@@ -71,6 +72,11 @@ class Catch2Format final : public Framework {
     const bool is_shard = drop_options(unsharded, {"--shard-count", "--shard-index"});
     auto [cases, is_version_3] =
         list_selected(test, {program.file, program.command, unsharded}, {"*"}, lister);
+    // A child that calls exit() crashes while Catch2 takes its output for the XML, and leaves no
+    // sign.
+    const bool forks =
+        !core_keys.serial.of(test) && holds_mark(program.file, {std::string(1, '\0') + "krof"});
+    for (ListedCase& each : cases) each.facts.plainly = forks;
     single_out(cases, is_version_3);
     if (specs.empty() && !is_shard) return std::move(cases);
     if (contains(fmt::format("{}", fmt::join(unsharded, " ")), "UnmatchedTestSpec")) {
@@ -133,8 +139,8 @@ class Catch2Format final : public Framework {
     return catch2::read_report(std::move(text));
   }
 
-  CaseRecord::End end_in_summary(std::string_view report) const override {
-    return catch2::end_in_summary(report);
+  CaseRecord read_summary(std::string_view report) const override {
+    return catch2::read_summary(report);
   }
 
   std::vector<CaseRecord> failures_in(std::string_view output) const override {

@@ -39,8 +39,7 @@ std::vector<ListedCase> read_names(std::string_view text) {
                            ? std::nullopt
                            : assertion_at(fmt::format("{}\n", trim(line.substr(mark + 2))), "\n");
     if (!place) continue;
-    std::string_view name = line.substr(0, mark);
-    if (name.starts_with("\"#")) name = name.substr(1, name.size() - 2);
+    const std::string_view name = line.substr(0, mark);
     cases.push_back({{.name = std::string(trim(name)),
                       .file = place->file,
                       .line = place->line,
@@ -121,6 +120,22 @@ bool is_rule(std::string_view line, char sign) {
   return line.size() >= shortest_rule && line.find_first_not_of(sign) == std::string_view::npos;
 }
 
+End end_in_summary(std::string_view report) {
+  const std::string_view last = last_line(report);
+  if (last.starts_with("All tests passed (") && last.ends_with(" in 1 test case)"))
+    return End::passed;
+  const std::string counts =
+      squeezed(last_line(trim(report).substr(0, trim(report).size() - last.size())));
+  if (!last.starts_with("assertions:")) return End::open;
+  for (const auto& [word, end] : {std::pair{"passed", End::passed},
+                                  {"skipped", End::skipped},
+                                  {"failed", End::failed},
+                                  {"failedasexpected", End::failed_as_expected}}) {
+    if (counts == fmt::format("testcases:1|1{}", word)) return end;
+  }
+  return End::open;
+}
+
 }  // namespace
 
 std::vector<ListedCase> read_list(std::string xml) {
@@ -146,6 +161,10 @@ std::vector<ListedCase> read_old_lists(std::string_view names, std::string_view 
   if (line == lines.end()) refuse();
   ++line;
   for (ListedCase& listed : cases) {
+    // The first list puts a name in quotes if it starts with #.
+    if (std::string& own = listed.facts.name;
+        own.starts_with("\"#") && line != lines.end() && trim(*line).starts_with('#'))
+      own = std::string(trim(own.substr(1, own.size() - 2)));
     const std::string name = squeezed(listed.facts.name);
     for (std::string_view rest = name; !rest.empty(); ++line) {
       const std::string piece = line != lines.end() ? squeezed(*line) : "\n";
@@ -183,20 +202,20 @@ CaseReport read_report(std::string xml) {
   return report;
 }
 
-End end_in_summary(std::string_view report) {
-  const std::string_view last = last_line(report);
-  if (last.starts_with("All tests passed (") && last.ends_with(" in 1 test case)"))
-    return End::passed;
-  const std::string counts =
-      squeezed(last_line(trim(report).substr(0, trim(report).size() - last.size())));
-  if (!last.starts_with("assertions:")) return End::open;
-  for (const auto& [word, end] : {std::pair{"passed", End::passed},
-                                  {"skipped", End::skipped},
-                                  {"failed", End::failed},
-                                  {"failedasexpected", End::failed_as_expected}}) {
-    if (counts == fmt::format("testcases:1|1{}", word)) return end;
+CaseRecord read_summary(std::string_view report) {
+  CaseRecord record{.end = end_in_summary(report)};
+  if (record.end == End::failed_as_expected) record.reason = "[!shouldfail] or [!mayfail]";
+  if (record.end == End::failed && !contains(report, ": FAILED:") &&
+      !contains(report, "No assertions in"))
+    return {.end = End::passed_unexpectedly, .reason = "[!shouldfail]"};
+  constexpr std::string_view skip_mark = ": SKIPPED:\nexplicitly with message:\n";
+  if (const std::size_t at = report.find(skip_mark);
+      record.end == End::skipped && at != std::string_view::npos) {
+    const std::string_view reason = report.substr(at + skip_mark.size());
+    record.reason =
+        fmt::format("{}", fmt::join(split_words(reason.substr(0, reason.find("\n\n"))), " "));
   }
-  return End::open;
+  return record;
 }
 
 // A case's name stands between two rules, above those of its sections, which are indented.

@@ -119,8 +119,12 @@ void single_out(std::vector<ListedCase>& cases, bool has_shards) {
       if (!selects(pattern, names[other])) continue;
       ++count;
       if (other < own.place) ++before;
-      if (!has_shards && !selects(lower(pattern_for(cases[other].facts.name)), name))
+      if (has_shards || other == own.place) continue;
+      if (selects(lower(pattern_for(cases[other].facts.name)), name)) {
+        own.plainly = false;  // the other runs too, and a summary would not tell them apart
+      } else {
         spec += "~" + spec_for(cases[other].facts.name);
+      }
     }
     if (count == 1) continue;
     own.singling = {std::move(spec)};

@@ -110,8 +110,8 @@ class DoctestFormat final : public Framework {
     return doctest::read_report(std::move(text));
   }
 
-  CaseRecord::End end_in_summary(std::string_view report) const override {
-    return doctest::end_in_summary(report);
+  CaseRecord read_summary(std::string_view report) const override {
+    return doctest::read_summary(report);
   }
 
   std::vector<CaseRecord> failures_in(std::string_view output) const override {

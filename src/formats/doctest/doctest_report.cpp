@@ -80,6 +80,14 @@ CaseRecord record_of(pugi::xml_node element) {
   return record;
 }
 
+// Its count of cases includes those outside the range. The line of a case's time shows that one
+// ran.
+End end_in_summary(std::string_view report) {
+  std::string_view status = last_line(report);
+  if (!consume(status, "[doctest] Status: ") || !contains(report, " s: ")) return End::open;
+  return status == "SUCCESS!" ? End::passed : End::failed;
+}
+
 }  // namespace
 
 std::vector<ListedCase> read_list(std::string xml) {
@@ -118,14 +126,11 @@ CaseReport read_report(std::string xml) {
   return report;
 }
 
-End end_in_summary(std::string_view report) {
-  const std::size_t at = report.rfind("[doctest] test cases:");
-  if (at == std::string_view::npos || !last_line(report).starts_with("[doctest] Status:"))
-    return End::open;
-  const std::string counts =
-      fmt::format("{}", fmt::join(split_words(report.substr(at), " |"), " "));
-  if (counts.starts_with("[doctest] test cases: 1 1 passed")) return End::passed;
-  return counts.starts_with("[doctest] test cases: 1 0 passed") ? End::failed : End::open;
+CaseRecord read_summary(std::string_view report) {
+  const End end = end_in_summary(report);
+  const bool is_excused = end == End::passed && contains(report, "arking it as not failed");
+  return is_excused ? CaseRecord{.end = End::failed_as_expected, .reason = "its decorator"}
+                    : CaseRecord{.end = end};
 }
 
 std::vector<CaseRecord> failures_in(std::string_view output) {

@@ -22,8 +22,12 @@ std::string pattern_for(std::string name) {
   return name;
 }
 
-// Cases that one pattern selects are told apart as shards: the Nth of them is the Nth shard.
-void single_out(std::vector<ListedCase>& cases) {
+// Cases that one pattern selects are told apart as shards: the Nth of them is the Nth shard. Those
+// that are disabled do not count.
+void single_out(std::vector<ListedCase>& cases, bool runs_disabled) {
+  const auto runs = [&](const std::string& name) {
+    return runs_disabled || (!contains("/" + name, "/DISABLED_") && !contains(name, ".DISABLED_"));
+  };
   std::unordered_map<std::string_view, std::size_t> uses(cases.size());
   for (const ListedCase& each : cases) ++uses[each.facts.name];
   for (ListedCase& each : cases) {
@@ -33,13 +37,22 @@ void single_out(std::vector<ListedCase>& cases) {
     const std::string pattern = pattern_for(own.name);
     const auto is_selected = [&](const ListedCase& other) {
       return std::ranges::equal(pattern, other.facts.name,
-                                [](char a, char b) { return a == '?' || a == b; });
+                                [](char a, char b) { return a == '?' || a == b; }) &&
+             runs(other.facts.name);
     };
-    if (const auto count = std::ranges::count_if(cases, is_selected); count > 1) {
+    if (const auto count = std::ranges::count_if(cases, is_selected); count > 1 && runs(own.name)) {
       own.singling = {std::to_string(count), std::to_string(std::ranges::count_if(
                                                  std::span(cases).first(own.place), is_selected))};
     }
   }
+}
+
+bool runs_disabled(const Command& command) {
+  std::string value = env_value(command, "GTEST_ALSO_RUN_DISABLED_TESTS").value_or("0");
+  for (std::string_view word : command.argv) {
+    if (consume(word, "--gtest_also_run_disabled_tests")) value = consume(word, "=") ? word : "1";
+  }
+  return value.find_first_of("0fF") != 0;
 }
 
 // With these, the program would run other cases than it is asked to, or print no markers.
@@ -72,7 +85,7 @@ class GtestFormat final : public Framework {
           if (!reply.file) reply.refuse("wrote no list");
           return std::move(*reply.file);
         }));
-    single_out(cases);
+    single_out(cases, runs_disabled(command));
     return cases;
   }
 

@@ -162,5 +162,7 @@ def test_a_case_that_prints_its_own_failure_still_passes_before_a_crash(project,
 
 @pytest.mark.parametrize("action", ["child-exits", "child-crashes"])
 def test_a_child_s_end_is_not_the_case_s(project, puppet, action):
+    if action == "child-exits":
+        puppet.name_fork()
     puppet.write(["pass S.a", f"{action} S.b", "pass S.c", "crash S.d"])
     assert failed_in(project.run("-j1", "prog")) == ["S.d"]

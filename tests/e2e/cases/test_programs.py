@@ -154,7 +154,7 @@ def test_a_list_is_kept_until_anything_that_it_rests_on_changes(project, puppet)
         program.write(b"more")
     assert is_listed_again() and is_listed_again(env={"OTHER": "1"}) and is_listed_again()
     for kept in (project / ".assay/listings").iterdir():
-        kept.write_bytes(kept.read_bytes().replace(b"S.a", b"S.z"))
+        kept.write_bytes(kept.read_bytes().replace(b"e", b"E"))
     assert is_listed_again()
     puppet.write(["fail S.b"])
     assert by_name(project.run("prog")) == {"S.b": "fail"}
