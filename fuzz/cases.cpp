@@ -23,7 +23,7 @@ void unless_refused(const Read& read) try {
 void cases(std::string_view input) {
   const auto [report, output] = halves(input);
   const std::string xml(report);
-  const Case own{.name = "S.a"};
+  const ProgramCase own{.name = "S.a"};
   const std::array asked{&own};
   for (const Framework* framework : all_frameworks()) {
     for (const CaseRecord& record : framework->read_report(xml, output).records) {

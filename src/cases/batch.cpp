@@ -34,7 +34,7 @@ class BatchRun {
   BatchRun(CaseJob job, const BatchRequest& request)
       : job_(std::move(job)), request_(request), verdicts_(request.tests.size()) {
     if (!request.on_running) return;
-    job_.on_running = [&request](const Case& running) {
+    job_.on_running = [&request](const ProgramCase& running) {
       const auto found = std::ranges::find(request.tests, &running,
                                            [](const Test* test) { return test->as_case.get(); });
       if (found != request.tests.end()) request.on_running(found - request.tests.begin());
@@ -72,7 +72,7 @@ class BatchRun {
     bool has_mixed_output = false;
   };
 
-  const Case& case_at(std::size_t index) const { return *request_.tests[index]->as_case; }
+  const ProgramCase& case_at(std::size_t index) const { return *request_.tests[index]->as_case; }
   bool is_stopped() const { return job_.attempt.stop.stop_requested(); }
   bool has_time() const { return run_time() < rerun_deadline_ && !is_stopped(); }
 
@@ -86,7 +86,7 @@ class BatchRun {
   }
 
   ProcessResult start(const Group& group) {
-    std::vector<const Case*> cases;
+    std::vector<const ProgramCase*> cases;
     cases.reserve(group.size());
     for (const std::size_t index : group) cases.push_back(&case_at(index));
     const double start = run_time();
@@ -115,7 +115,6 @@ class BatchRun {
   void run_group(const Group& group) {
     ProcessResult result = start(group);
     const bool began = std::ranges::any_of(result.cases, &ProcessResult::OfCase::started);
-    const bool ended_well = result.stopped || (!result.outside && !result.ended_in);
     Group unproven;
     std::optional<std::size_t> failed;
     for (std::size_t i = 0; i < group.size(); ++i) {
@@ -124,14 +123,14 @@ class BatchRun {
         failed = group[i];
         failures_[group[i]] = {i, group[i - std::min<std::size_t>(i, 1)], own.is_first,
                                result.has_mixed_output};
-      } else if (own.verdict ? !ended_well && result.ended_in != i : own.started || !began) {
+      } else if (result.outside ||
+                 (result.ended_in && result.ended_in != i && own.started && !result.stopped)) {
         unproven.push_back(group[i]);
         continue;
       }
       verdicts_[group[i]] = std::move(own.verdict);
     }
     if (result.stopped) return;
-    if (result.child_crashed) judge_plainly(group[*result.ended_in]);
     if (result.ended_in) return after_death(group[*result.ended_in], unproven);
     if (result.outside && failed) return after_two_failures(*failed, unproven, *result.outside);
     if (result.outside) return narrow(unproven, *result.outside, began);
@@ -144,13 +143,6 @@ class BatchRun {
                                  "the program listed it, but did not run it when it was asked to");
       verdicts_[index]->broke_down = true;
     }
-  }
-
-  void judge_plainly(std::size_t index) {
-    ProcessResult result = run_case_plainly(job_, case_at(index));
-    verdicts_[index] =
-        result.outside ? std::move(result.outside) : std::move(result.cases.front().verdict);
-    failures_.erase(index);
   }
 
   void after_death(std::size_t culprit, const Group& unproven) {
@@ -185,6 +177,7 @@ class BatchRun {
 
   void narrow(const Group& suspects, const Verdict& outside, bool began) {
     if (suspects.size() == 1) return charge(suspects.front(), outside, {});
+    if (is_stopped()) return;
     const std::string count = count_of(suspects.size(), "case");
     if (!has_time()) {
       for (const std::size_t index : suspects)
@@ -199,6 +192,7 @@ class BatchRun {
     run_all(part_of(suspects, suspects.size() / 2, suspects.size()));
     // Where a program shows no progress, a batch may run out of time although no case does.
     if (deaths_ != before || (!began && outside.outcome.cause == Cause::timeout)) return;
+    if (is_stopped()) return verdicts_[suspects.back()].reset();
     std::size_t well = suspects.size() / 2;
     std::size_t unwell = suspects.size();
     while (unwell - well > 1 && has_time()) {
@@ -223,8 +217,7 @@ class BatchRun {
     Verdict& verdict = *verdicts_[index];
     if (verdict.outcome.cause == Cause::known_bug_fixed) return;
     // A plain run shows how it really ends, and what the framework had taken of its output.
-    const bool plainly =
-        verdict.outcome.cause == Cause::signal && !job_.framework.report_start.empty();
+    const bool plainly = verdict.outcome.cause == Cause::signal && job_.framework.takes_output();
     if (!company.is_first || company.has_mixed_output || plainly) {
       if (!has_time()) return;
       ProcessResult result = plainly ? run_case_plainly(job_, case_at(index)) : start({index});
@@ -243,7 +236,7 @@ class BatchRun {
       } else if (company.has_mixed_output && alone->outcome.message == verdict.outcome.message)
         verdict.differences = std::move(alone->differences);
     }
-    const Case& own = case_at(index);
+    const ProgramCase& own = case_at(index);
     if (request_.whole == nullptr || company.before >= own.place ||
         verdict.outcome.cause == Cause::timeout || is_stopped())
       return;

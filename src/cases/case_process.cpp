@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cases/progress_watch.hpp"
+#include "cases/shown_outputs.hpp"
 #include "formats/ending.hpp"
 #include "settings/core_keys.hpp"
 #include "sys/clock.hpp"
@@ -46,17 +47,9 @@ class OwnFiles : public ProcessFiles {
   const std::string stem;
 };
 
-std::size_t count_in(std::string_view text, std::string_view part) {
-  std::size_t count = 0;
-  for (std::size_t at = 0; !part.empty() && (at = text.find(part, at)) != std::string_view::npos;
-       at += part.size())
-    ++count;
-  return count;
-}
-
 class CaseProcess {
  public:
-  CaseProcess(CaseJob& job, std::span<const Case* const> cases)
+  CaseProcess(CaseJob& job, std::span<const ProgramCase* const> cases)
       : job_(job),
         cases_(cases),
         files_(job),
@@ -69,17 +62,12 @@ class CaseProcess {
     start_and_wait();
     watch_.finish();
     std::string text = files_.report_text();
-    const std::size_t starts = count_in(text, job_.framework.report_start);
     report_ = is_plain ? plain_report(text)
                        : job_.framework.read_report(std::move(text), watch_.other_output().end());
     if (exists(files_.early_exit)) report_.complete = false;
     match_records();
     result_.stopped = ending_.kind == Ending::Kind::stopped;
     result_.ended_in = interrupted_case();
-    const CaseRecord* last = result_.ended_in ? records_[*result_.ended_in] : nullptr;
-    result_.child_crashed = last != nullptr && last->end == End::crashed &&
-                            (ending_.kind == Ending::Kind::exited ||
-                             std::cmp_greater(starts, last - report_.records.data() + 1));
     result_.strangers = watch_.strangers();
     result_.has_mixed_output = !job_.framework.report_start.empty() && cases_.size() > 1 &&
                                (!watch_.other_output().empty() ||
@@ -217,40 +205,20 @@ class CaseProcess {
       add_source_line(verdict, cases_[index]->file, cases_[index]->line, places());
     add_assertions(verdict, record.failures, places());
 
-    add_output(verdict, "output", record.output);
+    shown_.add(verdict, "output", record.output);
     if (Spool* own = watch_.sign(index).output.get())
-      add_output(verdict, "output", *own, record.failures);
+      shown_.add(verdict, "output", *own, record.failures);
     const bool has_markers = job_.framework.report_start.empty() && watch_.sign(index).started;
     if ((!has_markers || record.end == End::not_set_up) &&
         (cases_.size() == 1 || verdict.outcome.status == Status::fail))
       add_other_output(verdict, record.failures);
   }
 
-  void add_output(Verdict& verdict, std::string name, std::string_view text) {
-    if (trim(text).empty()) return;
-    Spool spool(fmt::format("{}.{}.out", files_.stem, ++saved_));
-    spool.add(text);
-    verdict.differences.emplace_back(spool.save(std::move(name)));
-  }
-
-  void add_output(Verdict& verdict, std::string name, Spool& output,
-                  std::span<const Assertion> shown) {
-    if (output.is_short())
-      return add_output(verdict, std::move(name),
-                        job_.framework.without_chatter(output.end(), shown));
-    auto [saved, is_new] = long_outputs_.try_emplace(&output);
-    if (is_new) saved->second = output.save(std::move(name));
-    verdict.differences.emplace_back(saved->second);
-  }
-
   void add_other_output(Verdict& verdict, std::span<const Assertion> shown) {
-    if (!other_output_) {
-      add_output(other_output_.emplace(),
-                 cases_.size() == 1 ? "output"
-                                    : fmt::format("output of a process of {} cases", cases_.size()),
-                 watch_.other_output(), shown);
-    }
-    std::ranges::copy(other_output_->differences, std::back_inserter(verdict.differences));
+    shown_.add(verdict,
+               cases_.size() == 1 ? "output"
+                                  : fmt::format("output of a process of {} cases", cases_.size()),
+               watch_.other_output(), shown);
   }
 
   void mark_first() {
@@ -269,7 +237,7 @@ class CaseProcess {
       add_source_line(*verdict, cases_[0]->file, cases_[0]->line, places());
     add_assertions(*verdict, report_.outside, places());
     if (Spool* own = cases_.size() == 1 ? watch_.sign(0).output.get() : nullptr)
-      add_output(*verdict, "its own output", *own, {});
+      shown_.add(*verdict, "its own output", *own, {});
     add_other_output(*verdict, report_.outside);
     return verdict;
   }
@@ -311,26 +279,24 @@ class CaseProcess {
   }
 
   CaseJob& job_;
-  std::span<const Case* const> cases_;
+  std::span<const ProgramCase* const> cases_;
   OwnFiles files_;
   ProgressWatch watch_;
   Ending ending_;
   double ended_at_ = 0;
   CaseReport report_;
   std::vector<const CaseRecord*> records_;  // by case; null if there is none
-  std::size_t saved_ = 0;                   // outputs, so far
-  std::map<const Spool*, Excerpt> long_outputs_;
-  std::optional<Verdict> other_output_;  // it holds just that, once it is needed
+  ShownOutputs shown_{job_.framework, files_.stem};
   ProcessResult result_;
 };
 
 }  // namespace
 
-ProcessResult run_case_process(CaseJob& job, std::span<const Case* const> cases) {
+ProcessResult run_case_process(CaseJob& job, std::span<const ProgramCase* const> cases) {
   return CaseProcess(job, cases).run(cases.front()->plainly);
 }
 
-ProcessResult run_case_plainly(CaseJob& job, const Case& own) {
+ProcessResult run_case_plainly(CaseJob& job, const ProgramCase& own) {
   const std::array cases{&own};
   return CaseProcess(job, cases).run(true);
 }

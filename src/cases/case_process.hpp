@@ -13,8 +13,9 @@ struct CaseJob {
   const Test& test;  // for its settings
   const Attempt& attempt;
   CaseProgram program;
-  std::function<void(const Case&)> on_running;  // told of a case that takes a while; may be empty
-  std::size_t processes = 0;                    // so far
+  std::function<void(const ProgramCase&)>
+      on_running;             // told of a case that takes a while; may be empty
+  std::size_t processes = 0;  // so far
 };
 
 struct ProcessResult {
@@ -28,16 +29,16 @@ struct ProcessResult {
   std::optional<std::size_t> ended_in;  // the case during which the process ended
   std::optional<Verdict> outside;       // a failure that belongs to no case
   bool stopped = false;
-  bool child_crashed = false;     // it was not the process itself that ended in that case
+
   bool has_mixed_output = false;  // it is not known which case printed what
   // Names that it printed the start of, though they were not asked for.
   std::set<std::string, std::less<>> strangers;
 };
 
-ProcessResult run_case_process(CaseJob& job, std::span<const Case* const> cases);
+ProcessResult run_case_process(CaseJob& job, std::span<const ProgramCase* const> cases);
 
 // The same for one case, with a plain report.
-ProcessResult run_case_plainly(CaseJob& job, const Case& own);
+ProcessResult run_case_plainly(CaseJob& job, const ProgramCase& own);
 
 // The names of the cases that pass when the program is started without a selection.
 std::set<std::string, std::less<>> passing_in_whole_run(CaseJob& job, double most_seconds);

@@ -77,7 +77,7 @@ Verdict Framework::run(const Test& /*test*/, const Attempt& /*attempt*/) const {
 }
 
 std::string Framework::describe(const Test& test) const {
-  const Case* own = test.as_case.get();
+  const ProgramCase* own = test.as_case.get();
   return command_text(
       command_for(program_for(*this, test, {}, false), {&own, own != nullptr ? 1U : 0U}, {}));
 }
@@ -91,7 +91,7 @@ CaseProgram Framework::program_for(const Format& owner, const Test& test, const 
   return std::move(*program);
 }
 
-Command Framework::command_for(CaseProgram program, std::span<const Case* const> cases,
+Command Framework::command_for(CaseProgram program, std::span<const ProgramCase* const> cases,
                                const ProcessFiles& files) const {
   select(cases, files, program.arguments, program.command.env);
   return with_arguments(std::move(program.command), program.arguments);

@@ -7,7 +7,7 @@
 namespace assay {
 
 struct ListedCase {
-  Case facts;
+  ProgramCase facts;
   Texts tags;
   bool hidden = false;  // it runs only if its name or a tag is asked for
 };
@@ -57,13 +57,13 @@ class Framework : public Format {
   virtual std::optional<std::string> take_case_name(Texts& arguments) const = 0;
 
   // Whether a process that runs `last` can go on with `next`.
-  virtual bool can_follow(const Case& last, const Case& next) const {
+  virtual bool can_follow(const ProgramCase& last, const ProgramCase& next) const {
     return last.singling.empty() && next.singling.empty() && !last.plainly && !next.plainly;
   }
 
   // Makes the program run these cases, or with none all of its own, and write its report. With
   // empty `files`, the command is only for show.
-  virtual void select(std::span<const Case* const> cases, const ProcessFiles& files,
+  virtual void select(std::span<const ProgramCase* const> cases, const ProcessFiles& files,
                       Texts& arguments, EnvChanges& env) const = 0;
 
   virtual std::optional<Marker> marker_in(std::string_view /*line*/) const { return std::nullopt; }
@@ -78,10 +78,10 @@ class Framework : public Format {
   // The text may be cut short. `output` is the end of what the program printed outside its cases.
   virtual CaseReport read_report(std::string text, std::string_view output) const = 0;
 
-  // A report that grows is spoilt by a child process that crashes, since the framework's handler
-  // writes to it. And under Catch2's, exit() crashes. Such a case runs alone with a plain report,
-  // which ends with the parent's summary. This reads how it ended, and why; it is `open` if there
-  // is no summary of one case.
+  // Whether it takes what cases print into its report. That loses it in a crash, and exit() may
+  // crash for it, so such a framework can also run one case with its usual report.
+  virtual bool takes_output() const { return false; }
+  // From the end of that, how the case ended, and why. It is `open` if there is no summary.
   virtual CaseRecord read_summary(std::string_view /*report*/) const { return {}; }
 
   // The cases that the program's usual output shows to have failed, or to have never ended.
@@ -92,7 +92,7 @@ class Framework : public Format {
   CaseProgram program_for(const Format& owner, const Test& test, const Attempt& attempt,
                           bool is_single_case) const;
 
-  Command command_for(CaseProgram program, std::span<const Case* const> cases,
+  Command command_for(CaseProgram program, std::span<const ProgramCase* const> cases,
                       const ProcessFiles& files) const;
 };
 

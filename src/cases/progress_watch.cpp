@@ -12,7 +12,7 @@ constexpr std::size_t most_strangers = 100;
 
 }  // namespace
 
-ProgressWatch::ProgressWatch(const Framework& framework, std::span<const Case* const> cases,
+ProgressWatch::ProgressWatch(const Framework& framework, std::span<const ProgramCase* const> cases,
                              std::string report, std::string stem, bool keeps_output)
     : framework_(framework),
       cases_(cases),

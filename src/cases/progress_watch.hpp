@@ -19,8 +19,8 @@ class ProgressWatch {
   };
 
   // The outputs are kept in files whose names start with `stem`.
-  ProgressWatch(const Framework& framework, std::span<const Case* const> cases, std::string report,
-                std::string stem, bool keeps_output);
+  ProgressWatch(const Framework& framework, std::span<const ProgramCase* const> cases,
+                std::string report, std::string stem, bool keeps_output);
 
   void add_output(std::string_view bytes);
   void look_at_report();
@@ -41,7 +41,7 @@ class ProgressWatch {
   void end(bool failed);
 
   const Framework& framework_;
-  std::span<const Case* const> cases_;
+  std::span<const ProgramCase* const> cases_;
   std::string report_;
   std::string stem_;
   bool keeps_output_;

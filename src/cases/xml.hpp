@@ -31,6 +31,20 @@ class XmlText {
   bool complete_;
 };
 
+// A child process that gets a signal has the framework's handler too. That writes the crash to the
+// report and closes it, and the parent then goes on where it was. This takes out the child's part.
+inline void drop_crashes_of_children(std::string& text, std::string_view crash,
+                                     std::string_view root_end) {
+  constexpr std::size_t none = std::string::npos;
+  for (std::size_t from = 0; (from = text.find(crash, from)) != none;) {
+    const std::size_t end = text.find(root_end, from);
+    if (end == none || text.find('<', end + root_end.size()) == none) return;
+    const std::size_t expression = text.rfind("<Expression ", from);
+    if (expression != none && text.find("</Expression>", expression) > from) from = expression;
+    text.erase(from, end + root_end.size() - from);
+  }
+}
+
 inline std::string_view attribute_of(pugi::xml_node element, const char* name) {
   return element.attribute(name).value();
 }

@@ -66,7 +66,7 @@ ASSAY_FIELDS(ExpectedExit, code, any)
 ASSAY_FIELDS(Origin, value, place, beats_comments)
 ASSAY_FIELDS(Settings, root, suite, stage, values, origins, problem, abridged)
 ASSAY_FIELDS(ContainerEntry, file, name, line, text, short_name, labels)
-ASSAY_FIELDS(Case, framework, name, file, line, place, singling, disabled, plainly, family,
+ASSAY_FIELDS(ProgramCase, framework, name, file, line, place, singling, disabled, plainly, family,
              siblings)
 ASSAY_FIELDS(DiffRow, expected_line, actual_line, expected, actual, changed, starts_hunk)
 ASSAY_FIELDS(TextDifference, expected_name, rows, removed, added, partial, diff_file)
@@ -113,7 +113,8 @@ inline void from_json(const nlohmann::json& in, Test& test) {
       in.contains("settings") ? in["settings"].get<Settings>() : Settings{});
   if (in.contains("entry"))
     test.entry = std::make_shared<ContainerEntry>(in["entry"].get<ContainerEntry>());
-  if (in.contains("case")) test.as_case = std::make_shared<Case>(in["case"].get<Case>());
+  if (in.contains("case"))
+    test.as_case = std::make_shared<ProgramCase>(in["case"].get<ProgramCase>());
   test.fileless = test.entry && in.value("fileless", false);
 }
 

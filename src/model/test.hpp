@@ -44,7 +44,7 @@ struct ContainerEntry {
 };
 
 // One case of a program that a framework such as GoogleTest runs.
-struct Case {
+struct ProgramCase {
   std::string framework;  // the name of its format
   std::string name;       // as the framework has it, so two may share one
   std::string file;       // that defines it, as the compiler named it; may be empty
@@ -111,7 +111,7 @@ struct Test {
   bool fileless = false;  // it is only a name and a command, and `path` is made of that name
   // Null unless it is in a build folder. Only the scheduler needs it, so it is not stored or sent.
   std::shared_ptr<const Ties> ties;
-  std::shared_ptr<const Case> as_case;  // null unless it runs as one. It is not stored
+  std::shared_ptr<const ProgramCase> as_case;  // null unless it runs as one. It is not stored
 };
 
 // The file that defines the test.

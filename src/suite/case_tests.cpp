@@ -233,12 +233,12 @@ class CaseFinder {
     for (std::size_t i = question.by_name.size(); i < question.cases.size(); ++i)
       question.by_name.emplace(lower(question.cases[i].facts.name), i);
     if (question.by_name.count(lower(name)) != 1) return;
-    Case own = question.cases[question.by_name.find(lower(name))->second].facts;
+    ProgramCase own = question.cases[question.by_name.find(lower(name))->second].facts;
     if (own.name != name || own.disabled) return;
     std::size_t& family = families_[{&question, test.settings.get(), test.ties->relies_on}];
     own.family = family = family != 0 ? family : new_family();
     own.framework = question.framework->name();
-    test.as_case = std::make_shared<const Case>(std::move(own));
+    test.as_case = std::make_shared<const ProgramCase>(std::move(own));
   }
 
   static void add_entries(const Candidate& owner, const Question& question,
@@ -285,12 +285,12 @@ class CaseFinder {
       test.settings = settings.of(test, owner);
       made[i].excluded = suite != nullptr && !is_in_suite(*suite, test, owner);
       if (question.framework == nullptr) continue;
-      Case& own = question.cases[i].facts;
+      ProgramCase& own = question.cases[i].facts;
       std::size_t& family = families[test.settings.get()];
       own.family = family = family != 0 ? family : new_family();
       own.framework = question.framework->name();
       own.siblings = std::max<std::size_t>(siblings, 1);
-      test.as_case = std::make_shared<const Case>(std::move(own));
+      test.as_case = std::make_shared<const ProgramCase>(std::move(own));
     }
     question.cases = {};
     if (families.size() > 1 && core_keys.serial.of(owner) && selection_.warn)

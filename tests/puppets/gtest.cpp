@@ -8,7 +8,10 @@ class Puppet : public testing::Test {
  public:
   explicit Puppet(Planned planned) : planned_(std::move(planned)) {}
 
-  static void SetUpTestSuite() { ASSERT_NE(suite_name(), "BadSetUp"); }
+  static void SetUpTestSuite() {
+    if (suite_name() == "CrashingSetUp") std::abort();
+    ASSERT_NE(suite_name(), "BadSetUp");
+  }
   static void TearDownTestSuite() { ASSERT_NE(suite_name(), "BadTearDown"); }
 
  private:

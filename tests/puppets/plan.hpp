@@ -49,7 +49,7 @@ inline bool perform(const Planned& planned) {
     std::printf("[       OK ] %s (0 ms)\n[ RUN      ] %s\n", planned.name.c_str(),
                 planned.mark.c_str());
   if (action == "say") std::puts(planned.mark.c_str());
-  if (action == "crash") std::raise(SIGSEGV);
+  if (action == "crash" || (action == "crash-if-polluted" && polluted)) std::raise(SIGSEGV);
   if (action == "exit" || action == "forge") std::exit(0);
   if (action == "hang") pause();
   if (action == "nap") usleep(300'000);

@@ -12,9 +12,10 @@ namespace {
 std::pair<double, std::size_t> play(std::vector<double> seconds, std::size_t slots,
                                     double start_up) {
   std::ranges::sort(seconds, std::greater{});
-  const std::vector tests(seconds.size(),
-                          assay::Test{.settings = std::make_shared<Settings>(),
-                                      .as_case = std::make_shared<Case>(Case{.family = 1})});
+  const std::vector tests(
+      seconds.size(),
+      assay::Test{.settings = std::make_shared<Settings>(),
+                  .as_case = std::make_shared<ProgramCase>(ProgramCase{.family = 1})});
   std::vector<Past> pasts;
   pasts.reserve(seconds.size());
   for (const double each : seconds) pasts.push_back({.status = Status::pass, .seconds = each});

@@ -106,8 +106,8 @@ class Catch2Format final : public Framework {
     return name;
   }
 
-  void select(std::span<const Case* const> cases, const ProcessFiles& files, Texts& arguments,
-              EnvChanges& env) const override {
+  void select(std::span<const ProgramCase* const> cases, const ProcessFiles& files,
+              Texts& arguments, EnvChanges& env) const override {
     clear_environment(env);
     const bool is_singled = !cases.empty() && !cases.front()->singling.empty();
     if (!cases.empty()) {
@@ -120,7 +120,7 @@ class Catch2Format final : public Framework {
       arguments.insert(arguments.begin(), own.begin(), own.end());
     } else if (!cases.empty()) {
       std::string specs;
-      for (const Case* each : cases) specs += spec_for(each->name) + "\n";
+      for (const ProgramCase* each : cases) specs += spec_for(each->name) + "\n";
       if (!write_all(create_file(files.selection).get(), specs))
         throw_errno("write", files.selection);
       arguments.insert(arguments.end(), {"--input-file", files.selection});
@@ -138,6 +138,8 @@ class Catch2Format final : public Framework {
   CaseReport read_report(std::string text, std::string_view /*output*/) const override {
     return catch2::read_report(std::move(text));
   }
+
+  bool takes_output() const override { return true; }
 
   CaseRecord read_summary(std::string_view report) const override {
     return catch2::read_summary(report);

@@ -184,6 +184,8 @@ std::vector<ListedCase> read_old_lists(std::string_view names, std::string_view 
 }
 
 CaseReport read_report(std::string xml) {
+  for (const char* end : {"</Catch>", "</Catch2TestRun>"})
+    drop_crashes_of_children(xml, "<FatalErrorCondition", end);
   const XmlText text(std::move(xml));
   const pugi::xml_node root = text.root();
   const pugi::xml_node group = root.child("Group");

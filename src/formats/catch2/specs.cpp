@@ -108,7 +108,7 @@ void single_out(std::vector<ListedCase>& cases, bool has_shards) {
   std::unordered_map<std::string_view, std::size_t> uses;
   for (const ListedCase& each : cases) ++uses[names.emplace_back(lower(each.facts.name))];
   for (ListedCase& each : cases) {
-    Case& own = each.facts;
+    ProgramCase& own = each.facts;
     const std::string& name = names[own.place];
     const std::string pattern = lower(pattern_for(own.name));
     if (uses.at(name) == 1 && !pattern.starts_with('*') && !pattern.ends_with('*')) continue;

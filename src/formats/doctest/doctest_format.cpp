@@ -83,12 +83,12 @@ class DoctestFormat final : public Framework {
     return name;
   }
 
-  bool can_follow(const Case& last, const Case& next) const override {
+  bool can_follow(const ProgramCase& last, const ProgramCase& next) const override {
     return next.place == last.place + 1;
   }
 
-  void select(std::span<const Case* const> cases, const ProcessFiles& files, Texts& arguments,
-              EnvChanges& /*env*/) const override {
+  void select(std::span<const ProgramCase* const> cases, const ProcessFiles& files,
+              Texts& arguments, EnvChanges& /*env*/) const override {
     const bool counts_skipped = !cases.empty() || runs_skipped(arguments);
     drop_own_options(arguments);
     if (counts_skipped) arguments.emplace_back("--dt-no-skip");
@@ -100,18 +100,12 @@ class DoctestFormat final : public Framework {
                                          fmt::format("--dt-last={}", cases.back()->place + 1)});
     }
     if (files.report.empty()) return;
-    arguments.insert(
-        arguments.end(),
-        {files.is_plain ? "--dt-reporters=console" : "--dt-reporters=xml", "--dt-no-colors",
-         "--dt-out=" + files.report, "--dt-duration", "--dt-no-skipped-summary"});
+    arguments.insert(arguments.end(), {"--dt-reporters=xml", "--dt-out=" + files.report,
+                                       "--dt-duration", "--dt-no-skipped-summary"});
   }
 
   CaseReport read_report(std::string text, std::string_view /*output*/) const override {
     return doctest::read_report(std::move(text));
-  }
-
-  CaseRecord read_summary(std::string_view report) const override {
-    return doctest::read_summary(report);
   }
 
   std::vector<CaseRecord> failures_in(std::string_view output) const override {

@@ -80,14 +80,6 @@ CaseRecord record_of(pugi::xml_node element) {
   return record;
 }
 
-// Its count of cases includes those outside the range. The line of a case's time shows that one
-// ran.
-End end_in_summary(std::string_view report) {
-  std::string_view status = last_line(report);
-  if (!consume(status, "[doctest] Status: ") || !contains(report, " s: ")) return End::open;
-  return status == "SUCCESS!" ? End::passed : End::failed;
-}
-
 }  // namespace
 
 std::vector<ListedCase> read_list(std::string xml) {
@@ -100,11 +92,11 @@ std::vector<ListedCase> read_list(std::string xml) {
     if (element.attribute("skipped").empty())
       throw Error("its doctest is too old to say which cases are skipped");
     ListedCase& listed =
-        cases.emplace_back(Case{.name = std::string(attribute_of(element, "name")),
-                                .file = std::string(attribute_of(element, "filename")),
-                                .line = element.attribute("line").as_ullong(),
-                                .place = cases.size(),
-                                .disabled = element.attribute("skipped").as_bool()});
+        cases.emplace_back(ProgramCase{.name = std::string(attribute_of(element, "name")),
+                                       .file = std::string(attribute_of(element, "filename")),
+                                       .line = element.attribute("line").as_ullong(),
+                                       .place = cases.size(),
+                                       .disabled = element.attribute("skipped").as_bool()});
     if (const std::string_view suite = attribute_of(element, "testsuite"); !suite.empty())
       listed.tags.emplace_back(suite);
   }
@@ -112,6 +104,7 @@ std::vector<ListedCase> read_list(std::string xml) {
 }
 
 CaseReport read_report(std::string xml) {
+  drop_crashes_of_children(xml, R"(<Exception crash="true")", "</doctest>");
   const XmlText text(std::move(xml));
   const pugi::xml_node root = text.root();
   CaseReport report{.complete =
@@ -124,13 +117,6 @@ CaseReport read_report(std::string xml) {
   read_cases(root.parent());
   for (const pugi::xml_node suite : root.children("TestSuite")) read_cases(suite);
   return report;
-}
-
-CaseRecord read_summary(std::string_view report) {
-  const End end = end_in_summary(report);
-  const bool is_excused = end == End::passed && contains(report, "arking it as not failed");
-  return is_excused ? CaseRecord{.end = End::failed_as_expected, .reason = "its decorator"}
-                    : CaseRecord{.end = end};
 }
 
 std::vector<CaseRecord> failures_in(std::string_view output) {

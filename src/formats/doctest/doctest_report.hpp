@@ -10,7 +10,6 @@ std::vector<ListedCase> read_list(std::string xml);
 
 // These are those of Framework.
 CaseReport read_report(std::string xml);
-CaseRecord read_summary(std::string_view report);
 std::vector<CaseRecord> failures_in(std::string_view output);
 
 }  // namespace assay::doctest

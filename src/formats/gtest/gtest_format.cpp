@@ -31,7 +31,7 @@ void single_out(std::vector<ListedCase>& cases, bool runs_disabled) {
   std::unordered_map<std::string_view, std::size_t> uses(cases.size());
   for (const ListedCase& each : cases) ++uses[each.facts.name];
   for (ListedCase& each : cases) {
-    Case& own = each.facts;
+    ProgramCase& own = each.facts;
     if (uses.at(own.name) == 1 && own.name.find_first_of(filter_signs) == std::string::npos)
       continue;
     const std::string pattern = pattern_for(own.name);
@@ -99,14 +99,14 @@ class GtestFormat final : public Framework {
     return name;
   }
 
-  void select(std::span<const Case* const> cases, const ProcessFiles& files, Texts& arguments,
-              EnvChanges& env) const override {
+  void select(std::span<const ProgramCase* const> cases, const ProcessFiles& files,
+              Texts& arguments, EnvChanges& env) const override {
     clear_environment(env);
     std::erase_if(arguments, [&](const std::string& word) {
       return word.starts_with("--gtest_brief") || (!cases.empty() && word.starts_with(filter_flag));
     });
     std::string filter(filter_flag);
-    for (const Case* each : cases)
+    for (const ProgramCase* each : cases)
       filter.append(each == cases.front() ? "" : ":") += pattern_for(each->name);
     if (filter.size() > longest_argument) {
       if (!write_all(create_file(files.selection).get(), filter))

@@ -166,3 +166,15 @@ def test_a_child_s_end_is_not_the_case_s(project, puppet, action):
         puppet.name_fork()
     puppet.write(["pass S.a", f"{action} S.b", "pass S.c", "crash S.d"])
     assert failed_in(project.run("-j1", "prog")) == ["S.d"]
+
+
+@pytest.mark.parametrize("before", [1, 3])
+def test_a_crash_between_cases_is_not_charged_to_the_one_before(project, gtest, before):
+    gtest.write([*passing(before), "pass CrashingSetUp.a", "pass T.last"])
+    assert failed_in(project.run("-j1", "prog")) == ["CrashingSetUp.a"]
+
+
+def test_a_crash_in_a_batch_stays_a_failure_behind_a_shell(project, puppet):
+    puppet.write(["pollute S.a", "crash-if-polluted S.b"])
+    project.script("wrapper", './prog "$@"; exit')
+    assert failed_in(project.run("-j1", "--format", puppet.framework, "wrapper")) == ["S.b"]

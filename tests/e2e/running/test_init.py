@@ -128,7 +128,7 @@ def test_it_never_replaces_a_file(project):
         ("ddtt stubs --o", ["--output"]),
         ("prove --rec", ["--recurse"]),
         ("list --suite u", ["unit"]),
-        ("run --format g", ["golden"]),
+        ("run --format g", ["golden", "gtest"]),
     ],
 )
 def test_bash_completes(project, typed, offered):
