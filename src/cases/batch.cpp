@@ -225,7 +225,8 @@ class BatchRun {
       if (!alone || result.outside || result.stopped) return;
       if (alone->outcome.status == Status::pass) {
         verdict.notes.push_back(company.before == 0
-                                    ? "it passes when it is run again, alone"
+                                    ? "it passes alone, when it is run again; it may have collided "
+                                      "with a case in another process"
                                     : "it passes alone; it failed in one process after " +
                                           predecessors(company.before, company.previous));
       }
@@ -245,8 +246,9 @@ class BatchRun {
     });
     if (request_.whole->passing.contains(own.name)) {
       verdict.notes.emplace_back(
-          "it passes only when the program runs whole, so it may rely on an earlier case; "
-          "`serial = true` runs them all in one process");
+          "it passes only when the program runs whole: it may rely on an earlier case, or collide "
+          "with one in "
+          "another process; `serial = true` runs them all in one");
     }
   }
 

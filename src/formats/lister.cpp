@@ -76,6 +76,12 @@ std::string circumstances_of(const std::string& program, const Command& command)
 
 }  // namespace
 
+std::string ListingReply::written_list(ListingReply& reply) {
+  if (reply.ending.code != 0) reply.refuse(ending_text(reply.ending));
+  if (!reply.file) reply.refuse("wrote no list");
+  return std::move(*reply.file);
+}
+
 void ListingReply::refuse(std::string_view problem) const {
   const std::string_view words = last_line(trim(err).empty() ? out : err);
   throw Error(fmt::format("it {}{}{}", problem,

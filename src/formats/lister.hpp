@@ -18,6 +18,9 @@ struct ListingReply {
   std::string err;
   std::optional<std::string> file;  // what it wrote to Lister::file
 
+  // For Lister::ask(), where the program is to write the file and exit with 0.
+  static std::string written_list(ListingReply& reply);
+
   // Throws Error: "it PROBLEM", with the program's last words.
   [[noreturn]] void refuse(std::string_view problem) const;
 };

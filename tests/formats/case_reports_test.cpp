@@ -21,8 +21,9 @@ std::string report_by(std::string_view framework, const std::vector<bool>& passe
           i, passed ? "" : "<failure>a.cc:1\nno</failure>");
     } else {
       cases += fmt::format(R"(<TestCase name="S.c{}"><{}="{}"/></TestCase>)", i,
-                           framework == "catch2" ? "OverallResult success"
-                                                 : "OverallResultsAsserts test_case_success",
+                           framework == "catch2"
+                               ? "OverallResult success"
+                               : "OverallResultsAsserts failures=\"1\" test_case_success",
                            passed);
     }
   }
@@ -55,6 +56,26 @@ RC_GTEST_PROP(Catch2Spec, ForANameReadsBackAsThatName, ()) {
   const std::string name = "a" + text_from({"a", " ", ",", "[", "]", "\"", "~", "\\\\", "*"}) + "z";
   const std::string spec = catch2::spec_for(name);
   RC_ASSERT(catch2::name_in(spec.substr(1, spec.size() - 2)) == std::optional(name));
+}
+
+TEST(DoctestReport, OfAnOlderReleaseIsJudgedByItsCounts) {
+  using End = CaseRecord::End;
+  const auto end_of = [](std::string_view marks, std::string_view counts) {
+    const std::string_view failure =
+        counts.starts_with("\"0") ? "" : "<Message><Text>no</Text></Message>";
+    return format_named("doctest")
+        .as_framework()
+        ->read_report(fmt::format("<TestCase {}>{}<OverallResultsAsserts failures={}/></TestCase>",
+                                  marks, failure, counts),
+                      "")
+        .records.at(0)
+        .end;
+  };
+  EXPECT_EQ(end_of("", R"("0")"), End::passed);
+  EXPECT_EQ(end_of("", R"("1")"), End::failed);
+  EXPECT_EQ(end_of(R"(should_fail="true")", R"("0")"), End::passed_unexpectedly);
+  EXPECT_EQ(end_of(R"(may_fail="true")", R"("1")"), End::failed_as_expected);
+  EXPECT_EQ(end_of("", R"("1" expected_failures="2")"), End::failed);
 }
 
 TEST(Catch2Spec, IsToldFromTheValuesOfOptions) {

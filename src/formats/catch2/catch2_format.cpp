@@ -39,17 +39,13 @@ Listing list_selected(const Test& test, const CaseProgram& program, const Texts&
   const auto ask = [&](const Texts& words, const Lister::Take& take) {
     return lister.ask(test, program.file, with_arguments(command, words), take);
   };
-  std::string first =
-      ask({"--list-tests", "--reporter", "xml", "--out", std::string(Lister::file)},
-          [](ListingReply& reply) {
-            if (reply.file.value_or("").empty()) {
-              if (!contains(reply.out, " test cases:"))
-                reply.refuse(reply.ending.code != 0 ? ending_text(reply.ending) : "wrote no list");
-              return "\n" + reply.out;
-            }
-            if (reply.ending.code != 0) reply.refuse(ending_text(reply.ending));
-            return std::move(*reply.file);
-          });
+  std::string first = ask({"--list-tests", "--reporter", "xml", "--out", std::string(Lister::file)},
+                          [](ListingReply& reply) {
+                            if (reply.file == "") reply.file.reset();
+                            return !reply.file && contains(reply.out, " test cases:")
+                                       ? "\n" + reply.out
+                                       : ListingReply::written_list(reply);
+                          });
   if (!first.starts_with('\n')) return {read_list(std::move(first)), true};
   return {read_old_lists(ask({"--list-test-names-only", "--verbosity", "high"},
                              [](ListingReply& reply) { return std::move(reply.out); }),

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <set>
 #include "formats/all_formats.hpp"
 #include "formats/doctest/doctest_report.hpp"
 
@@ -36,6 +37,16 @@ bool runs_skipped(const Texts& arguments) {
   });
 }
 
+// Older releases do not say which cases are skipped, but leave those out of their usual list.
+void mark_skips(std::vector<ListedCase>& all, const std::vector<ListedCase>& usual) {
+  std::multiset<std::tuple<std::string, std::string, std::size_t>> running;
+  for (const ListedCase& each : usual)
+    running.emplace(each.facts.name, each.facts.file, each.facts.line);
+  for (ListedCase& each : all)
+    each.facts.disabled =
+        running.extract({each.facts.name, each.facts.file, each.facts.line}).empty();
+}
+
 class DoctestFormat final : public Framework {
  public:
   DoctestFormat()
@@ -46,14 +57,16 @@ class DoctestFormat final : public Framework {
                                const Lister& lister) const override {
     Texts arguments = program.arguments;
     drop_own_options(arguments);
-    arguments.insert(arguments.end(), {"--dt-list-test-cases", "--dt-no-skip", "--dt-reporters=xml",
-                                       fmt::format("--dt-out={}", Lister::file)});
-    std::vector<ListedCase> cases = read_list(lister.ask(
-        test, program.file, with_arguments(program.command, arguments), [](ListingReply& reply) {
-          if (reply.ending.code != 0) reply.refuse(ending_text(reply.ending));
-          if (!reply.file) reply.refuse("wrote no list");
-          return std::move(*reply.file);
-        }));
+    const auto ask = [&](const Texts& words) {
+      Command command = with_arguments(with_arguments(program.command, arguments), words);
+      command = with_arguments(std::move(command), {"--dt-list-test-cases", "--dt-reporters=xml",
+                                                    fmt::format("--dt-out={}", Lister::file)});
+      return lister.ask(test, program.file, command, ListingReply::written_list);
+    };
+    std::string all = ask({"--dt-no-skip"});
+    const bool marks_skips = contains(all, "\" skipped=\"");
+    std::vector<ListedCase> cases = read_list(std::move(all));
+    if (!marks_skips && !cases.empty()) mark_skips(cases, read_list(ask({})));
     // --first has left out the cases before it, but the numbers count them.
     std::size_t first = 1;
     for (const std::string& word : arguments) {

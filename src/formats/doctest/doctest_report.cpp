@@ -52,13 +52,23 @@ void read_failures(pugi::xml_node parent, const std::string& subcases, CaseRecor
   }
 }
 
+// Older releases give only the counts.
+bool has_succeeded(pugi::xml_node result, bool has_failures, bool must_fail, bool may_fail) {
+  if (const pugi::xml_attribute said = result.attribute("test_case_success"))
+    return said.value() == std::string_view("true");
+  const std::string_view count = attribute_of(result, "failures");
+  const std::string_view expected = attribute_of(result, "expected_failures");
+  const bool has_failed = has_failures || count != "0";
+  if (must_fail || (has_failed && may_fail)) return has_failed;
+  return expected.empty() ? !has_failed : count == expected;
+}
+
 CaseRecord record_of(pugi::xml_node element) {
   CaseRecord record{.name = std::string(attribute_of(element, "name")),
                     .line = element.attribute("line").as_ullong()};
   read_failures(element, "", record);
   const pugi::xml_node result = element.child("OverallResultsAsserts");
-  const std::string_view success = attribute_of(result, "test_case_success");
-  if (record.end == End::crashed || (success != "true" && success != "false")) return record;
+  if (record.end == End::crashed || attribute_of(result, "failures").empty()) return record;
   record.seconds = result.attribute("duration").as_double();
   const bool must_fail = element.attribute("should_fail").as_bool();
   const bool counts_failures = !result.attribute("expected_failures").empty();
@@ -67,10 +77,10 @@ CaseRecord record_of(pugi::xml_node element) {
       limit > 0 && record.seconds > limit)
     record.failures.push_back(
         {.text = fmt::format("it took longer than its own timeout of {:g}s", limit)});
-  if (success == "true") {
+  const bool may_fail = element.attribute("may_fail").as_bool();
+  if (has_succeeded(result, !record.failures.empty(), must_fail, may_fail)) {
     // Else the failures are those of a child process, which do not count.
-    if (!must_fail && !counts_failures && !element.attribute("may_fail").as_bool())
-      record.failures.clear();
+    if (!must_fail && !counts_failures && !may_fail) record.failures.clear();
     record.end = record.failures.empty() ? End::passed : End::failed_as_expected;
   } else {
     record.end = record.failures.empty() && (must_fail || counts_failures)
@@ -89,8 +99,6 @@ std::vector<ListedCase> read_list(std::string xml) {
     throw Error("it ran its cases, and did not list them");
   std::vector<ListedCase> cases;
   for (const pugi::xml_node element : root.children("TestCase")) {
-    if (element.attribute("skipped").empty())
-      throw Error("its doctest is too old to say which cases are skipped");
     ListedCase& listed =
         cases.emplace_back(ProgramCase{.name = std::string(attribute_of(element, "name")),
                                        .file = std::string(attribute_of(element, "filename")),

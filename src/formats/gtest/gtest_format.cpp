@@ -80,11 +80,7 @@ class GtestFormat final : public Framework {
                        {"--gtest_list_tests", fmt::format("--gtest_output=xml:{}", Lister::file)});
     clear_environment(command.env);
     std::vector<ListedCase> cases =
-        read_list(lister.ask(test, program.file, command, [](ListingReply& reply) {
-          if (reply.ending.code != 0) reply.refuse(ending_text(reply.ending));
-          if (!reply.file) reply.refuse("wrote no list");
-          return std::move(*reply.file);
-        }));
+        read_list(lister.ask(test, program.file, command, ListingReply::written_list));
     single_out(cases, runs_disabled(command));
     return cases;
   }
