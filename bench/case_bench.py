@@ -1,6 +1,5 @@
 """Programs of many cases, beside ctest, kyua and the programs themselves."""
 
-import os
 from pathlib import Path
 
 from build_bench import prepare
@@ -87,10 +86,23 @@ def atf_cases(assay: str, folder: Path) -> list[bool]:
         'syntax(2)\ntest_suite("bench")\natf_test_program{name="cases"}\n'
     )
     prepare(folder, "gcc", "-O2", "cases.c", "-latf-c", "-o", "cases")
-    kyua = ["kyua", "--logfile", os.devnull, "-v", f"parallelism={JOBS}", "test"]
-    stored = ["sh", "-c", 'rm -f kyua.db && exec "$@" --results-file kyua.db', "sh", *kyua]
-    own = Contender("assay", [assay, "-j", JOBS], 7, proof="500 passed")
-    times = race(folder, own, Contender("kyua test", stored, 5, proof="500/500 passed"))
+    kyua = ["env", f"HOME={folder}", "kyua", "-v", f"parallelism={JOBS}", "test"]
+    (folder / "names").write_text("\n".join(names))
+    bare = [
+        "env",
+        "__RUNNING_INSIDE_ATF_RUN=internal-yes-value",
+        "xargs",
+        "-a",
+        "names",
+        "-P",
+        JOBS,
+    ]
+    times = race(
+        folder,
+        Contender("assay", [assay, "-j", JOBS], 7, proof="500 passed"),
+        Contender("kyua test", kyua, 7, proof="500/500 passed"),
+        Contender("xargs", [*bare, "-n1", "./cases"], 7, proof="passed"),
+    )
     return [target("kyua test / assay", times["kyua test"] / times["assay"], at_least=4)]
 
 

@@ -234,8 +234,9 @@ class BatchRun {
       if (plainly && alone->broke_down) {
         alone->outcome.started = verdict.outcome.started;
         verdict = std::move(*alone);
-      } else if (company.has_mixed_output && alone->outcome.message == verdict.outcome.message)
+      } else if (company.has_mixed_output && alone->outcome.message == verdict.outcome.message) {
         verdict.differences = std::move(alone->differences);
+      }
     }
     const ProgramCase& own = case_at(index);
     if (request_.whole == nullptr || company.before >= own.place ||

@@ -103,7 +103,7 @@ BatchVerdicts RemoteExecutor::execute_batch(const Batch& batch, const std::stop_
   } catch (const NodeLost&) {
     const std::scoped_lock lock(mutex_);
     if (++losses_[placement.test] < most_losses) throw Displaced();
-    return BatchVerdicts(
+    return same_for_all(
         batch.tests.size(),
         verdict_of(Status::not_run, fmt::format("{} workers were lost while it ran", most_losses)));
   }

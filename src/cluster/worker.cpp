@@ -167,7 +167,7 @@ class Worker {
 
   BatchVerdicts run(const Job& job, const std::stop_token& stop) {
     const auto for_all = [&](const Verdict& verdict) {
-      return BatchVerdicts(job.tests.size(), verdict);
+      return same_for_all(job.tests.size(), verdict);
     };
     std::vector<const Test*> tests;
     tests.reserve(job.tests.size());

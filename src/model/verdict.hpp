@@ -114,6 +114,11 @@ struct Verdict {
 // For each test of a batch. There is none for a test that is still to run.
 using BatchVerdicts = std::vector<std::optional<Verdict>>;
 
+inline BatchVerdicts same_for_all(std::size_t count, const Verdict& verdict) {
+  BatchVerdicts verdicts(count, verdict);
+  return verdicts;
+}
+
 // The message of a result that `run --accept` has put right.
 inline constexpr std::string_view accepted_message = "accepted";
 

@@ -160,7 +160,7 @@ BatchVerdicts LocalRunner::run_cases_of(const BatchRequest& request, SuiteFixtur
   const Test& first = *request.tests.front();
   Attempt attempt = attempt_for(first, stop);
   if (const auto verdict = prepare(first, fixture, attempt))
-    return BatchVerdicts(request.tests.size(), verdict);
+    return same_for_all(request.tests.size(), *verdict);
   BatchVerdicts verdicts = run_cases(*format_named(first.as_case->framework).as_framework(),
                                      format_named(first.format), request, attempt);
   bool has_failure = false;
@@ -174,7 +174,7 @@ BatchVerdicts LocalRunner::run_cases_of(const BatchRequest& request, SuiteFixtur
 } catch (const Shortage&) {
   throw;
 } catch (const Error& error) {
-  return BatchVerdicts(request.tests.size(), setup_failure(error));
+  return same_for_all(request.tests.size(), setup_failure(error));
 }
 
 void LocalRunner::wind_up(const Test& test, SuiteFixture* fixture, Verdict& verdict) const {

@@ -46,8 +46,8 @@ RC_GTEST_PROP(CaseReport, ThatIsCutAnywhereIsIncompleteAndPassesNoFailedCase,
     RC_ASSERT_FALSE(cut.complete);
     for (std::size_t i = 0; i < passes.size(); ++i) {
       RC_ASSERT((read.records[i].end == CaseRecord::End::passed) == passes[i]);
-      RC_ASSERT(i >= cut.records.size() || passes[i] ||
-                cut.records[i].end != CaseRecord::End::passed);
+      if (i < cut.records.size() && !passes[i])
+        RC_ASSERT(cut.records[i].end != CaseRecord::End::passed);
     }
   }
 }

@@ -28,6 +28,7 @@ class Puppet : public testing::Test {
 };
 
 class World : public testing::Environment {
+ public:
   void SetUp() override {
     const std::string world = std::getenv("WORLD") != nullptr ? std::getenv("WORLD") : "";
     if (world == "absent") GTEST_SKIP();
@@ -37,7 +38,7 @@ class World : public testing::Environment {
 
 }  // namespace
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
   const std::vector<Planned> plan = read_plan(count, arguments);
   testing::InitGoogleTest(&count, arguments);
   testing::AddGlobalTestEnvironment(new World);
@@ -51,4 +52,6 @@ int main(int count, char** arguments) {
                           nullptr, nullptr, "plan", each.line, [each] { return new Puppet(each); });
   }
   return RUN_ALL_TESTS();
+} catch (const std::exception&) {
+  return 1;
 }

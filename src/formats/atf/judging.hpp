@@ -6,9 +6,9 @@
 
 namespace assay::atf {
 
-// The result file and the way that the process ended must agree. `abnormal` is the verdict on an
-// end by a signal or a timeout, which some results expect.
-Verdict verdict_on_result(const std::optional<std::string>& result, const Ending& ending,
+// The `text` of the result file and the way that the process ended must agree. `abnormal` is the
+// verdict on an end by a signal or a timeout, which some results expect.
+Verdict verdict_on_result(const std::optional<std::string>& text, const Ending& ending,
                           const std::optional<Verdict>& abnormal);
 
 // Kyua's TAP is not prove's: numbers do not count, and a failure is excused by TODO or SKIP

@@ -82,7 +82,8 @@ void read_failures(pugi::xml_node parent, const std::string& sections, CaseRecor
     }
     if (kind == "FatalErrorCondition" || !element.child("FatalErrorCondition").empty())
       record.end = End::crashed;
-    if (!text.empty()) record.failures.push_back(assertion_in(element, text + context + sections));
+    if (!text.empty())
+      record.failures.push_back(assertion_in(element, text.append(context) += sections));
     context.clear();
   }
 }
