@@ -76,6 +76,13 @@ class BatchRun {
   bool is_stopped() const { return job_.attempt.stop.stop_requested(); }
   bool has_time() const { return run_time() < rerun_deadline_ && !is_stopped(); }
 
+  // A failed case gives the same exit code as a leak may. That matters if a retry could turn the
+  // run green, or if the program looks for leaks.
+  bool doubts_exit_code() const {
+    return core_keys.retries.of(job_.test) != 0 ||
+           holds_mark(job_.program.file, {"tini_nasa__", "nasl__", "naslbil"});
+  }
+
   Group sharers(const Group& group, std::size_t from) const {
     std::size_t to = from + 1;
     // Two entries of a build folder may be the same case.
@@ -115,6 +122,10 @@ class BatchRun {
   void run_group(const Group& group) {
     ProcessResult result = start(group);
     const bool began = std::ranges::any_of(result.cases, &ProcessResult::OfCase::started);
+    const bool is_doubtful =
+        result.exited_badly && !result.stopped &&
+        std::ranges::any_of(result.cases, is_failure, &ProcessResult::OfCase::verdict) &&
+        doubts_exit_code();
     Group unproven;
     std::optional<std::size_t> failed;
     for (std::size_t i = 0; i < group.size(); ++i) {
@@ -123,8 +134,8 @@ class BatchRun {
         failed = group[i];
         failures_[group[i]] = {i, group[i - std::min<std::size_t>(i, 1)], own.is_first,
                                result.has_mixed_output};
-      } else if (result.outside ||
-                 (result.ended_in && result.ended_in != i && own.started && !result.stopped)) {
+      } else if (result.outside || ((result.ended_in || is_doubtful) && result.ended_in != i &&
+                                    own.started && !result.stopped)) {
         unproven.push_back(group[i]);
         continue;
       }
@@ -135,7 +146,7 @@ class BatchRun {
     if (result.outside && failed) return after_two_failures(*failed, unproven, *result.outside);
     if (result.outside) return narrow(unproven, *result.outside, began);
     const auto is_open = [&](std::size_t index) { return !verdicts_[index]; };
-    if (failed) return;  // the framework may give up after a failure
+    if (failed) return run_all(unproven);  // the framework may have given up on the rest
     for (const std::size_t index : group) {
       if (is_open(index) && group.size() > 1 && has_time()) run_group({index});
       if (!is_open(index) || is_stopped()) continue;
@@ -218,7 +229,8 @@ class BatchRun {
     if (verdict.outcome.cause == Cause::known_bug_fixed) return;
     // A plain run shows how it really ends, and what the framework had taken of its output.
     const bool plainly = verdict.outcome.cause == Cause::signal && job_.framework.takes_output();
-    if (!company.is_first || company.has_mixed_output || plainly) {
+    const bool ran_alone = !company.is_first || company.has_mixed_output || plainly;
+    if (ran_alone) {
       if (!has_time()) return;
       ProcessResult result = plainly ? run_case_plainly(job_, case_at(index)) : start({index});
       std::optional<Verdict>& alone = result.cases.front().verdict;
@@ -245,7 +257,11 @@ class BatchRun {
     std::call_once(request_.whole->once, [&] {
       request_.whole->passing = passing_in_whole_run(job_, longest_whole_run);
     });
-    if (request_.whole->passing.contains(own.name)) {
+    // It may be merely flaky.
+    const auto fails_alone = [&] {
+      return ran_alone || is_failure(start({index}).cases.front().verdict);
+    };
+    if (request_.whole->passing.contains(own.name) && fails_alone()) {
       verdict.notes.emplace_back(
           "it passes only when the program runs whole: it may rely on an earlier case, or collide "
           "with one in "

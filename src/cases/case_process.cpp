@@ -62,11 +62,12 @@ class CaseProcess {
     start_and_wait();
     watch_.finish();
     std::string text = files_.report_text();
-    report_ = is_plain ? plain_report(text)
+    report_ = is_plain ? plain_report(without_colours(text))
                        : job_.framework.read_report(std::move(text), watch_.other_output().end());
     if (exists(files_.early_exit)) report_.complete = false;
     match_records();
     result_.stopped = ending_.kind == Ending::Kind::stopped;
+    result_.exited_badly = !ending_.succeeded();
     result_.ended_in = interrupted_case();
     result_.strangers = watch_.strangers();
     result_.has_mixed_output = !job_.framework.report_start.empty() && cases_.size() > 1 &&

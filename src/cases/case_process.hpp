@@ -29,6 +29,7 @@ struct ProcessResult {
   std::optional<std::size_t> ended_in;  // the case during which the process ended
   std::optional<Verdict> outside;       // a failure that belongs to no case
   bool stopped = false;
+  bool exited_badly = false;  // if a case failed, that may hide a failure outside
 
   bool has_mixed_output = false;  // it is not known which case printed what
   // Names that it printed the start of, though they were not asked for.

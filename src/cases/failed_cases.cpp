@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include <set>
 #include "sys/content.hpp"
 #include "sys/path.hpp"
 
@@ -32,10 +33,12 @@ std::string output_in(const Verdict& verdict) {
 
 void name_failed_cases(Verdict& verdict, const Test& test,
                        std::span<const Framework* const> frameworks) {
-  const std::string output = output_in(verdict);
+  const std::string output = without_colours(output_in(verdict));
   for (const Framework* framework : frameworks) {
     std::vector<CaseRecord> records = framework->failures_in(output);
-    std::erase_if(records, [](const CaseRecord& record) { return record.name.empty(); });
+    std::set<std::string> seen{""};
+    std::erase_if(records,
+                  [&](const CaseRecord& record) { return !seen.insert(record.name).second; });
     if (records.empty()) continue;
     Texts names;
     std::vector<Assertion> assertions;

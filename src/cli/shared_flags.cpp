@@ -142,7 +142,7 @@ std::vector<Test> SelectionFlags::tests(const Project& project, Layer flags,
   Selection wanted = selection(project);
   wanted.flags = std::move(flags);
   wanted.build_folders = folders;
-  if (failed_ && wanted.paths.empty()) wanted.programs = failed_programs(wanted.state_folder);
+  if (failed_) wanted.failures = stored_failures(wanted.state_folder);
   warn_of_unknown_variants(project, wanted.variants);
   std::vector<Test> tests = covering(discover(project, wanted));
   if (*changed_)

@@ -118,8 +118,14 @@ ListingReply Lister::run(const Test& test, Command command, const std::string& s
     for (const std::string_view name : {folder, {"/{tmp}"}, {"/{suite_tmp}"}})
       text = replace_all(text, name, scratch);
   };
+  // Such a path starts from the placeholder, which lies just below the root.
+  for (std::string& word : command.argv) {
+    if (word.starts_with("../") && command.cwd.starts_with("/{"))
+      word = absolute_path(word, command.cwd);
+  }
   std::ranges::for_each(command.argv, fill_in);
   fill_in(command.cwd);
+  if (is_within(command.cwd, scratch)) make_folders(command.cwd);
   for (auto& [name, value] : command.env) {
     if (value) fill_in(*value);
   }

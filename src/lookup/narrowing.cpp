@@ -24,13 +24,25 @@ std::vector<Test> those_chosen(std::span<const Test> tests, const std::vector<bo
   return with_prerequisites(tests, [&](const Test& test) { return chosen[&test - tests.data()]; });
 }
 
+// How the names start of the tests that one could stand for, if those were not listed.
+std::string start_of_cases(const Test& test) {
+  const std::string& name = test.id.name;
+  if (is_top_file(file_name(name))) return name.substr(0, name.size() - file_name(name).size());
+  return name.empty() ? "" : name + ":";
+}
+
 // A selected file may have failed under another variant, or before its line was edited.
 void warn_of_other_failures(History& history, std::span<const Test> tests) {
   std::set<std::string_view> files;
   for (const Test& test : tests) files.insert(test.ties ? source_of(test) : test.path);
   std::vector<Test> others = history.failing_tests();
   std::erase_if(others, [&](const Test& test) {
-    return !files.contains(test.path) && !files.contains(source_of(test));
+    const auto is_case_of_it = [&](const Test& other) {
+      return (other.as_case || other.ties) && other.id.file == test.id.file &&
+             other.id.name.starts_with(start_of_cases(test));
+    };
+    return (!files.contains(test.path) && !files.contains(source_of(test))) ||
+           std::ranges::any_of(tests, is_case_of_it);
   });
   if (others.empty()) return;
   warn(fmt::format("{} failed when it last ran, but is not in this selection{}",
@@ -47,15 +59,10 @@ std::map<std::pair<std::string, std::string>, std::uint64_t> failed_stand_ins(
   if (std::ranges::none_of(tests, [](const Test& test) { return test.ties || test.as_case; }))
     return runs;
   for (const Test& test : history.failing_tests()) {
-    const std::string& name = test.id.name;
     const std::vector<PastResult> last = history.results_of(test, 1);
     const std::uint64_t run = last.empty() ? 0 : last.front().run.number;
-    const bool is_top = is_top_file(file_name(name));
-    const std::string start = is_top         ? name.substr(0, name.size() - file_name(name).size())
-                              : name.empty() ? ""
-                                             : name + ":";
-    runs[{test.id.file, contains(name, "_NOT_BUILT") ? "" : start}] =
-        contains(name, "_NOT_BUILT") ? 0 : run;
+    const bool is_placeholder = contains(test.id.name, "_NOT_BUILT");
+    runs[{test.id.file, is_placeholder ? "" : start_of_cases(test)}] = is_placeholder ? 0 : run;
   }
   return runs;
 }
@@ -84,16 +91,9 @@ std::vector<Test> failed_last(std::span<const Test> tests, const std::string& st
   return those_chosen(tests, failed);
 }
 
-NamedTexts failed_programs(const std::string& state_folder) {
-  NamedTexts programs;
-  if (!exists(history_file(state_folder))) return programs;
-  for (const Test& test : History(state_folder).failing_tests()) {
-    const Format& format = format_named(test.format);
-    const bool has_cases = format.as_framework() != nullptr || format.as_build_format() != nullptr;
-    if (has_cases && test.settings->suite.empty() && is_file(source_of(test)))
-      programs[source_of(test)] = test.format;
-  }
-  return programs;
+std::vector<Test> stored_failures(const std::string& state_folder) {
+  return exists(history_file(state_folder)) ? History(state_folder).failing_tests()
+                                            : std::vector<Test>();
 }
 
 std::vector<Test> changed_since(std::span<const Test> tests, const std::string& root,

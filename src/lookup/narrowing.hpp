@@ -18,8 +18,7 @@ std::vector<Test> changed_since(std::span<const Test> tests, const std::string& 
 // Those that these files concern; all of them, if some file cannot be traced to any.
 std::vector<Test> concerned_by(std::span<const Test> tests, std::span<const std::string> paths);
 
-// The programs of cases that have a failure on record, are in no suite, and still exist. No search
-// would find them. Each is given with its format.
-NamedTexts failed_programs(const std::string& state_folder);
+// The tests whose latest verdict is a failure. None if there is no history.
+std::vector<Test> stored_failures(const std::string& state_folder);
 
 }  // namespace assay

@@ -40,12 +40,14 @@ void draw_variant_table(Page& page, std::span<const Test> tests,
                         std::span<const Outcome> outcomes) {
   std::vector<std::string_view> variants;
   std::vector<TableRow> rows;
+  std::map<TestId, std::size_t> places;
   for (std::size_t i = 0; i < tests.size(); ++i) {
     const Test& test = tests[i];
     if (test.variant.empty()) continue;
     if (std::ranges::count(variants, test.variant) == 0) variants.push_back(test.variant);
-    if (rows.empty() || test.id != tests[i - 1].id) rows.push_back({test.id.text()});
-    rows.back().cells[test.variant] = outcomes[i].status;
+    const auto [place, is_new] = places.try_emplace(test.id, rows.size());
+    if (is_new) rows.push_back({test.id.text()});
+    rows[place->second].cells[test.variant] = outcomes[i].status;
   }
   if (variants.size() < 2) return;
   const std::size_t hidden =

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include <deque>
+#include <set>
 #include "cases/framework.hpp"
 #include "formats/launch.hpp"
 #include "formats/registry.hpp"
@@ -98,7 +99,9 @@ class CaseFinder {
  public:
   CaseFinder(const Project& project, const Selection& selection,
              std::span<const PathArgument> arguments, BuildFolders& folders)
-      : project_(project), selection_(selection), arguments_(arguments), folders_(folders) {}
+      : project_(project), selection_(selection), arguments_(arguments), folders_(folders) {
+    for (const Test& test : selection.failures) failed_ids_.insert(test.id);
+  }
 
   void run(const std::vector<bool>& wanted, std::vector<Candidate>& files) {
     std::map<std::size_t, Plan> plans;
@@ -137,6 +140,11 @@ class CaseFinder {
 
  private:
   bool is_named(const Test& test) const {
+    const std::string start = test.id.name + std::string(entry_mark);
+    const auto failed = failed_ids_.lower_bound(TestId(test.id.file, start));
+    if (failed != failed_ids_.end() && failed->file == test.id.file &&
+        failed->name.starts_with(start))
+      return true;
     return std::ranges::any_of(arguments_,
                                [&](const PathArgument& each) { return each.names_case_of(test); });
   }
@@ -326,6 +334,7 @@ class CaseFinder {
   const Selection& selection_;
   std::span<const PathArgument> arguments_;
   BuildFolders& folders_;
+  std::set<TestId> failed_ids_;
   std::deque<Question> questions_;
   std::map<std::string, Question*> shared_;  // by how the program starts
   std::mutex frameworks_mutex_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <set>
 #include "formats/build_entry.hpp"
 #include "formats/registry.hpp"
 #include "model/prerequisites.hpp"
@@ -15,6 +16,7 @@
 #include "suite/idle_keys.hpp"
 #include "suite/path_argument.hpp"
 #include "suite/suite_tests.hpp"
+#include "sys/file.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -43,6 +45,18 @@ struct LooseFile {
 [[noreturn]] void throw_no_such_entry(const PathArgument& argument) {
   throw Error(fmt::format("{}: that {} has no such test; `assay list` shows them", argument.text,
                           is_folder(argument.path) ? "folder" : "file"));
+}
+
+// The programs of cases that are in no suite and still exist, each with its format.
+NamedTexts programs_among(std::span<const Test> stored) {
+  NamedTexts programs;
+  for (const Test& test : stored) {
+    const Format& format = format_named(test.format);
+    const bool has_cases = format.as_framework() != nullptr || format.as_build_format() != nullptr;
+    if (has_cases && test.settings->suite.empty() && is_file(source_of(test)))
+      programs[source_of(test)] = test.format;
+  }
+  return programs;
 }
 
 // No name says what it is, so even a list of names must look into it.
@@ -236,7 +250,7 @@ class Discovery {
   }
 
   void add_programs() {
-    for (const auto& [path, format] : selection_.programs) {
+    for (const auto& [path, format] : failed_programs_) {
       if (std::ranges::any_of(files_,
                               [&](const Candidate& file) { return file.test.path == path; }))
         continue;
@@ -297,6 +311,10 @@ class Discovery {
   void narrow() {
     std::optional<Regex> filter;
     if (!selection_.filter.empty()) filter.emplace(selection_.filter);
+    std::set<TestId> failed;
+    for (const Test& test : selection_.failures) failed.insert(test.id);
+    for (Candidate& file : files_)
+      file.on_request = file.on_request && !failed.contains(file.test.id);
     const auto by_path = std::ranges::count(chosen_, true);
     for (std::size_t i = 0; i < files_.size(); ++i) {
       if (chosen_[i] && files_[i].listed) lay_comments(files_[i]);
@@ -349,7 +367,7 @@ class Discovery {
       std::string path = join(file.folder, file.name);
       if (!is_excluded(path)) found_.push_back({std::move(path), true, format});
     });
-    if (found_.size() == before && (selection_.programs.empty() || search.builds().size() == 1))
+    if (found_.size() == before && (failed_programs_.empty() || search.builds().size() == 1))
       return add_only_build(target, search);
     for (const FoundBuild& build : search.builds()) {
       if (!target.entry.empty() && build.folder == target.path) {
@@ -388,6 +406,8 @@ class Discovery {
   const Project& project_;
   const Selection& selection_;
   const Format* forced_;
+  const NamedTexts failed_programs_ =
+      selection_.paths.empty() ? programs_among(selection_.failures) : NamedTexts();
   BuildFolders own_folders_;
   BuildFolders& folders_ =
       selection_.build_folders != nullptr ? *selection_.build_folders : own_folders_;

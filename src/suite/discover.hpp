@@ -9,7 +9,9 @@ class BuildFolders;
 
 struct Selection {
   std::vector<std::string> paths;
-  NamedTexts programs;  // with their formats. Without `paths`, they count beside what is found
+  // Under --failed, the stored failures. Those that a search would leave out count as named: the
+  // cases of programs and of split entries, and hidden ones.
+  std::vector<Test> failures;
   std::vector<std::string> suites;  // any of them
   std::vector<std::string> tags;    // any of them
   std::string filter;               // a regex, found anywhere in the id

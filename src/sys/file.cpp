@@ -127,8 +127,10 @@ void make_untracked_folder(const std::string& path) {
 }
 
 std::string make_temporary_folder(std::string_view name_start) {
-  std::string path =
-      absolute_path((std::filesystem::temp_directory_path() / name_start).string() + "XXXXXX");
+  std::error_code error;
+  const std::filesystem::path parent = std::filesystem::temp_directory_path(error);
+  if (error) throw_errno("use", "the folder that TMPDIR names", error.value());
+  std::string path = absolute_path((parent / name_start).string() + "XXXXXX");
   if (mkdtemp(path.data()) == nullptr) throw_errno("make the folder", path);
   return real_path(path);
 }

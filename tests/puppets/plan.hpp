@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <sys/stat.h>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -58,6 +59,8 @@ inline bool perform(const Planned& planned) {
     std::atexit([] {
       if (getpid() == first_process) _exit(23);
     });
+  if (action == "quiet-leak") std::atexit([] { _exit(1); });
+  if (action == "flaky") return mkdir("tried", S_IRWXU) != 0;
   if (action == "child-exits" || action == "child-crashes")
     return child_ends_so(action == "child-crashes");
   polluted = polluted || action == "pollute";

@@ -63,7 +63,7 @@ class Catch2Format final : public Framework {
     CaseProgram program = given;
     const Texts specs = take_specs(program.arguments);
     drop_report_options(program.arguments);
-    drop_options(program.arguments, {"--order", "-v", "--verbosity"});
+    drop_options(program.arguments, {"--order", "-v", "--verbosity", "--use-colour"});
     Texts unsharded = program.arguments;
     const bool is_shard = drop_options(unsharded, {"--shard-count", "--shard-index"});
     auto [cases, is_version_3] =

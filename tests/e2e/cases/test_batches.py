@@ -178,3 +178,9 @@ def test_a_crash_in_a_batch_stays_a_failure_behind_a_shell(project, puppet):
     puppet.write(["pollute S.a", "crash-if-polluted S.b"])
     project.script("wrapper", './prog "$@"; exit')
     assert failed_in(project.run("-j1", "--format", puppet.framework, "wrapper")) == ["S.b"]
+
+
+def test_a_retry_does_not_hide_a_failure_at_exit_with_the_same_code(project, puppet):
+    puppet.write(["quiet-leak S.a", "flaky S.b", "pass S.c"])
+    run = project.run("-j1", "--retries", "1", "prog")
+    assert by_name(run) == {"S.a": "fail", "S.b": "flaky", "S.c": "pass"}

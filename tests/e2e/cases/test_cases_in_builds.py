@@ -16,6 +16,8 @@ def test_an_entry_stays_one_test_and_names_its_failed_cases(project, puppet):
     run = project.run()
     assert run.statuses == {"build::unit": "fail"} and not puppet.was_listed()
     assert run.only["message"].endswith("2 cases failed: S.b, S.c")
+    assert project.run("--split").code == 1
+    assert project.listed("--failed") == ["build::unit::S.b", "build::unit::S.c"]
 
 
 def test_an_entry_names_the_case_that_crashed(project, puppet):

@@ -1,6 +1,7 @@
 """Finding, listing and selecting the cases of a program that is named."""
 
 import json
+import re
 import shutil
 import time
 import xml.etree.ElementTree as xml
@@ -215,3 +216,18 @@ def test_catch2_takes_odd_bytes_in_names(project):
     puppet = Puppet(project, "catch2")
     puppet.write(["pass a\x01", "pass b"])
     assert list(project.run("prog").statuses.values()) == ["pass", "pass"]
+
+
+def test_failed_selects_a_hidden_case_that_failed(project):
+    Puppet(project, "catch2").write(["pass a", ("fail", "b", "[.]")])
+    assert project.run("prog::b").code == 1 and project.listed("--failed") == ["prog::b"]
+
+
+@pytest.mark.parametrize("setting", ['cwd = "{tmp}"', "terminal = true", "isolate = true"])
+def test_the_common_settings_work(project, puppet, setting):
+    puppet.name_fork()
+    puppet.write(["pass S.a", "fail S.b"])
+    project.suite(f'tests = ["prog"]\nvariants = ["x", "y"]\n{setting}')
+    run = project.run()
+    assert list(run.statuses.values()) == ["pass", "fail"] * 2
+    assert re.search(r"^prog::S.b +fail +fail$", run.out, re.M)
