@@ -7,6 +7,7 @@
 #include "cases/progress_watch.hpp"
 #include "cases/shown_outputs.hpp"
 #include "formats/ending.hpp"
+#include "match/console.hpp"
 #include "settings/core_keys.hpp"
 #include "sys/clock.hpp"
 #include "sys/file.hpp"

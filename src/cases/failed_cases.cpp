@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include <set>
+#include "match/console.hpp"
 #include "sys/content.hpp"
 #include "sys/path.hpp"
 

@@ -29,16 +29,6 @@ std::string source_file(const std::string& file, const Texts& places) {
 
 }  // namespace
 
-std::string without_colours(std::string_view output) {
-  std::string plain;
-  for (std::size_t at = 0; (at = output.find("\x1b[")) != std::string_view::npos;) {
-    plain += output.substr(0, at);
-    output.remove_prefix(
-        std::min(output.find_first_not_of("0123456789;", at + 2), output.size() - 1) + 1);
-  }
-  return plain += output;
-}
-
 std::optional<Assertion> assertion_at(std::string_view line, std::string_view mark) {
   const std::size_t at = line.find(mark);
   if (at == std::string_view::npos) return std::nullopt;

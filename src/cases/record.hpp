@@ -50,8 +50,6 @@ struct CaseReport {
   std::vector<int> bad_exits{1};   // those that a failed case gives
 };
 
-std::string without_colours(std::string_view output);
-
 // For "FILE:LINE" and then `mark`: an assertion whose text is the rest of the line.
 std::optional<Assertion> assertion_at(std::string_view line, std::string_view mark);
 

@@ -5,7 +5,6 @@
 #include "model/text.hpp"
 
 namespace assay {
-namespace {
 
 std::string without_colours(std::string_view text) {
   std::string result;
@@ -17,8 +16,6 @@ std::string without_colours(std::string_view text) {
   }
   return result += text;
 }
-
-}  // namespace
 
 std::vector<ConsoleLine> console_lines(std::string_view text) {
   const std::string plain = without_colours(without_bom(text));

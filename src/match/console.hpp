@@ -8,6 +8,8 @@
 
 namespace assay {
 
+std::string without_colours(std::string_view text);
+
 struct ConsoleLine {
   std::string text;        // without a line end
   std::size_t number = 0;  // in the original
