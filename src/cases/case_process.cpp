@@ -11,6 +11,7 @@
 #include "settings/core_keys.hpp"
 #include "sys/clock.hpp"
 #include "sys/file.hpp"
+#include "sys/machine.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -295,7 +296,12 @@ class CaseProcess {
 }  // namespace
 
 ProcessResult run_case_process(CaseJob& job, std::span<const ProgramCase* const> cases) {
-  return CaseProcess(job, cases).run(cases.front()->plainly);
+  // Each thread would keep as much as its largest batch has needed.
+  constexpr std::size_t many_cases = 1000;
+  if (cases.size() > many_cases) release_free_memory();
+  ProcessResult result = CaseProcess(job, cases).run(cases.front()->plainly);
+  if (cases.size() > many_cases) release_free_memory();
+  return result;
 }
 
 ProcessResult run_case_plainly(CaseJob& job, const ProgramCase& own) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "formats/expectation.hpp"
 #include "formats/launch.hpp"
 #include "settings/core_keys.hpp"
 #include "sys/file.hpp"
@@ -13,7 +12,8 @@ namespace assay {
 
 Framework::Framework(std::string_view name, Texts its_marks, std::string_view its_report_start)
     : Format({.name = name,
-              .optional_keys = {&core_keys.command, &core_keys.batch, &core_keys.arguments}}),
+              .optional_keys = {&core_keys.command, &core_keys.batch, &core_keys.arguments},
+              .takes_bare_programs = true}),
       marks(std::move(its_marks)),
       report_start(its_report_start) {}
 
@@ -38,16 +38,6 @@ bool holds_mark(const std::string& path, const Texts& reversed_marks) try {
   return false;  // starting it will tell what is wrong
 }
 
-bool is_bare_program(const Test& file) {
-  const std::initializer_list<const AnyKey*> golden_keys{&core_keys.command, &core_keys.references,
-                                                         &core_keys.outputs};
-  return file.format == "golden" &&
-         std::ranges::none_of(golden_keys,
-                              [&](const AnyKey* key) { return key->is_set(*file.settings); }) &&
-         is_executable(file.path) && !exists(with_extension(file.path, "ref")) &&
-         (file.variant.empty() || !exists(with_extension(file.path, file.variant)));
-}
-
 Command with_arguments(Command command, const Texts& arguments) {
   if (command.through_shell && command.argv.size() == 3) {
     command.argv.back() = std::string(trim_right(command.argv.back()));
@@ -60,7 +50,7 @@ Command with_arguments(Command command, const Texts& arguments) {
 
 bool Framework::recognises(const Test& file, std::string_view head, const Warn& /*warn*/) const {
   const bool may_be_binary = head.empty() || head.starts_with("\177ELF");
-  return may_be_binary && is_bare_program(file) && holds_mark(file.path, marks);
+  return may_be_binary && holds_mark(file.path, marks);
 }
 
 // It starts where it would if the user typed its name.

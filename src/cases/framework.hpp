@@ -99,9 +99,6 @@ class Framework : public Format {
 // Whether the file is a binary that holds any of these, which are written backwards.
 bool holds_mark(const std::string& path, const Texts& reversed_marks);
 
-// It would be a golden test, but has neither a reference nor a command.
-bool is_bare_program(const Test& file);
-
 Command with_arguments(Command command, const Texts& arguments);
 
 }  // namespace assay

@@ -92,6 +92,8 @@ struct FormatFacts {
   std::vector<std::string_view> reserved_extensions;
   // A folder that holds a file of this name is one test, and is not searched further.
   std::string_view folder_mark;
+  // recognises() is asked only about a program that would be a golden test, but has no reference.
+  bool takes_bare_programs = false;
   bool is_own_reference = false;  // so `accept` may rewrite the test itself
   bool indented_comments = true;  // an indented line may set a key
 };

@@ -8,8 +8,21 @@
 #include "formats/all_formats.hpp"
 #include "formats/build_folder.hpp"
 #include "settings/toml_value.hpp"
+#include "sys/file.hpp"
 
 namespace assay {
+namespace {
+
+bool is_bare_program(const Test& file) {
+  const std::initializer_list<const AnyKey*> golden_keys{&core_keys.command, &core_keys.references,
+                                                         &core_keys.outputs};
+  return std::ranges::none_of(golden_keys,
+                              [&](const AnyKey* key) { return key->is_set(*file.settings); }) &&
+         !exists(file.path + ".ref") && !exists(file.path + ".REF") && is_executable(file.path) &&
+         (file.variant.empty() || !exists(with_extension(file.path, file.variant)));
+}
+
+}  // namespace
 
 std::span<const Format* const> all_formats() {
   static const std::array formats{
@@ -94,8 +107,10 @@ const Format* format_claiming(const FoundFile& file) {
 }
 
 const Format& format_by_content(const Test& file, std::string_view head, const Warn& warn) {
+  const bool is_bare = file.format == default_format().name() && is_bare_program(file);
   for (const Format* format : all_formats()) {
-    if (format->recognises(file, head, warn)) return *format;
+    if ((is_bare || !format->facts.takes_bare_programs) && format->recognises(file, head, warn))
+      return *format;
   }
   return format_named(file.format);
 }

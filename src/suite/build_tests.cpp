@@ -46,9 +46,15 @@ std::vector<Test> BuildFolders::containers() const {
 }
 
 bool is_of_build_folder(const Test& test) {
-  return std::ranges::any_of(all_formats(), [&](const Format* format) {
-    return format->as_build_format() != nullptr && format->name() == test.format;
-  });
+  // It is asked of every file, so it goes by names, which are quicker to compare than to look up.
+  static const std::vector<std::string_view> names = [] {
+    std::vector<std::string_view> all;
+    for (const Format* format : all_formats()) {
+      if (format->as_build_format() != nullptr) all.push_back(format->name());
+    }
+    return all;
+  }();
+  return std::ranges::find(names, test.format) != names.end();
 }
 
 void add_build_tests(const Project& project, const Selection& selection, const Test& container,

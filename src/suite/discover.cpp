@@ -180,6 +180,17 @@ class Discovery {
 
   // Only programs that the arguments lead to are started.
   void add_wanted_cases(std::span<const PathArgument> arguments, std::size_t first) {
+    const auto may_have_cases = [](const Candidate& file) {
+      const Format& format = format_named(file.test.format);
+      return format.as_build_format() != nullptr || format.as_framework() != nullptr;
+    };
+    const auto same_format = [&](const Candidate& one, const Candidate& next) {
+      return one.test.format == next.test.format;
+    };
+    const std::span added = std::span(files_).subspan(first);
+    const bool is_uniform =
+        std::ranges::adjacent_find(added, std::not_fn(same_format)) == added.end();
+    if (added.empty() || (is_uniform && !may_have_cases(added.front()))) return;
     std::vector<bool> wanted(files_.size());
     for (std::size_t i = first; i < files_.size(); ++i) {
       const Candidate& file = files_[i];
@@ -277,7 +288,7 @@ class Discovery {
       }
     }
     settle_listed_files(files_, first);
-    if (files_.size() > first) add_wanted_cases(searched_, first);
+    add_wanted_cases(searched_, first);
     chosen_.resize(files_.size(), true);
     if (takes_part_of_build_ ||
         !std::ranges::all_of(searched_, &std::string::empty, &PathArgument::entry))

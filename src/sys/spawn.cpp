@@ -12,12 +12,15 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include "model/diagnostic.hpp"
+#include "sys/clock.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 #include "sys/roster.hpp"
 
 namespace assay {
 namespace {
+
+constexpr int most_tries = 100;
 
 // The arguments of execve.
 class Image {
@@ -127,7 +130,7 @@ void ignore_signal(int signal) {
 }
 
 // posix_spawn does the same, but maps and unmaps a stack each time, which stalls the other threads.
-pid_t spawn(const Command& command, const std::array<int, 3>& streams) {
+pid_t spawn(const Command& command, const std::array<int, 3>& streams, int tries) {
   const std::string program = find_program(command);
   if (program.empty()) {
     throw Error(fmt::format("cannot start {}: it is not on PATH", command.argv.front()));
@@ -150,6 +153,12 @@ pid_t spawn(const Command& command, const std::array<int, 3>& streams) {
   roster.remove(pid);
   waitpid(pid, nullptr, 0);
   lock.unlock();
+  // A program that assay has just copied is open for writing in any child that another thread has
+  // started meanwhile, until that child gets to its own program.
+  if (error == ETXTBSY && tries < most_tries) {
+    sleep_seconds(0.005);
+    return spawn(command, streams, tries + 1);
+  }
   if (error != ENOEXEC || command.script_shell.empty()) throw_spawn_error(command, program, error);
   Command in_shell = command;
   in_shell.argv.front() = program;

@@ -2,7 +2,11 @@
 
 #include <csignal>
 
+#include <fcntl.h>
+#include <filesystem>
+#include <thread>
 #include "support.hpp"
+#include "sys/file.hpp"
 #include "sys/output_file.hpp"
 #include "sys/run_to_files.hpp"
 #include "sys/spawn.hpp"
@@ -19,6 +23,19 @@ Command shell_command(std::string script) {
 Ending::Kind ending_under(std::string script, const Limits& limits) {
   return run_piped(shell_command(std::move(script)), {[](std::string_view /*bytes*/) {}}, limits)
       .kind;
+}
+
+TEST(Process, StartsOnceNoOneHasItsProgramOpenForWriting) {
+  const TemporaryFolder folder;
+  const std::string path = folder.path() + "/true";
+  std::filesystem::copy_file("/bin/true", path);
+  Fd writer(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  EXPECT_THAT(error_from([&] { output_of({{path}}); }), testing::HasSubstr("Text file busy"));
+  const std::jthread closer([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    writer.close();
+  });
+  EXPECT_EQ(output_of({{path}}), "");
 }
 
 TEST(Process, GetsItsFolderAndEnvironmentAndKeepsItsStreamsApart) {

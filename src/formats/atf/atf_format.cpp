@@ -48,7 +48,10 @@ class KyuaFolder final : public BuildFolder {
 class AtfFormat final : public BuildFormat {
  public:
   AtfFormat()
-      : BuildFormat({.name = "atf", .keys = &atf_keys, .optional_keys = {&core_keys.arguments}}) {}
+      : BuildFormat({.name = "atf",
+                     .keys = &atf_keys,
+                     .optional_keys = {&core_keys.arguments},
+                     .takes_bare_programs = true}) {}
 
   Role role_of(const FoundFile& folder) const override {
     return folder.beside(kyuafile_name) ? Role::top : Role::none;
@@ -64,7 +67,7 @@ class AtfFormat final : public BuildFormat {
   bool recognises(const Test& file, std::string_view head, const Warn& /*warn*/) const override {
     const ScriptHead script = parse_script_head(head);
     const bool is_script = file_name(script.interpreter) == "atf-sh" || script.argument == "atf-sh";
-    if (ends_with_nocase(file.path, ".test") || !is_bare_program(file)) return false;
+    if (ends_with_nocase(file.path, ".test")) return false;
     return (is_script || is_in_kyuafile(file.path) ||
             holds_mark(file.path, {"niam_pt_fta", "pt_nur6stset5fta3NZ_", ")1(auyk fo edistuo"}));
   }
