@@ -17,8 +17,6 @@
 namespace assay {
 namespace {
 
-using End = CaseRecord::End;
-
 constexpr std::uint64_t longest_report = 256 * mebibyte;
 constexpr double a_while = 0.05;
 constexpr double nap_seconds = 0.001;
@@ -114,10 +112,10 @@ class CaseProcess {
     record.name = cases_.front()->name;
     record.seconds = ended_at_ - watch_.last_step();
     if (auto printed = job_.framework.failures_in(text);
-        !printed.empty() && record.end != End::passed)
+        !printed.empty() && record.end != CaseRecord::End::passed)
       record.failures = std::move(printed.front().failures);
-    const bool complete = record.end != End::open;
-    const int good_exit = record.end == End::skipped ? ending_.code : 0;
+    const bool complete = record.end != CaseRecord::End::open;
+    const int good_exit = record.end == CaseRecord::End::skipped ? ending_.code : 0;
     return {.records = {std::move(record)},
             .complete = complete,
             .good_exit = good_exit,
@@ -148,7 +146,7 @@ class CaseProcess {
   }
 
   static bool has_ended(const CaseRecord& record) {
-    return record.end != End::open && record.end != End::crashed;
+    return record.end != CaseRecord::End::open && record.end != CaseRecord::End::crashed;
   }
 
   std::optional<std::size_t> interrupted_case() const {
@@ -169,7 +167,7 @@ class CaseProcess {
     const std::unique_ptr<Spool>& output = watch_.sign(index).output;
     std::vector<CaseRecord> found = job_.framework.failures_in(output ? output->end() : "");
     return {
-        .end = End::failed,
+        .end = CaseRecord::End::failed,
         .failures = found.empty() ? std::vector<Assertion>() : std::move(found.front().failures)};
   }
 
@@ -212,7 +210,7 @@ class CaseProcess {
     if (Spool* own = watch_.sign(index).output.get())
       shown_.add(verdict, "output", *own, record.failures);
     const bool has_markers = job_.framework.report_start.empty() && watch_.sign(index).started;
-    if ((!has_markers || record.end == End::not_set_up) &&
+    if ((!has_markers || record.end == CaseRecord::End::not_set_up) &&
         (cases_.size() == 1 || verdict.outcome.status == Status::fail))
       add_other_output(verdict, record.failures);
   }
@@ -318,10 +316,10 @@ std::set<std::string, std::less<>> passing_in_whole_run(CaseJob& job, double mos
   std::set<std::string, std::less<>> names;
   const CaseReport report = job.framework.read_report(files.report_text(), {});
   for (const CaseRecord& record : report.records) {
-    if (record.end == End::passed) names.insert(record.name);
+    if (record.end == CaseRecord::End::passed) names.insert(record.name);
   }
   for (const CaseRecord& record : report.records) {
-    if (record.end != End::passed) names.erase(record.name);
+    if (record.end != CaseRecord::End::passed) names.erase(record.name);
   }
   return names;
 }
