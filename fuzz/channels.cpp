@@ -1,7 +1,7 @@
 #include <sys/socket.h>
 
+#include "boards/keys.hpp"
 #include "cluster/channel.hpp"
-#include "formats/board/keys.hpp"
 #include "formats/board/protocol.hpp"
 #include "model/wire.hpp"
 #include "sys/clock.hpp"

@@ -15,90 +15,21 @@
 #include <sstream>
 #include <stdexcept>
 #include <string>
-#include <type_traits>
 #include <utility>
 
 #include "ddtt.h"
+#include "istring.hpp"
 
 using LONG = long;
 using ULONG = unsigned long;
 using BOOL = int;
 
-// A keyword's name or value: text that can be made from a number or a pointer too.
-class IString {
-  // NOLINTBEGIN(modernize-type-traits,readability-redundant-typename): stubs may be C++11
-  template <typename T, typename Result>
-  using IfNumber =
-      typename std::enable_if<std::is_integral<T>::value || std::is_enum<T>::value, Result>::type;
-  // Operators take exact types, or the built-in ones for char* would compete with them.
-  template <typename A, typename B, typename Result>
-  using IfEither =
-      typename std::enable_if<std::is_same<A, IString>::value || std::is_same<B, IString>::value,
-                              Result>::type;
-  // NOLINTEND(modernize-type-traits,readability-redundant-typename)
-
- public:
-  IString() = default;
-  IString(std::string text) : text_(std::move(text)) {}
-  IString(const char* text) : text_(text != nullptr ? text : "") {}
-  IString(const unsigned char* text) : IString(reinterpret_cast<const char*>(text)) {}
-  IString(const void* bytes, size_t size) : text_(static_cast<const char*>(bytes), size) {}
-  IString(char letter) : text_(1, letter) {}
-  template <typename Integer, IfNumber<Integer, int> = 0>
-  IString(Integer number) : text_(std::to_string(+number)) {}
-  IString(float number) : text_(shortest(number)) {}
-  IString(double number) : text_(shortest(number)) {}
-  // In hexadecimal, for Kwd_List::getPtr.
-  explicit IString(const void* pointer) {
-    char digits[24];
-    std::snprintf(digits, sizeof digits, "0x%zx", reinterpret_cast<size_t>(pointer));
-    text_ = digits;
-  }
-
-  operator char*() const { return const_cast<char*>(text_.c_str()); }
-  const char* c_str() const { return text_.c_str(); }
-  const std::string& str() const { return text_; }
-  size_t length() const { return text_.size(); }
-  size_t size() const { return text_.size(); }
-
-  IString& operator+=(const IString& more) {
-    text_ += more.text_;
-    return *this;
-  }
-  template <typename A, typename B>
-  friend IfEither<A, B, IString> operator+(const A& a, const B& b) {
-    return IString(a) += IString(b);
-  }
-  template <typename A, typename B>
-  friend IfEither<A, B, bool> operator==(const A& a, const B& b) {
-    return IString(a).str() == IString(b).str();
-  }
-  template <typename A, typename B>
-  friend IfEither<A, B, bool> operator!=(const A& a, const B& b) {
-    return !(a == b);
-  }
-  template <typename A, typename B>
-  friend IfEither<A, B, bool> operator<(const A& a, const B& b) {
-    return IString(a).str() < IString(b).str();
-  }
-  friend std::ostream& operator<<(std::ostream& out, const IString& text) {
-    return out << text.text_;
-  }
-
- private:
-  // The fewest digits that read back as the same number, so that 0.1 meets EV_X=0.1.
-  template <typename Real>
-  static std::string shortest(Real number) {
-    char text[32];
-    for (int digits = 6; digits <= 17; ++digits) {
-      std::snprintf(text, sizeof text, "%.*g", digits, static_cast<double>(number));
-      if (static_cast<Real>(std::strtod(text, nullptr)) == number) break;
-    }
-    return text;
-  }
-
-  std::string text_;
-};
+#ifndef TRUE
+#define TRUE 1
+#endif
+#ifndef FALSE
+#define FALSE 0
+#endif
 
 // The bytes of a named buffer. They belong to the alias.
 class Kwd_Buffer {
@@ -173,25 +104,35 @@ class Kwd_List {
   }
   void unset(const IString& keyword) { api().unset(self(), keyword); }
   BOOL isKeyword(const IString& keyword) const {
-    return api().get(self(), keyword, nullptr) != nullptr ? 1 : 0;
+    return api().get(self(), keyword, nullptr) != nullptr || names_files(keyword) ? TRUE : FALSE;
   }
   // How many keywords are set.
   int nKey() const { return static_cast<int>(api().count(self())); }
 
-  // A keyword that is not set reads as empty, or 0.
+  // A keyword that is not set reads as empty, or 0. But FILES then holds the pointer files().
   IString operator[](const IString& keyword) const {
     size_t size = 0;
     const char* value = api().get(self(), keyword, &size);
-    return value != nullptr ? IString(value, size) : IString();
+    if (value != nullptr) return {value, size};
+    return names_files(keyword) ? IString(static_cast<const void*>(&files_)) : IString();
   }
   IString operator()(const IString& keyword) const { return (*this)[keyword]; }
+  // A value that is no NUM is read as far as it is a number, so "12abc" is 12.
   long getInt(const IString& keyword) const { return static_cast<long>(getUnsigned(keyword)); }
   unsigned long getUnsigned(const IString& keyword) const {
-    return api().get_integer(self(), keyword);
+    const unsigned long number = api().get_integer(self(), keyword);
+    if (number != 0) return number;
+    const IString text = (*this)[keyword];
+    return is_fraction(text) ? 0 : text.asUnsigned();
   }
   double getDouble(const IString& keyword) const { return std::strtod((*this)[keyword], nullptr); }
+  // In hexadecimal, unless it has only decimal digits, as one that was stored as a LONG does.
   void* getPtr(const IString& keyword) const {
-    return reinterpret_cast<void*>(getUnsigned(keyword));  // NOLINT(performance-no-int-to-ptr)
+    const IString text = (*this)[keyword];
+    const bool is_decimal = text.indexOfAnyBut("+-.0123456789") == 0;
+    const unsigned long address =
+        is_decimal ? getUnsigned(keyword) : std::strtoul(text, nullptr, 16);
+    return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
   }
 
   BOOL isBuffer(const IString& name) {
@@ -218,6 +159,14 @@ class Kwd_List {
   FileInfo* files() { return &files_; }
 
  private:
+  static bool names_files(const IString& keyword) { return IString::upperCase(keyword) == "FILES"; }
+  // Such as 1e-3, which is 0 and not 1.
+  static bool is_fraction(const IString& text) {
+    char* end = nullptr;
+    const double real = std::strtod(text, &end);
+    return *end == 0 && real > -1 && real < 1;
+  }
+
   assay_ddtt_alias* self() { return &files_.out1.alias_; }
   const assay_ddtt_alias* self() const { return &files_.out1.alias_; }
   const assay_ddtt_api& api() const { return *self()->api; }

@@ -98,7 +98,7 @@ Verdict verdict_on_record(const CaseRecord& record) {
     case End::passed: return verdict_of(Status::pass);
     case End::skipped:
       return verdict_of(Status::skip,
-                        record.reason.empty() ? "no reason given" : clip(record.reason, 1000));
+                        record.reason.empty() ? no_skip_reason : clip(record.reason, 1000));
     case End::failed_as_expected:
       return verdict_of(Status::known_bug, fmt::format("known bug ({}): {}", record.reason,
                                                        summary_of(record.failures)));

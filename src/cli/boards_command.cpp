@@ -3,10 +3,10 @@
 
 #include <csignal>
 
+#include "boards/keys.hpp"
 #include "cli/report_flags.hpp"
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
-#include "formats/board/keys.hpp"
 #include "standin/engine/board_list.hpp"
 #include "standin/engine/engine.hpp"
 #include "sys/spawn.hpp"

@@ -27,7 +27,7 @@ void supply_default_command(const CLI::App& app, std::vector<std::string>& argum
   for (const CommandEntry& command : commands()) names.push_back(command.name);
   if (std::ranges::count(names, first) != 0) return;
   const Nearest guess = nearest(first, names);
-  if (guess.distance <= 2 && !first.starts_with('-') && !exists(first)) {
+  if (guess.distance <= 2 && !first.starts_with('-') && !names_path(first)) {
     throw Error(
         fmt::format("{}: no such command, file or folder; is it `assay {}`?", first, guess.word));
   }

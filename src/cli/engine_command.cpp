@@ -2,11 +2,11 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "boards/keys.hpp"
 #include "cli/report_flags.hpp"
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
 #include "formats/board/case_lists.hpp"
-#include "formats/board/keys.hpp"
 #include "standin/engine/engine.hpp"
 #include "standin/engine/report.hpp"
 #include "sys/path.hpp"
@@ -55,6 +55,7 @@ Action engine_command(CLI::App& app) {
   auto flags = std::make_shared<EngineFlags>();
   engine::EngineOptions& options = flags->options;
   flags->settings.declare(app, board::board_keys);
+  flags->settings.declare(app, core_keys.interpreter);
   app.add_option("--test-cases", options.cases, "Scripts, JSON cases and job folders")
       ->type_name("PATH");
   app.add_option("--test-dirs", options.folders, "Folders whose cases all run")->type_name("DIR");

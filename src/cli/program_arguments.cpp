@@ -7,7 +7,6 @@
 #include "suite/project.hpp"
 
 namespace assay {
-namespace {
 
 bool names_path(const std::string& word) try {
   path_argument_of(word, project_root());
@@ -15,6 +14,8 @@ bool names_path(const std::string& word) try {
 } catch (const Error&) {
   return false;
 }
+
+namespace {
 
 bool is_number_for_batch(const std::string& word) {
   const bool is_flag = word.starts_with('-') && word.find_first_of("0123456789") != 1;

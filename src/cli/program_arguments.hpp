@@ -12,4 +12,7 @@ namespace assay {
 // start with the name of `command`.
 void spell_out_case_flags(const CLI::App& command, Texts& arguments);
 
+// Whether `run` would take the word for tests.
+bool names_path(const std::string& word);
+
 }  // namespace assay

@@ -36,21 +36,23 @@ class BuildFolder {
 
   // Those that build what these tests need; without tests, what any may need. `jobs` is 0 under a
   // make that shares out the slots.
-  virtual std::vector<Command> build_commands(std::span<const Test> tests,
-                                              std::size_t jobs) const = 0;
+  virtual std::vector<Command> build_commands(std::span<const Test> /*tests*/,
+                                              std::size_t /*jobs*/) const {
+    return {};
+  }
 
   virtual bool knows_what_tests_need() const { return true; }
 
   // Brings the list of tests and targets up to date. It has no arguments if there is no way.
-  virtual Command refresh_command() const = 0;
+  virtual Command refresh_command() const { return {}; }
 
   // Such as "a.c is newer than a.o". Empty if there is none, or if finding out would take long.
-  virtual std::string sign_of_staleness() const = 0;
+  virtual std::string sign_of_staleness() const { return {}; }
 
   // A script for sh that configures a folder like it, with the paths that `moved` gives. The
   // sources must be there, as they are in this one. It may be slow.
   using Relocation = std::function<std::string(std::string_view text)>;
-  virtual std::string configure_script(const Relocation& moved) const = 0;
+  virtual std::string configure_script(const Relocation& /*moved*/) const { return ":"; }
 };
 
 class BuildFormat : public Format {
@@ -66,11 +68,13 @@ class BuildFormat : public Format {
 
   // A file that stands for its folder, where a user names it. May be empty.
   virtual std::string_view top_file() const { return {}; }
-  // Whether a program can be opened in place of a folder. It then has one entry, without a name.
-  virtual bool opens_programs() const { return false; }
+  // What a file is that is given this format. One that is opened, in place of a folder, has one
+  // entry without a name.
+  enum class Files { refused, are_opened, are_tests };
+  virtual Files files() const { return Files::refused; }
 
   // If the folder holds sources for this build system, the command that configures them.
-  virtual std::string_view configure_hint(const FoundFile& folder) const = 0;
+  virtual std::string_view configure_hint(const FoundFile& /*folder*/) const { return {}; }
 
   // The setting that gives one folder different tests, such as its configuration. May be empty.
   virtual std::string flavour_of(const Test& /*test*/) const { return {}; }
@@ -91,7 +95,7 @@ class BuildFormat : public Format {
 
   // What a program is made of is unknown, so any change outside the folder concerns its tests.
   bool reads(const Test& test, std::span<const std::string> paths) const override;
-  std::vector<std::string> inputs(const Test& /*test*/) const final { return {}; }
+  std::vector<std::string> inputs(const Test& /*test*/) const override { return {}; }
 };
 
 // For role_of() and configure_hint(). `path` must outlive it.

@@ -90,6 +90,9 @@ struct FormatFacts {
   std::string_view looked_for;               // its files, for "no tests found"; may be empty
   // A variant cannot have such a name, since a variant's references end in its name.
   std::vector<std::string_view> reserved_extensions;
+  // On the command line, a file may be named without it. It has no dot.
+  std::string_view default_extension;
+  bool has_fragments = false;  // so fragments_among() is worth asking
   // A folder that holds a file of this name is one test, and is not searched further.
   std::string_view folder_mark;
   // recognises() is asked only about a program that would be a golden test, but has no reference.
@@ -125,6 +128,11 @@ class Format {
 
   // Called for every file of a search, so it should go by names.
   virtual Claim claim(const FoundFile& /*file*/) const { return Claim::none; }
+  // Whether a search of that folder takes the file, if a setting or a flag gives this format.
+  virtual bool finds_when_chosen(const FoundFile& /*file*/, std::string_view /*searched*/) const {
+    return false;
+  }
+
   // For a file whose name starts with a dot: whether a search should not see it at all.
   virtual bool hides(const FoundFile& /*file*/) const { return false; }
   // Whether it takes over a selected file, for what that holds, from the format that its name gave
@@ -146,6 +154,11 @@ class Format {
   }
   // Its tests are other files. It is then listed even if it is not selected, since they may be.
   virtual bool lists_other_files(const Test& /*file*/) const { return false; }
+  // Of some files that are all of this format, those that are no tests, but parts of the others.
+  virtual std::vector<std::string> fragments_among(std::span<const Test* const> /*files*/) const {
+    return {};
+  }
+
   // The lines that `assay init` adds to a suite of its tests.
   virtual std::string advice_for_init(const std::string& /*root*/) const { return {}; }
 

@@ -61,6 +61,13 @@ std::string expand_text(std::string_view text, const Test& test, const Attempt& 
                 [&](std::string_view name) { return attempt_placeholder(name, test, attempt); });
 }
 
+std::string interpreter_of(const Test& test) {
+  const std::string& text = core_keys.interpreter.of(test);
+  if (text.empty()) return {};
+  std::string path = expand_path(text, test);
+  return text.find_first_of("/{") != std::string::npos || is_file(path) ? path : text;
+}
+
 std::string project_path(const Test& test, std::string_view path) {
   return relative_path(path, test.settings->root);
 }
@@ -90,6 +97,8 @@ Command command_of(const Test& test, const Attempt& attempt, std::string_view de
 
   const auto variant = test.variant.empty() ? std::nullopt : std::optional(test.variant);
   for (const char* name : {"TEST_WINVER", "TEST_VARIANT"}) command.env.try_emplace(name, variant);
+  if (core_keys.interpreter.is_set(settings))
+    command.env.try_emplace("TEST_INTERPRETER", interpreter_of(test));
   command.env.try_emplace("TEST_BATCH", attempt.options->interactive ? "0" : "1");
   for (const auto& [name, text] : core_keys.env.of(settings)) {
     command.env[name] = text ? std::optional(expand(*text, value)) : std::nullopt;

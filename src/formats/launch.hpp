@@ -15,6 +15,9 @@ std::string expand_glob(std::string_view text, const Test& test);
 // The same where {tmp} and {suite_tmp} have values too, which need not make a path.
 std::string expand_text(std::string_view text, const Test& test, const Attempt& attempt);
 
+// The value of `interpreter`: absolute, or a name on PATH. Empty if it is not set.
+std::string interpreter_of(const Test& test);
+
 // A path for messages, from the project root.
 std::string project_path(const Test& test, std::string_view path);
 

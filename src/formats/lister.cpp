@@ -89,7 +89,7 @@ void ListingReply::refuse(std::string_view problem) const {
 }
 
 std::string Lister::ask(const Test& test, const std::string& program, const Command& command,
-                        const Take& take) const {
+                        const Take& take, Watch watch) const {
   const std::string place = content_hash(command_text(command) + "\n" + absolute_path(command.cwd));
   const std::string path = join(state_folder_, "listings/" + place);
   const bool keeps = !state_folder_.empty() && is_file(program) && command.input == "/dev/null";
@@ -102,10 +102,11 @@ std::string Lister::ask(const Test& test, const std::string& program, const Comm
   ListingReply reply;
   const auto start = [&] { reply = run(test, command, scratch.path()); };
   std::optional<std::vector<SeenFile>> seen;
-  if (keeps) {
+  if (keeps && watch == Watch::files) {
     seen = files_seen_during(start, {scratch.path(), program});
   } else {
     start();
+    if (keeps) seen.emplace();
   }
   if (reply.ending.kind != Ending::Kind::exited) reply.refuse(ending_text(reply.ending));
   std::string answer = take(reply);

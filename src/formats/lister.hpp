@@ -37,9 +37,11 @@ class Lister {
 
   // `take` gets the reply of a program that has exited, and returns what is worth keeping or
   // refuses it. `test` gives the timeout. Called from many threads. Throws Error.
+  // `Watch::nothing` is for a list that rests on the program alone.
+  enum class Watch { files, nothing };
   using Take = std::function<std::string(ListingReply& reply)>;
   std::string ask(const Test& test, const std::string& program, const Command& command,
-                  const Take& take) const;
+                  const Take& take, Watch watch = Watch::files) const;
 
  private:
   ListingReply run(const Test& test, Command command, const std::string& scratch) const;

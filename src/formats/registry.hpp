@@ -34,8 +34,9 @@ std::string_view owner_of(const FoundFile& file, std::span<const std::string> va
 // A folder that holds a file of this name is one test.
 bool marks_test_folder(std::string_view name);
 
-// For a suite's file that no format claims.
 std::span<const Framework* const> all_frameworks();
+
+// For a suite's file that no format claims.
 
 const Format& default_format();
 

@@ -32,6 +32,7 @@ std::string_view name_of(Cause cause) {
     case Cause::known_bug_fixed: return "known-bug-fixed";
     case Cause::device: return "device";
     case Cause::setup: return "setup";
+    case Cause::kernel: return "kernel";
   }
   return {};
 }

@@ -21,7 +21,8 @@ enum class Cause {
   protocol,
   known_bug_fixed,
   device,
-  setup
+  setup,
+  kernel
 };
 
 // How a result compares with the test's earlier ones.
@@ -121,6 +122,9 @@ inline BatchVerdicts same_for_all(std::size_t count, const Verdict& verdict) {
 
 // The message of a result that `run --accept` has put right.
 inline constexpr std::string_view accepted_message = "accepted";
+
+// The message of a skip that the test does not explain.
+inline constexpr const char* no_skip_reason = "no reason given";
 
 Verdict verdict_of(Status status, std::string message = {});
 Verdict failure(Cause cause, std::string message);

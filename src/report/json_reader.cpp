@@ -26,7 +26,7 @@ Enum named_at(const Json& object, const char* key, Enum last) {
 template <typename Ended>
 void read_ending(const Json& entry, Ended& ended) {
   ended.status = named_at(entry, "status", Status::flaky);
-  ended.cause = named_at(entry, "cause", Cause::setup);
+  ended.cause = named_at(entry, "cause", Cause::kernel);
   ended.message = text_at(entry, "message");
   entry.at("seconds").get_to(ended.seconds);
 }

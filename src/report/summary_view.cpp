@@ -4,6 +4,7 @@
 
 #include "report/result_view.hpp"
 #include "report/table.hpp"
+#include "sys/clock.hpp"
 
 namespace assay {
 namespace {
@@ -21,12 +22,20 @@ struct TableRow {
   }
 };
 
-std::string remark_on(const Outcome& outcome) {
+std::string run_text(std::uint64_t number, std::span<const RunInfo> runs) {
+  const auto run = std::ranges::find(runs, number, &RunInfo::number);
+  if (run == runs.end()) return fmt::format("run {}", number);
+  return fmt::format("run {} on {}{}{}", number, local_time(run->started, "%F"),
+                     run->revision.name.empty() ? "" : " at ", to_string(run->revision));
+}
+
+std::string remark_on(const Outcome& outcome, std::span<const RunInfo> runs) {
   const Trend& trend = outcome.trend;
   const std::string_view cause = name_of(outcome.cause);
   switch (trend.change) {
     case Change::new_failure: return fmt::format("  ({}, new)", cause);
-    case Change::old_failure: return fmt::format("  ({}, since run {})", cause, trend.since);
+    case Change::old_failure:
+      return fmt::format("  ({}, since {})", cause, run_text(trend.since, runs));
     case Change::slower:
       return fmt::format("  ({}, usually {})", duration_text(outcome.seconds),
                          duration_text(trend.usual));
@@ -69,14 +78,15 @@ void draw_variant_table(Page& page, std::span<const Test> tests,
   page.line();
 }
 
-void draw_changes(Page& page, std::span<const Test> tests, std::span<const Outcome> outcomes) {
+void draw_changes(Page& page, std::span<const Test> tests, std::span<const Outcome> outcomes,
+                  std::span<const RunInfo> runs) {
   const auto list = [&](std::string_view title, Ink ink, Status status, auto is_listed) {
     std::size_t count = 0;
     for (std::size_t i = 0; i < tests.size(); ++i) {
       const Outcome& outcome = outcomes[i];
       if (outcome.status != status || !is_listed(outcome.trend.change) || ++count > most_listed)
         continue;
-      page.put(title, ink).put(label(tests[i])).line(remark_on(outcome), Ink::dim);
+      page.put(title, ink).put(label(tests[i])).line(remark_on(outcome, runs), Ink::dim);
     }
     if (count > most_listed) page.line(fmt::format("and {} more", count - most_listed), Ink::dim);
   };

@@ -1,6 +1,7 @@
 // What follows the last test. `outcomes` runs parallel to `tests`.
 #pragma once
 
+#include "model/history.hpp"
 #include "model/verdict.hpp"
 #include "report/page.hpp"
 
@@ -10,8 +11,10 @@ namespace assay {
 void draw_variant_table(Page& page, std::span<const Test> tests, std::span<const Outcome> outcomes);
 
 // One line for each test that was fixed, became slower, was flaky or failed. New failures come
-// last, where they stay on the screen.
-void draw_changes(Page& page, std::span<const Test> tests, std::span<const Outcome> outcomes);
+// last, where they stay on the screen. An old failure that began in one of `runs` has that run's
+// date and revision.
+void draw_changes(Page& page, std::span<const Test> tests, std::span<const Outcome> outcomes,
+                  std::span<const RunInfo> runs = {});
 
 // "48 passed, 1 failed, 2 known bugs, 51 total", and then " in 1.3s"
 std::string totals_text(const Tally& tally);

@@ -37,6 +37,12 @@ struct CoreKeys : KeyTable {
       {.name = "first on PATH",
        .flag = {"--path", "DIR", "Put this first on the tests' PATH", KeyFlag::Takes::each},
        .parse = as_list<parse_search_folder>}};
+  Key<std::string> interpreter{
+      *this,
+      {.name = "interpreter",
+       .read = read_template,
+       .flag = {"--interpreter", "PATH", "MicroPython's Unix port, in place of boards"},
+       .parse = parse_program}};
   Key<double> timeout{*this,
                       {.name = "timeout",
                        .read = read_seconds,

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "model/placeholders.hpp"
+#include "sys/command.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
@@ -51,6 +53,13 @@ std::uint64_t parse_retries(const std::string& word) {
 std::string parse_folder(const std::string& word) {
   if (!is_folder(word)) throw Error("no such folder");
   return absolute_path(word);
+}
+
+std::string parse_program(const std::string& word) {
+  const std::string path = is_file(word) ? word : find_program({.argv = {word}});
+  if (!is_file(path)) throw Error("no such program");
+  if (!is_executable(path)) throw Error("it is not executable");
+  return as_template(absolute_path(path));
 }
 
 std::string parse_search_folder(const std::string& word) {

@@ -16,6 +16,7 @@ std::uint64_t parse_retries(const std::string& word);
 
 // Absolute. It must exist: a misspelt one would quietly test the installed program, or skip tests.
 std::string parse_folder(const std::string& word);
+std::string parse_program(const std::string& word);  // a path, or a name on PATH; as a template
 std::string parse_search_folder(const std::string& word);  // the same, for PATH
 
 inline std::string parse_text(const std::string& word) { return word; }

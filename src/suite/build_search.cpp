@@ -14,6 +14,8 @@ namespace {
 
 using FolderRole = BuildFormat::Role;
 
+}  // namespace
+
 std::vector<const BuildFormat*> build_formats(const Format* only) {
   std::vector<const BuildFormat*> formats;
   for (const Format* format : all_formats()) {
@@ -23,13 +25,11 @@ std::vector<const BuildFormat*> build_formats(const Format* only) {
   return formats;
 }
 
-}  // namespace
-
 const BuildFormat* build_format_at(const std::string& folder, const Format* only) {
   const FoundFile found = folder_at(folder);
   for (const BuildFormat* format : build_formats(only)) {
     if (format->role_of(found) == FolderRole::top ||
-        (format == only && format->opens_programs() && is_file(folder)))
+        (format == only && format->files() == BuildFormat::Files::are_opened && is_file(folder)))
       return format;
   }
   return nullptr;

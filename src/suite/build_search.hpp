@@ -5,6 +5,9 @@
 
 namespace assay {
 
+// All of them, unless `only` is given.
+std::vector<const BuildFormat*> build_formats(const Format* only);
+
 struct FoundBuild {
   std::string folder;
   const BuildFormat* format = nullptr;

@@ -8,6 +8,7 @@
 #include "settings/core_keys.hpp"
 #include "suite/build_search.hpp"
 #include "suite/entry_settings.hpp"
+#include "sys/file.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -47,14 +48,11 @@ std::vector<Test> BuildFolders::containers() const {
 
 bool is_of_build_folder(const Test& test) {
   // It is asked of every file, so it goes by names, which are quicker to compare than to look up.
-  static const std::vector<std::string_view> names = [] {
-    std::vector<std::string_view> all;
-    for (const Format* format : all_formats()) {
-      if (format->as_build_format() != nullptr) all.push_back(format->name());
-    }
-    return all;
-  }();
-  return std::ranges::find(names, test.format) != names.end();
+  static const std::vector<const BuildFormat*> formats = build_formats(nullptr);
+  const auto format = std::ranges::find(formats, test.format, &Format::name);
+  if (format == formats.end()) return false;
+  return (*format)->files() != BuildFormat::Files::are_tests ||
+         (test.entry ? !test.entry->text.empty() : is_folder(test.path));
 }
 
 void add_build_tests(const Project& project, const Selection& selection, const Test& container,

@@ -36,7 +36,11 @@ void add_listed(Candidate file, std::vector<Candidate>& tests, const Warn& warn)
   }
   for (Test& test : found) {
     const bool commented = file.commented || test.path != file.test.path;
-    tests.push_back({std::move(test), file.guessed, true, commented});
+    tests.push_back({.test = std::move(test),
+                     .guessed = file.guessed,
+                     .listed = true,
+                     .commented = commented,
+                     .named = file.named});
   }
 }
 

@@ -13,6 +13,7 @@
 #include "suite/build_tests.hpp"
 #include "suite/case_tests.hpp"
 #include "suite/comment_settings.hpp"
+#include "suite/fragments.hpp"
 #include "suite/idle_keys.hpp"
 #include "suite/path_argument.hpp"
 #include "suite/suite_tests.hpp"
@@ -89,6 +90,7 @@ class Discovery {
     if (arguments.empty() && project_.suites.empty()) choose_or_search({".", "", start_folder()});
     if (arguments.empty()) add_programs();
     add_found();
+    exclude_fragments(files_, arguments.size() == 1);
     narrow();
     require_argument_takers();
     if (selection_.warn) warn_of_idle_keys();
@@ -373,6 +375,11 @@ class Discovery {
         selection_.warn(fmt::format("{0}/{1} is not read from here; to use it, run assay in {0}",
                                     shown_path(file.folder), project_file));
       }
+      if (forced_ != nullptr && forced_->finds_when_chosen(file, target.path)) {
+        std::string path = join(file.folder, file.name);
+        if (!is_excluded(path)) found_.push_back({std::move(path), false, forced_});
+        return;
+      }
       const Format* format = format_claiming(file);
       if (format == nullptr) return;
       std::string path = join(file.folder, file.name);
@@ -405,6 +412,8 @@ class Discovery {
     const std::string_view owner = owner_of(file, project_.variants);
     if (!owner.empty() && file.beside(owner) && selection_.paths.size() > 1) return;
     const Format* format = forced_ != nullptr ? forced_ : format_claiming(file);
+    if (format == nullptr && ends_with_nocase(file.name, ".exe"))
+      throw Error(fmt::format("{}: not a test; {}", target.text, advice_for_windows_programs));
     if (format == nullptr) {
       throw Error(
           fmt::format("{}: not a test: it is not executable, is in no suite, and its name "

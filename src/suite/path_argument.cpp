@@ -81,6 +81,12 @@ PathArgument path_argument_of(const std::string& argument, const std::string& ro
         !exists(target.path) && target.entry.empty() && is_executable(program) && is_file(program))
       target = {.text = argument, .path = program, .entry = std::string(rest.substr(colon + 1))};
   }
+  for (const Format* format : all_formats()) {
+    const std::string extension(format->facts.default_extension);
+    if (!extension.empty() && !exists(target.path) &&
+        is_file(with_extension(target.path, extension)))
+      target.path = with_extension(target.path, extension);
+  }
   if (rest.empty() || !exists(target.path)) {
     throw Error(fmt::format("{}: no such file or folder", argument));
   }

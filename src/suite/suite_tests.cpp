@@ -44,24 +44,26 @@ void make_fileless(Test& test, const NamedTest& named) {
   if (!core_keys.cwd.is_set(*test.settings)) core_keys.cwd.set(own_settings(test), "{root}");
 }
 
-// Null unless the suite's `format` is that of build folders.
-const BuildFormat* given_build_format(const Suite& suite) {
+// Null unless the suite has a `format`.
+const Format* given_format(const Suite& suite) {
   Settings settings;
   lay(suite.section.layer, settings);
   const std::string& name = core_keys.format.of(settings);
-  return name.empty() ? nullptr : format_named(name).as_build_format();
+  return name.empty() ? nullptr : &format_named(name);
 }
 
 FoundFiles files_of(const Suite& suite, const Project& project, const Selection& selection) {
   FoundFiles files;
   FoundFiles builds;
-  const BuildFormat* of_suite = given_build_format(suite);
+  const Format* chosen = given_format(suite);
+  const BuildFormat* of_suite = chosen != nullptr ? chosen->as_build_format() : nullptr;
   for (const PlacedPattern& each : suite.section.tests) {
     if (each.pattern.is_plain() && is_top_file(file_name(each.pattern.lead())))
       each.fail(
           fmt::format("name the folder of a {}, and not the file", file_name(each.pattern.lead())));
-    const bool is_program =
-        of_suite != nullptr && of_suite->opens_programs() && !each.pattern.is_plain_folder();
+    const bool is_program = of_suite != nullptr &&
+                            of_suite->files() != BuildFormat::Files::refused &&
+                            !each.pattern.is_plain_folder();
     const Format* given = is_program ? nullptr : of_suite;
     const auto add_build = [&] {
       const std::string& folder = each.pattern.lead();
@@ -80,7 +82,9 @@ FoundFiles files_of(const Suite& suite, const Project& project, const Selection&
       if (each.pattern.has_names() && each.pattern.is_plain_folder()) return;
       file.globbed = !search;
       file.warn = selection.warn;
-      const Format* format = format_claiming(file);
+      const bool is_chosen =
+          search && chosen != nullptr && chosen->finds_when_chosen(file, each.pattern.lead());
+      const Format* format = is_chosen ? chosen : format_claiming(file);
       if (format == nullptr) {
         const std::string_view owner = owner_of(file, project.variants);
         if (search || (!owner.empty() && file.beside(owner))) return;

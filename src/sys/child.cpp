@@ -99,6 +99,14 @@ bool Child::group_lives() const {
   return has_adopted_members();
 }
 
+bool Child::catches(int signal) const {
+  constexpr std::string_view field = "\nSigCgt:";
+  const std::string status = read_file(fmt::format("/proc/{}/status", pid_));
+  const std::size_t at = status.find(field);
+  return at != std::string::npos &&
+         ((std::strtoull(&status[at + field.size()], nullptr, 16) >> (signal - 1)) & 1U) != 0;
+}
+
 void Child::signal(int signal) const {
   const std::shared_lock lock(Roster::instance().mutex());
   if (!reaped_) {

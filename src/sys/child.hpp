@@ -31,6 +31,8 @@ class Child {
   bool group_lives() const;
 
   void signal(int signal) const;
+  // Whether it has a handler for that signal just now.
+  bool catches(int signal) const;
 
  private:
   bool has_adopted_members() const;

@@ -35,6 +35,10 @@ struct Command {
   }
 };
 
+inline constexpr std::string_view advice_for_windows_programs =
+    R"(to run a Windows program under Wine, give its suite in assay.toml command = ["wine", )"
+    R"("{test}"], and for one of Wine's own tests format = "winetest" too)";
+
 // Call it once, with the words after the program's name, before any thread starts.
 void note_own_arguments(std::span<const std::string> arguments);
 

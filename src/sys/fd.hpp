@@ -32,6 +32,7 @@ struct Pipe {
   Fd write;
 };
 Pipe make_pipe();
+Pipe make_socket_pair();  // either end can read and write
 Pipe make_named_pipe(const std::string& path);
 
 // Throws "cannot ACTION WHAT: reason": a Shortage if waiting could help, else an Error.

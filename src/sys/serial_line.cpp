@@ -156,12 +156,10 @@ void SerialLine::open_socket() {
 }
 
 void SerialLine::start_program() {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-    throw_errno("make", "a line for a board");
-  fd_ = Fd(ends[0]);
-  const Fd other(ends[1]);
-  child_ = std::make_unique<Child>(program_, other.get(), create_file(port_).get(), other.get());
+  Pipe ends = make_socket_pair();
+  fd_ = std::move(ends.read);
+  child_ = std::make_unique<Child>(program_, ends.write.get(), create_file(port_).get(),
+                                   ends.write.get());
 }
 
 bool SerialLine::reopen() try {

@@ -4,17 +4,12 @@
 #include <memory>
 
 #include "model/diagnostic.hpp"
+#include "sys/board_line.hpp"
 #include "sys/child.hpp"
 
 namespace assay {
 
-// The other end has gone.
-class LineLost : public Error {
- public:
-  using Error::Error;
-};
-
-class SerialLine {
+class SerialLine final : public BoardLine {
  public:
   // `port` is a device or socket://HOST:PORT. It is locked against other runs on this machine.
   // A device gets its settings back when it is closed.
@@ -26,20 +21,17 @@ class SerialLine {
   // One that is already open, and cannot be opened again.
   explicit SerialLine(Fd line) : lasting_(false), fd_(std::move(line)) {}
 
-  bool is_program() const { return !program_.argv.empty(); }
+  bool is_program() const override { return !program_.argv.empty(); }
 
   // The number of a pseudo-terminal that has gone may be someone's terminal by now.
-  bool can_reopen() const { return lasting_; }
+  bool can_reopen() const override { return lasting_; }
 
-  // Closes and opens it again, which restarts a program. False if that fails.
-  bool reopen();
+  bool reopen() override;
 
-  // Waits up to `seconds` for input, or also for room to write. These two throw LineLost.
-  void read_into(std::string& input, double seconds, bool until_writable = false);
-  std::size_t write_some(std::string_view bytes);
+  void read_into(std::string& input, double seconds, bool until_writable) override;
+  std::size_t write_some(std::string_view bytes) override;
 
-  // All that was written has left, as far as the kernel can tell.
-  bool is_drained() const;
+  bool is_drained() const override;
 
  private:
   class SavedMode;

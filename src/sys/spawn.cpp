@@ -107,6 +107,8 @@ void become(const Image& image, const Command& command, const std::array<int, 3>
   if (!command.cwd.empty() && !is_folder(command.cwd)) {
     throw Error(fmt::format("cannot start in {}: no such folder", shown_path(command.cwd)));
   }
+  if ((error == ENOEXEC || error == EACCES) && ends_with_nocase(program, ".exe"))
+    throw Error(fmt::format("cannot start {}: {}", program, advice_for_windows_programs));
   if (error == ENOENT && is_file(join(command.cwd, program))) {
     throw Error(fmt::format("cannot start {}: its interpreter or loader is missing", program));
   }

@@ -37,10 +37,6 @@ class KyuaFolder final : public BuildFolder {
     return {make};
   }
 
-  Command refresh_command() const override { return {}; }
-  std::string sign_of_staleness() const override { return {}; }
-  std::string configure_script(const Relocation& /*moved*/) const override { return ":"; }
-
  private:
   std::string build_root_;
 };
@@ -57,9 +53,9 @@ class AtfFormat final : public BuildFormat {
     return folder.beside(kyuafile_name) ? Role::top : Role::none;
   }
   std::string_view top_file() const override { return kyuafile_name; }
-  bool opens_programs() const override { return true; }
+  Files files() const override { return Files::are_opened; }
   bool takes_arguments() const override { return true; }
-  std::string_view configure_hint(const FoundFile& /*folder*/) const override { return {}; }
+
   bool reads(const Test& /*test*/, std::span<const std::string> paths) const override {
     return !paths.empty();
   }

@@ -8,7 +8,6 @@ namespace assay::atf {
 namespace {
 
 constexpr std::size_t longest_reason = 2000;
-constexpr std::size_t longest_tap_line = mebibyte;
 constexpr std::size_t most_failed_checks = 100;
 
 Verdict broken(std::string message) {
@@ -86,14 +85,12 @@ Verdict verdict_on_result(const std::optional<std::string>& text, const Ending& 
 }
 
 void KyuaTap::add(std::string_view bytes) {
-  for (const std::string_view piece : split_lines(bytes)) {
-    if (partial_line_.size() < longest_tap_line) partial_line_ += chomp(piece);
-    if (piece.ends_with('\n')) read_line(std::exchange(partial_line_, {}));
-  }
+  lines_.feed(bytes, [this](std::string_view line) { read_line(line); });
 }
 
 void KyuaTap::read_line(std::string_view line) {
   if (!problem_.empty()) return;
+  if (line.ends_with('\r')) line.remove_suffix(1);
   line = line.substr(0, line.find('\0'));
   std::string_view rest = line;
   const bool is_not = consume(rest, "not ");
@@ -127,7 +124,7 @@ void KyuaTap::read_plan(std::string_view line) {
 }
 
 Verdict KyuaTap::finish(int exit_code) {
-  read_line(std::exchange(partial_line_, {}));
+  read_line(lines_.rest());
   Verdict verdict = verdict_of(Status::pass);
   if (!problem_.empty() || !planned_) {
     verdict = broken(problem_.empty() ? "it has no plan" : problem_);

@@ -1,6 +1,7 @@
 // Judges ATF cases and TAP programs as Kyua does.
 #pragma once
 
+#include "match/line_splitter.hpp"
 #include "model/verdict.hpp"
 #include "sys/process.hpp"
 
@@ -22,7 +23,7 @@ class KyuaTap {
   void read_line(std::string_view line);
   void read_plan(std::string_view line);
 
-  std::string partial_line_;
+  LineSplitter lines_{mebibyte};
   Checks checks_;
   CheckDifference failed_;
   std::optional<std::uint64_t> planned_;

@@ -2,13 +2,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "boards/keys.hpp"
+#include "boards/rack.hpp"
+#include "boards/transcript.hpp"
 #include "formats/all_formats.hpp"
 #include "formats/board/case_run.hpp"
-#include "formats/board/keys.hpp"
 #include "formats/board/protocol.hpp"
-#include "formats/board/rack.hpp"
 #include "formats/board/suite_file.hpp"
-#include "formats/board/transcript.hpp"
 #include "formats/judge.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -37,7 +37,7 @@ class BoardFormat final : public Format {
   BoardFormat()
       : Format({.name = "board",
                 .keys = &board_keys,
-                .optional_keys = with_matching_keys({&core_keys.exit}),
+                .optional_keys = with_matching_keys({&core_keys.exit, &core_keys.interpreter}),
                 .looked_for = "board tests",
                 .folder_mark = job_file}) {}
 
@@ -81,8 +81,7 @@ class BoardFormat final : public Format {
   }
 
   std::optional<DeviceNeed> device_need(const Test& test) const override {
-    const std::size_t count = boards_needed(test);
-    return count == 0 ? std::nullopt : std::optional(DeviceNeed{rack_name(test), count});
+    return rack_need(test, boards_needed(test));
   }
 
   std::unique_ptr<DevicePool> open_pool(const Test& test, const Host& host,

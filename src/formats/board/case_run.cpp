@@ -6,79 +6,15 @@
 #include <cmath>
 #include <latch>
 
-#include "formats/board/keys.hpp"
+#include "boards/keys.hpp"
+#include "boards/loan.hpp"
 #include "formats/board/member_run.hpp"
-#include "formats/board/rack.hpp"
 #include "sys/clock.hpp"
 #include "sys/parallel.hpp"
 #include "sys/path.hpp"
 
 namespace assay::board {
 namespace {
-
-// The boards that a test holds.
-class Loan {
- public:
-  Loan() = default;
-  Loan(const Loan&) = delete;
-  Loan& operator=(const Loan&) = delete;
-  ~Loan() { give_back(); }
-
-  // Each with a fresh interpreter. A board that gives none is set aside, and costs the test nothing
-  // while there are others. The verdict if there are not.
-  std::optional<Verdict> take(std::size_t count, const Test& test, const Attempt& attempt) {
-    if (attempt.pool == nullptr) throw Error("the test case has changed since the run began");
-    rack_ = static_cast<Rack*>(attempt.pool);
-    if (count > rack_->size()) {
-      return failure(Cause::device,
-                     fmt::format("the job needs {}, and there {} only {}", count_of(count, "board"),
-                                 rack_->size() == 1 ? "is" : "are", rack_->size()));
-    }
-    Verdict verdict =
-        verdict_of(Status::not_run, count == 1 ? "no board is left" : "too few boards are left");
-    while (!(boards_ = rack_->take(count, test, attempt)).empty()) {
-      std::vector<std::string> problems(count);
-      in_parallel(count, [&](std::size_t i) {
-        boards_[i]->assign(*test.settings, attempt.stop);
-        try {
-          boards_[i]->revive();
-        } catch (const Error& error) {
-          problems[i] = error.what();
-        }
-      });
-      if (std::ranges::all_of(problems, &std::string::empty)) return std::nullopt;
-      for (std::size_t i = 0; i < count; ++i) {
-        if (problems[i].empty()) continue;
-        verdict = failure(Cause::device, fmt::format("{}: {}", boards_[i]->name(), problems[i]));
-        verdict.differences.emplace_back(save_transcript(*boards_[i], attempt));
-        set_aside(boards_[i], problems[i]);
-      }
-      give_back();
-    }
-    verdict.stranded = true;
-    return verdict;
-  }
-
-  void set_aside(Board* board, const std::string& problem) {
-    notes_.push_back(fmt::format("{} is set aside: {}", board->name(), problem));
-    *std::ranges::find(boards_, board) = nullptr;
-    rack_->set_aside(board);
-  }
-
-  std::span<Board* const> boards() const { return boards_; }
-  const std::vector<std::string>& notes() const { return notes_; }
-
- private:
-  void give_back() {
-    for (Board* board : std::exchange(boards_, {})) {
-      if (board != nullptr) rack_->give_back(board);
-    }
-  }
-
-  Rack* rack_ = nullptr;
-  std::vector<Board*> boards_;
-  std::vector<std::string> notes_;
-};
 
 std::string flat_name(std::string_view name) { return replace_all(name, "/", "__"); }
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "formats/board/board.hpp"
+#include "boards/board.hpp"
 #include "formats/ending.hpp"
 #include "formats/judge.hpp"
 #include "formats/launch.hpp"

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "formats/board/keys.hpp"
+#include "boards/keys.hpp"
+#include "boards/raw_repl.hpp"
 #include "formats/board/protocol.hpp"
 #include "sys/clock.hpp"
 
@@ -72,7 +73,7 @@ class FriendlySession {
     const std::vector<std::string> keys = keys_of(context_.member.steps);
     for (const std::string& key : keys) {
       if (is_over()) {
-        run_.verdict = unfinished_verdict(context_);
+        run_.verdict = unfinished_verdict(context_.member.test, board_);
         run_.verdict->outcome.message += ", before every command was sent";
         return;
       }
@@ -84,7 +85,7 @@ class FriendlySession {
     }
     await_end();
     if (has_raised()) return;
-    if (board_.is_flooded()) run_.verdict = unfinished_verdict(context_);
+    if (board_.is_flooded()) run_.verdict = unfinished_verdict(context_.member.test, board_);
   }
 
  private:

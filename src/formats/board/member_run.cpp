@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
-#include "formats/board/keys.hpp"
+#include "boards/keys.hpp"
+#include "boards/loan.hpp"
+#include "boards/raw_repl.hpp"
+#include "boards/unittest.hpp"
 #include "match/console.hpp"
 #include "sys/clock.hpp"
 #include "sys/spool.hpp"
@@ -15,13 +18,15 @@ namespace {
 Verdict verdict_on_run(const MemberContext& context, MemberOutput& run) {
   if (run.verdict) return std::move(*run.verdict);
   if (!run.traceback.empty() && !context.expected.foresees(run.traceback)) {
-    return failure(
-        Cause::exit_code,
-        "uncaught " + clip(trim(run.traceback.substr(run.traceback.rfind('\n') + 1)), 300));
+    return uncaught(run.traceback);
   }
+  if (std::optional<Verdict> failed = failed_unittest(run.output)) return std::move(*failed);
   if (run.output.size() < kibibyte && tidy_console(run.output) == "SKIP\n")
     return verdict_of(Status::skip, "it printed SKIP");
-  return context.expected.judge(run.output);
+  Verdict verdict = context.expected.judge(run.output);
+  if (context.member.protocol->takes_scripts && verdict.notes.empty())
+    note_empty_match(verdict, run.output);
+  return verdict;
 }
 
 Verdict play(const MemberContext& context, MemberOutput& run) {
@@ -41,23 +46,6 @@ Verdict play(const MemberContext& context, MemberOutput& run) {
   } catch (const Error& error) {
     return setup_failure(error);
   }
-}
-
-// A test that ended at the raw prompt has shown that its board lives.
-void check_board(Board& board, MemberResult& result) {
-  Outcome& outcome = result.verdict.outcome;
-  std::string problem;
-  try {
-    if (board.at_raw_prompt || board.revive()) return;
-    problem = "it died, and was started again";
-    result.verdict.notes.push_back(fmt::format("{}: {}", board.name(), problem));
-  } catch (const Error& error) {
-    result.board_problem = problem = error.what();
-  }
-  result.verdict.unacceptable = "its board died";
-  result.verdict.broke_down = true;
-  if (outcome.status != Status::fail)
-    outcome = failure(Cause::device, fmt::format("{}: {}", board.name(), problem)).outcome;
 }
 
 void save_results(const MemberContext& context, const MemberOutput& run, const std::string& stem,
@@ -92,18 +80,11 @@ void add_evidence(const MemberContext& context, MemberOutput& run, Verdict& verd
 
 }  // namespace
 
-Excerpt save_transcript(const Board& board, const Attempt& attempt) {
-  const Content text(board.transcript().text());
-  text.save_as(attempt.stem + ".serial");
-  return excerpt_of("serial traffic of " + board.name(), text, attempt.stem + ".serial",
-                    Excerpt::Kind::transcript);
-}
-
 MemberResult run_member(const MemberContext& context, const std::string& results_stem) try {
   const double start = run_time();
   MemberOutput run;
   MemberResult result{play(context, run)};
-  if (context.board != nullptr) check_board(*context.board, result);
+  if (context.board != nullptr) result.board_problem = check_board(*context.board, result.verdict);
   Verdict& verdict = result.verdict;
   verdict.outcome.seconds = run_time() - start;
   if (verdict.outcome.status == Status::fail && !results_stem.empty())

@@ -14,7 +14,4 @@ struct MemberResult {
 // files; it may be empty.
 MemberResult run_member(const MemberContext& context, const std::string& results_stem);
 
-// Saves the board's traffic beside the attempt's other files.
-Excerpt save_transcript(const Board& board, const Attempt& attempt);
-
 }  // namespace assay::board

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/board/keys.hpp"
+#include "boards/keys.hpp"
 #include "sys/path.hpp"
 
 namespace assay::board {

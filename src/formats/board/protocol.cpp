@@ -2,10 +2,23 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include "formats/ending.hpp"
+#include "boards/raw_repl.hpp"
 #include "settings/core_keys.hpp"
 
 namespace assay::board {
+
+void run_in_raw_repl(const MemberContext& context, MemberOutput& run) {
+  Board& board = *context.board;
+  double deadline = 0;
+  start_script(board, script_of(context.member), [&] { deadline = context.start(); });
+  if (std::optional<RawResult> result = await_result(board, deadline)) {
+    run.output = std::move(result->output);
+    run.traceback = std::move(result->traceback);
+  } else {
+    run.output = board.input;
+    run.verdict = unfinished_verdict(context.member.test, board);
+  }
+}
 
 std::span<const Protocol> all_protocols() {
   static constexpr auto protocols = std::to_array<Protocol>({
@@ -23,16 +36,6 @@ const Protocol& protocol_named(std::string_view name) {
     names.push_back(protocol.name);
   }
   throw Error(fmt::format(R"(unknown protocol "{}": use one of {})", name, fmt::join(names, ", ")));
-}
-
-Verdict unfinished_verdict(const MemberContext& context) {
-  Test test = context.member.test;
-  core_keys.max_output.set(
-      own_settings(test),
-      std::min(core_keys.max_output.of(context.member.test), largest_board_output));
-  return *abnormal_verdict(
-      test, {context.board->is_flooded() ? Ending::Kind::flooded : Ending::Kind::timed_out},
-      Cause::mismatch);
 }
 
 }  // namespace assay::board

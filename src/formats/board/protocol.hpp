@@ -1,7 +1,7 @@
 // A way to run one member of a test. To add one, write its function and list it in protocol.cpp.
 #pragma once
 
-#include "formats/board/board.hpp"
+#include "boards/board.hpp"
 #include "formats/board/expected.hpp"
 #include "formats/format.hpp"
 
@@ -45,8 +45,5 @@ const Protocol& protocol_named(std::string_view name);
 void run_in_raw_repl(const MemberContext& context, MemberOutput& run);
 void run_in_friendly_repl(const MemberContext& context, MemberOutput& run);
 void run_on_host(const MemberContext& context, MemberOutput& run);
-
-// For a board that did not finish: it ran out of time, or printed too much.
-Verdict unfinished_verdict(const MemberContext& context);
 
 }  // namespace assay::board

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "formats/board/keys.hpp"
+#include "boards/keys.hpp"
+#include "boards/raw_repl.hpp"
 #include "formats/board/options.hpp"
 #include "formats/board/protocol.hpp"
 #include "match/console.hpp"
@@ -195,20 +196,14 @@ Case load_case(const Test& test, const Warn& warn) {
 
 std::string script_of(const Member& member) {
   std::string script;
-  for (const std::string& path : member.steps) {
-    const std::string text = replace_all(without_bom(read_file(path)), "\r\n", "\n");
-    if (const std::size_t at = text.find_first_of(std::string_view("\0\1\2\3\4", 5));
-        at != std::string::npos) {
-      throw Error(
-          shown_path(path), std::count(text.data(), &text[at], '\n') + 1, "",
-          fmt::format(
-              R"(the byte \x{0:02x} would act on the REPL; save the file as UTF-8, and write it as an escape)",
-              text[at]));
-    }
-    script += text;
-    if (!script.ends_with('\n')) script += '\n';
-  }
+  for (const std::string& path : member.steps) script += script_for_board(path);
   return script;
+}
+
+std::size_t boards_needed(const Test& test) try {
+  return test.settings->problem ? 0 : load_case(test).boards();
+} catch (const Error&) {
+  return 0;
 }
 
 }  // namespace assay::board

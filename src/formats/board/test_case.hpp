@@ -39,6 +39,9 @@ struct Case {
 // Throws Error, with the place. `warn` may be empty.
 Case load_case(const Test& test, const Warn& warn = {});
 
+// 0 also for a case that is broken.
+std::size_t boards_needed(const Test& test);
+
 // The member's scripts, as one.
 std::string script_of(const Member& member);
 

@@ -34,10 +34,27 @@ class DdttFormat final : public Format {
                 .keys = &ddtt_keys,
                 .optional_keys = {&core_keys.tolerance},
                 .coverage_keys = {&ddtt_keys.lib_path},
-                .looked_for = "NAME.SCR"}) {}
+                .looked_for = "NAME.SCR",
+                .default_extension = "SCR",
+                .has_fragments = true}) {}
 
   Claim claim(const FoundFile& file) const override {
     return ends_with_nocase(file.name, ".scr") ? Claim::by_extension : Claim::none;
+  }
+
+  std::vector<std::string> fragments_among(std::span<const Test* const> files) const override {
+    std::set<std::string> imported;
+    std::vector<std::string> unfit;
+    for (const Test* file : files) {
+      try {
+        imported.merge(files_of(*file));
+      } catch (const Error&) {
+        unfit.push_back(file->path);
+      }
+    }
+    std::erase_if(unfit,
+                  [&](const std::string& path) { return !imported.contains(real_place(path)); });
+    return unfit;
   }
 
   std::string advice_for_init(const std::string& /*root*/) const override {

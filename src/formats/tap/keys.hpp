@@ -5,7 +5,10 @@
 
 namespace assay::tap {
 
+inline bool read_bail_out(const TomlValue& value) { return read_choice(value, "run", "test"); }
+
 struct TapKeys : KeyTable {
+  Key<bool> bail_out_ends_test{*this, {"bail-out", read_bail_out}};
   Key<bool> merge{
       *this,
       {.name = "merge",

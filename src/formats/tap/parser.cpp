@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "formats/tap/yaml_block.hpp"
+#include "ktap/line.hpp"
 
 namespace assay::tap {
 namespace {
@@ -129,19 +130,27 @@ void Parser::take_line(std::string_view raw) {
       break;
     case Kind::blank:
       if (dialect_ != Dialect::v14) ++blank_lines_;
+      subtests_.add_output(raw);
       break;
     case Kind::yaml:
       if (opens_block(raw)) break;
       [[fallthrough]];
-    case Kind::unknown:
-      if (const bool nested = take_nested(raw); dialect_ != Dialect::v14) {
-        subtests_.at(0).add_non_tap(raw);
-      } else if (!nested) {
-        subtests_.at(std::min(indent_of(raw) / subtest_indent, subtests_.depth())).add_non_tap(raw);
-      }
-      break;
+    case Kind::unknown: take_other(raw); break;
   }
   if (observer_) observer_(raw, line, point);
+}
+
+void Parser::take_other(std::string_view raw) {
+  const bool nested = take_nested(raw);
+  if (dialect_ != Dialect::v14) {
+    subtests_.at(0).add_non_tap(raw);
+  } else if (!nested) {
+    subtests_.at(std::min(indent_of(raw) / subtest_indent, subtests_.depth())).add_non_tap(raw);
+  }
+  if (nested) return;
+  subtests_.add_output(raw);
+  if (const auto before = contains(raw, "KTAP") ? ktap::text_before_version(raw) : std::nullopt)
+    ktap_sign_ = std::max(ktap_sign_, trim(*before).empty() ? KtapSign::own : KtapSign::in_log);
 }
 
 Point Parser::take_point(const Line& line, std::string_view raw) {
@@ -176,7 +185,7 @@ void Parser::take_comment(std::string_view raw) {
   if (rest == "# Subtest" || consume(rest, "# Subtest:")) {
     subtests_.announce(indent_of(raw) / subtest_indent, rest == "# Subtest" ? "" : trim(rest));
   } else {
-    subtests_.add_detail(rest);
+    subtests_.add_comment(raw);
   }
 }
 

@@ -32,6 +32,12 @@ class Parser {
 
   Stream finish();
 
+  // A plan or a check of the top level has come.
+  bool has_started() const { return subtests_.top().started(); }
+  // How a "KTAP version" line has come: behind the prefix of a log, or as the test's own.
+  enum class KtapSign { none, in_log, own };
+  KtapSign ktap_sign() const { return ktap_sign_; }
+
  private:
   struct Block {
     std::size_t indent = 0;
@@ -51,6 +57,7 @@ class Parser {
   Point take_point(const Line& line, std::string_view raw);
   void take_version(const Line& line, std::string_view raw);
   void take_comment(std::string_view raw);
+  void take_other(std::string_view raw);
   bool opens_block(std::string_view raw);
   void fail(std::string message) { subtests_.at(0).add_problem({.text = std::move(message)}); }
 
@@ -58,6 +65,7 @@ class Parser {
   Stream stream_;
   Dialect dialect_ = Dialect::v12;
   bool has_version_ = false;
+  KtapSign ktap_sign_ = KtapSign::none;
   std::uint64_t line_number_ = 0;
   Subtests subtests_{line_number_};
   std::string partial_;   // a line whose end has not come yet

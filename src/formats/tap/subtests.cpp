@@ -78,6 +78,7 @@ Point Subtests::add_point(std::size_t depth, const Line& line, std::string_view 
   levels_[depth].announced.reset();
   const Point point = document.add_point(line, dialect, false);
   if (!point.passed) add_failure(depth, line, raw, point, {});
+  output_.clear();
   return point;
 }
 
@@ -93,6 +94,7 @@ Point Subtests::add_closing_point(std::size_t depth, const Line& line, std::stri
   level.announced.reset();
   const Point point = level.document.add_point(line, dialect, inside.broken);
   if (!point.passed) add_failure(depth, line, raw, point, std::move(inside));
+  output_.clear();
   return point;
 }
 
@@ -112,6 +114,10 @@ void Subtests::add_failure(std::size_t depth, const Line& line, std::string_view
   checks.push_back({depth, clip(unescape(trim(raw)), kept_text), std::move(inside.problems)});
   adopt(level.failures, std::move(inside.failures));
   details_ = &checks[index].details;
+  own_details_ = details_->size();
+  if (output_.empty()) return;
+  details_->emplace_back("printed before it:");
+  for (const std::string& each : output_.lines()) details_->push_back("  " + each);
 }
 
 void Subtests::add_plan(std::size_t depth, const Line& line, Dialect dialect) {
@@ -130,8 +136,16 @@ void Subtests::announce(std::size_t depth, std::string_view name) {
 }
 
 void Subtests::add_detail(std::string_view text) {
-  if (details_ == nullptr || details_->size() > kept_details) return;
-  details_->push_back(details_->size() < kept_details ? clip(text, kept_text) : "…");
+  if (details_ == nullptr || own_details_ > kept_details) return;
+  details_->insert(details_->begin() + static_cast<std::ptrdiff_t>(own_details_),
+                   own_details_ < kept_details ? clip(text, kept_text) : "…");
+  ++own_details_;
+}
+
+// Those straight after a failed check are its own.
+void Subtests::add_comment(std::string_view line) {
+  if (details_ == nullptr || !output_.empty()) output_.add(line);
+  add_detail(trim(line));
 }
 
 CheckDifference Subtests::finish(Dialect dialect) {

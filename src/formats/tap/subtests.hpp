@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/tap/document.hpp"
+#include "match/recent_lines.hpp"
 
 namespace assay::tap {
 
@@ -27,8 +28,11 @@ class Subtests {
   // A "# Subtest" comment at `depth`.
   void announce(std::size_t depth, std::string_view name);
 
-  // A comment or a line of YAML, which is kept if it follows a failed check.
+  // A line of YAML, which is kept if it follows a failed check.
   void add_detail(std::string_view text);
+  // A line that is not TAP, which is kept if the next check fails.
+  void add_output(std::string_view line) { output_.add(line); }
+  void add_comment(std::string_view line);
 
   CheckDifference finish(Dialect dialect);
 
@@ -58,6 +62,8 @@ class Subtests {
   const std::uint64_t& line_number_;
   std::vector<Level> levels_;
   std::vector<std::string>* details_ = nullptr;  // of the failed check just before
+  std::size_t own_details_ = 0;                  // those that stand before its `output_`
+  RecentLines output_;                           // since the last check
 };
 
 }  // namespace assay::tap

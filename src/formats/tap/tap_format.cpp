@@ -8,7 +8,9 @@
 #include "formats/launch.hpp"
 #include "formats/tap/harness.hpp"
 #include "formats/tap/keys.hpp"
+#include "formats/tap/ktap_switch.hpp"
 #include "formats/tap/parser.hpp"
+#include "ktap/verdict.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 #include "sys/spool.hpp"
@@ -44,7 +46,7 @@ Verdict verdict_on(const Stream& stream, std::string exit_problem) {
 
   if (checks.total == 0) {
     const std::string reason = unescape(totals.skip_all.value_or(""));
-    return verdict_of(Status::skip, reason.empty() ? "no reason given" : clip(reason, 1000));
+    return verdict_of(Status::skip, reason.empty() ? no_skip_reason : clip(reason, 1000));
   }
   if (const std::uint64_t open = checks.todo - checks.todo_passed; open != 0) {
     return verdict_of(Status::known_bug, "known bug: " + count_of(open, "failing TODO check"));
@@ -58,6 +60,26 @@ void add_stream_notes(Verdict& verdict, const Stream& stream) {
   }
   const std::uint64_t more = stream.totals.checks.todo_passed - stream.passing_todos.size();
   if (more != 0) verdict.notes.push_back(fmt::format("and {} more TODO checks pass", more));
+}
+
+Verdict verdict_on_test(const Test& test, Stream& stream, const Ending& ending) {
+  std::optional<Verdict> verdict = abnormal_verdict(test, ending, Cause::protocol);
+  const bool skips_a_failure = verdict && verdict->outcome.status == Status::skip &&
+                               (stream.totals.checks.failed != 0 || stream.bail_out);
+  if (!verdict || skips_a_failure) verdict = verdict_on(stream, exit_problem(test, ending.code));
+  verdict->outcome.checks = stream.totals.checks;
+  if (stream.bail_out)
+    (tap_keys.bail_out_ends_test.of(test) ? verdict->broke_down : verdict->stops_run) = true;
+  add_stream_notes(*verdict, stream);
+  if (verdict->outcome.status == Status::fail && !stream.failures.checks.empty())
+    verdict->differences.emplace_back(std::move(stream.failures));
+  return std::move(*verdict);
+}
+
+bool is_skip_without_reason(const Verdict& verdict, const Ending& ending) {
+  const Outcome& outcome = verdict.outcome;
+  return outcome.status == Status::skip &&
+         (outcome.message == no_skip_reason || outcome.message == exit_code_text(ending.code));
 }
 
 bool has_perl_modules(const std::string& folder) {
@@ -90,40 +112,34 @@ class TapFormat final : public Format {
 
   Verdict run(const Test& test, const Attempt& attempt) const override {
     Parser parser;
+    KtapSwitch kernel(parser);
     Spool out(attempt.stem + ".out");
     Spool err(attempt.stem + ".err");
     Streams streams{.out =
                         [&](std::string_view bytes) {
                           parser.feed(bytes);
+                          kernel.feed(bytes);
                           out.add(bytes);
                         },
-                    .expects_more = [&] { return parser.short_of_plan(); }};
+                    .expects_more = [&] { return kernel.short_of_plan(); }};
     if (!tap_keys.merge.of(test)) streams.err = err.sink();
     const Ending ending =
         run_with_pipes(test, attempt, command_for(test, attempt), std::move(streams));
     Stream stream = parser.finish();
-    std::optional<Verdict> verdict = abnormal_verdict(test, ending, Cause::protocol);
-    const bool skips_a_failure = verdict && verdict->outcome.status == Status::skip &&
-                                 (stream.totals.checks.failed != 0 || stream.bail_out);
-    if (!verdict || skips_a_failure) verdict = verdict_on(stream, exit_problem(test, ending.code));
-    verdict->outcome.checks = stream.totals.checks;
-    verdict->stops_run = stream.bail_out.has_value();
-    add_stream_notes(*verdict, stream);
-    add_process_notes(*verdict, test, ending);
-
-    const bool failed = verdict->outcome.status == Status::fail;
-    if (!attempt.shows_output_after(*verdict)) return std::move(*verdict);
-    if (failed && !stream.failures.checks.empty()) {
-      verdict->differences.emplace_back(std::move(stream.failures));
-    }
-    if (!out.empty()) {
+    Verdict verdict = kernel.is_ktap()
+                          ? ktap::verdict_on_ktap(kernel.finish(), ktap::Rules::ktap, test, ending)
+                          : verdict_on_test(test, stream, ending);
+    add_process_notes(verdict, test, ending);
+    const bool shown = attempt.shows_output_after(verdict);
+    if (shown && !out.empty()) {
       Excerpt excerpt = out.save("standard output");
       // The failed checks say it all; only point to the rest.
-      if (verdict->outcome.cause == Cause::check && !attempt.keeps_output()) excerpt.text.clear();
-      verdict->differences.emplace_back(std::move(excerpt));
+      if (verdict.outcome.cause == Cause::check && !attempt.keeps_output()) excerpt.text.clear();
+      verdict.differences.emplace_back(std::move(excerpt));
     }
-    if (!err.empty()) verdict->differences.emplace_back(err.save("standard error"));
-    return std::move(*verdict);
+    if (!err.empty() && (shown || is_skip_without_reason(verdict, ending)))
+      verdict.differences.emplace_back(err.save("standard error"));
+    return verdict;
   }
 
   std::string describe(const Test& test) const override {

@@ -65,6 +65,7 @@ void remember(const std::string& state_folder, Night& night) try {
   open_history(state_folder);
   History history(state_folder);
   night.last_good.name = history.last_good_daily();
+  night.runs = history.runs();
   history.add_daily(night.started, night.revision.name, night.passed());
 } catch (const Error& error) {
   warn(error.what());

@@ -55,7 +55,7 @@ void draw_overview(Page& page, const Night& night) {
   draw_table(page, rows);
 }
 
-void draw_stage(Page& page, const StageResult& stage) {
+void draw_stage(Page& page, const StageResult& stage, std::span<const RunInfo> runs) {
   const RunResults& run = stage.run;
   const auto is_news = [](const Outcome& outcome) {
     return outcome.trend.change != Change::none || outcome.status == Status::flaky;
@@ -71,7 +71,7 @@ void draw_stage(Page& page, const StageResult& stage) {
     draw_result(page, run.tests[i], run.verdict(i), false);
     page.line();
   }
-  draw_changes(page, run.tests, run.outcomes);
+  draw_changes(page, run.tests, run.outcomes, runs);
   // Failed tests say more than the log, unless the run itself went wrong.
   const bool explained =
       run.info.state == RunState::complete && tally_of(run.outcomes)[Status::fail] != 0;
@@ -95,7 +95,7 @@ Mail mail_about(const Night& night) {
     draw_suspects(page, night.suspects);
     if (!night.bisect_problem.empty()) page.line("no commit was found: " + night.bisect_problem);
   }
-  for (const StageResult& stage : night.stages) draw_stage(page, stage);
+  for (const StageResult& stage : night.stages) draw_stage(page, stage, night.runs);
   return {subject_of(night), page.pending()};
 }
 

@@ -23,6 +23,7 @@ struct Night {
   Revision revision;
   Revision last_good;
   std::string log_folder;
+  std::vector<RunInfo> runs;        // all that the history holds
   std::vector<StageResult> stages;  // the export comes first
   std::string bisected;             // what was bisected for; empty if nothing
   std::vector<Commit> suspects;

@@ -1,7 +1,7 @@
 // `assay boards`: the attached boards, for a person or as JSON.
 #pragma once
 
-#include "formats/board/usb.hpp"
+#include "boards/usb.hpp"
 #include "report/page.hpp"
 
 namespace assay::engine {

@@ -5,11 +5,12 @@
 
 #include <algorithm>
 
+#include "boards/keys.hpp"
+#include "boards/rack.hpp"
+#include "boards/usb.hpp"
 #include "formats/all_formats.hpp"
-#include "formats/board/keys.hpp"
-#include "formats/board/rack.hpp"
 #include "formats/board/suite_file.hpp"
-#include "formats/board/usb.hpp"
+#include "formats/board/test_case.hpp"
 #include "session/session.hpp"
 #include "standin/engine/report.hpp"
 #include "suite/candidate.hpp"
@@ -77,7 +78,8 @@ int run(const EngineOptions& options) {
   const auto needs_board = [](const Test& test) {
     return core_keys.skip.of(test).empty() && board::boards_needed(test) != 0;
   };
-  if (board::board_keys.ports.of(settings).empty() && std::ranges::any_of(tests, needs_board)) {
+  if (board::board_keys.ports.of(settings).empty() && !board::uses_interpreter(settings) &&
+      std::ranges::any_of(tests, needs_board)) {
     board::board_keys.ports.set(settings, board::find_boards(settings, warn));
     if (board::board_keys.ports.of(settings).empty()) throw Error(board::no_board_found);
     for (Test& test : tests)

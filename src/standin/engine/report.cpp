@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "formats/board/keys.hpp"
+#include "boards/keys.hpp"
 #include "formats/board/protocol.hpp"
 #include "report/result_view.hpp"
 #include "sys/clock.hpp"

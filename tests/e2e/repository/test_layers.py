@@ -17,10 +17,13 @@ def declared_layers():
             r"^assay_layer\((\S+?)(?: USES ([\sa-z_]+))?[\s)L]", text, re.M
         )
     }
-    formats = {f"formats_{name}" for name in re.findall(r"^assay_format\((\w+)", text, re.M)}
-    layers |= {name: {"cases"} for name in formats}
+    formats = {
+        f"formats_{name}": {"cases", *uses.split()}
+        for name, uses in re.findall(r"^assay_format\((\w+)(?: USES ([ a-z_]+))?", text, re.M)
+    }
+    layers |= formats
     layers["formats_ddtt"].add("formats_ddtt_protocol")
-    layers["registry"] = formats
+    layers["registry"] = set(formats)
     return layers
 
 

@@ -95,8 +95,13 @@ std::string CheckedCall::explain(const ExpectedValue& expectation) const {
       of_type
           ? fmt::format("any {}", name_of(*type_wanted(expectation.wanted, *expectation.declared)))
           : shown_value(expectation.wanted);
-  std::string text = fmt::format("{}: expected {}, actual {}", expectation.declared->name.text,
-                                 wanted, actual.is_set ? shown_value(actual.value) : "(unset)");
+  std::string got = actual.is_set ? shown_value(actual.value) : "(unset)";
+  const bool is_number = !of_type && expectation.declared->type == Type::num;
+  if (const std::string alike = is_number ? in_base_of(expectation.wanted, got) : "";
+      !alike.empty())
+    got = fmt::format("{} ({})", alike, got);
+  std::string text =
+      fmt::format("{}: expected {}, actual {}", expectation.declared->name.text, wanted, got);
   if (!of_type && actual.is_set && wanted == shown_value(actual.value)) {
     const std::size_t offset =
         std::ranges::mismatch(actual.value, expectation.wanted).in1 - actual.value.begin();

@@ -113,9 +113,21 @@ class ScriptParser {
     return 2;
   }
 
+  // A name that fits no file may lack its ".SCR".
+  SourceFile open_import(const Word& name) try {
+    return open_grammar(name, reader_);
+  } catch (const Error& error) {
+    if (!extension_of(name.text).empty()) throw;
+    try {
+      return reader_.open({name.text + ".SCR", name.place});
+    } catch (const Error&) {
+      throw error;
+    }
+  }
+
   std::size_t import_file(Words phrase) {
     const Word& name = arguments_of(phrase, 1, "@IMPORT FILE")[0];
-    if (const SourceFile file = open_grammar(name, reader_)) add_file(file, name.place);
+    if (const SourceFile file = open_import(name)) add_file(file, name.place);
     return 1;
   }
 

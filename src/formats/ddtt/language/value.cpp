@@ -135,6 +135,19 @@ std::optional<double> seconds_in(std::string_view value) {
   return seconds && *seconds >= 0 && *seconds <= 1e9 ? seconds : std::nullopt;
 }
 
+std::string in_base_of(std::string_view model, std::string_view value) {
+  const auto is_hex = [](std::string_view text) {
+    return text.find_first_of("xX") != std::string_view::npos;
+  };
+  const auto number = integer_of(value);
+  if (!number || !is_of_type(model, Type::num) || is_hex(model) == is_hex(value)) return {};
+  const std::string_view sign = number->negative ? "-" : "";
+  if (!is_hex(model)) return fmt::format("{}{}", sign, number->magnitude);
+  return model.find_first_of("ABCDEF") != std::string_view::npos
+             ? fmt::format("{}0x{:X}", sign, number->magnitude)
+             : fmt::format("{}0x{:x}", sign, number->magnitude);
+}
+
 void append_shown(std::string& text, std::string_view value) {
   constexpr std::size_t longest = 300;
   const auto plain = [](char c) { return is_word(c) || contains("+-./:", c); };

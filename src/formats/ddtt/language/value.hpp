@@ -36,6 +36,10 @@ std::optional<Real> real_of(std::string_view value);
 std::optional<std::uint64_t> count_in(std::string_view value);
 std::optional<double> seconds_in(std::string_view value);
 
+// A whole number as it would be written in the base of `model`. Empty if it is so already, or if
+// either is no whole number.
+std::string in_base_of(std::string_view model, std::string_view value);
+
 // In quotes unless it is a plain word, so that blanks and emptiness show.
 std::string shown_value(std::string_view value);
 void append_shown(std::string& text, std::string_view value);

@@ -1,12 +1,12 @@
-#include "formats/board/usb.hpp"
+#include "boards/usb.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "formats/board/board.hpp"
-#include "formats/board/keys.hpp"
-#include "formats/board/usb_ports.hpp"
+#include "boards/board.hpp"
+#include "boards/keys.hpp"
+#include "boards/usb_ports.hpp"
 #include "sys/parallel.hpp"
 #include "sys/path.hpp"
 

@@ -1,8 +1,8 @@
-#include "formats/board/board.hpp"
+#include "boards/board.hpp"
 
 #include <fmt/format.h>
 
-#include "formats/board/keys.hpp"
+#include "boards/keys.hpp"
 #include "sys/clock.hpp"
 
 namespace assay::board {
@@ -17,7 +17,7 @@ constexpr double raw_repl_retry = 0.5;
 
 Board::~Board() {
   try {
-    if (touched_) line_.write_some(at_raw_prompt ? "\r\x02" : "\r\x03\r\x02");
+    if (touched_) line_->write_some(at_raw_prompt ? "\r\x02" : "\r\x03\r\x02");
   } catch (const Error&) {
     // It has gone already.
   }
@@ -34,7 +34,7 @@ void Board::assign(const Settings& settings, std::stop_token stop) {
 void Board::read(double seconds, bool until_writable) {
   if (stop_.stop_requested()) throw Stopped();
   const std::size_t old_size = input.size();
-  line_.read_into(input, std::clamp(seconds, 0.0, board_tick), until_writable);
+  line_->read_into(input, std::clamp(seconds, 0.0, board_tick), until_writable);
   transcript_.add(Transcript::Way::received, std::string_view(input).substr(old_size));
 }
 
@@ -61,7 +61,7 @@ void Board::send(std::string_view bytes) {
   touched_ = true;
   fresh_ = at_raw_prompt = false;
   for (double deadline = run_time() + patience_; !bytes.empty();) {
-    const std::size_t written = line_.write_some(bytes);
+    const std::size_t written = line_->write_some(bytes);
     transcript_.add(Transcript::Way::sent, bytes.substr(0, written));
     bytes.remove_prefix(written);
     if (written != 0) {
@@ -79,7 +79,7 @@ void Board::send_paced(std::string_view bytes) {
   for (; bytes.size() > pace_.bytes; bytes.remove_prefix(pace_.bytes)) {
     send(bytes.substr(0, pace_.bytes));
     for (const double deadline = run_time() + patience_;
-         !line_.is_drained() && run_time() < deadline;)
+         !line_->is_drained() && run_time() < deadline;)
       read(0.0005);
     wait_until([] { return false; }, run_time() + pace_.seconds);
   }
@@ -121,9 +121,9 @@ void Board::reset() {
 
 bool Board::reconnect(double deadline) {
   fresh_ = at_raw_prompt = false;
-  if (!line_.can_reopen()) return false;
+  if (!line_->can_reopen()) return false;
   for (; run_time() < deadline && !stop_.stop_requested(); sleep_seconds(board_tick)) {
-    if (line_.reopen()) return true;
+    if (line_->reopen()) return true;
   }
   return false;
 }
@@ -135,7 +135,7 @@ bool Board::revive() {
   } catch (const LineLost&) {
     if (!reconnect(run_time() + patience_)) throw;
   } catch (const BoardFault&) {
-    if (!line_.is_program() || !line_.reopen()) throw;
+    if (!line_->is_program() || !line_->reopen()) throw;
   }
   reset();
   return false;

@@ -1,14 +1,14 @@
-#include "formats/board/rack.hpp"
+#include "boards/rack.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <mutex>
 
-#include "formats/board/keys.hpp"
-#include "formats/board/test_case.hpp"
-#include "formats/board/usb.hpp"
+#include "boards/keys.hpp"
+#include "boards/usb.hpp"
 #include "formats/launch.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/path.hpp"
 
 namespace assay::board {
@@ -34,14 +34,31 @@ std::vector<std::string> ports_of(const Settings& settings, const Host& host) {
   return own;
 }
 
-}  // namespace
-
+// The same for all tests that share their boards.
 std::string rack_name(const Test& test) {
   if (!is_emulated(*test.settings))
     return fmt::format("boards on {}", fmt::join(board_keys.ports.of(test), " "));
   return fmt::format("boards of {} [{}] {} x {}", test.settings->suite, test.variant,
                      board_keys.emulators.of(test),
                      fmt::join(board_keys.emulator.of(test).words, " "));
+}
+
+bool is_from_flag(const Settings& settings, const std::string& key) {
+  const auto origin = settings.origins.find(key);
+  return origin == settings.origins.end() || origin->second.beats_comments;
+}
+
+}  // namespace
+
+bool uses_interpreter(const Settings& settings) {
+  return !core_keys.interpreter.of(settings).empty() &&
+         (board_keys.ports.of(settings).empty() ||
+          (is_from_flag(settings, "interpreter") && !is_from_flag(settings, "ports")));
+}
+
+std::optional<DeviceNeed> rack_need(const Test& test, std::size_t count) {
+  if (count == 0 || uses_interpreter(*test.settings)) return std::nullopt;
+  return DeviceNeed{rack_name(test), count};
 }
 
 Rack::Rack(const Test& test, const Host& host, Warn warn)
@@ -59,15 +76,15 @@ Rack::Rack(const Test& test, const Host& host, Warn warn)
 }
 
 void Rack::open_ports(const Settings& settings) {
-  const auto origin = settings.origins.find("ports");
-  const bool from_file = origin != settings.origins.end() && !origin->second.beats_comments;
+  const std::string place =
+      is_from_flag(settings, "ports") ? "" : settings.origins.at("ports").place + ": ";
   std::vector<std::string> problems;
   for (const std::string& name : ports_.empty() ? find_boards(settings, warn_) : ports_) {
     const std::string port = contains(name, "://") ? name : absolute_path(name, settings.root);
     try {
       free_.push_back(&boards_.emplace_back(port, SerialLine(port, board_keys.baud.of(settings))));
     } catch (const Error& error) {
-      problems.push_back((from_file ? origin->second.place + ": " : "") + error.what());
+      problems.push_back(place + error.what());
     }
   }
   if (boards_.empty()) {
@@ -121,12 +138,6 @@ void Rack::set_aside(Board* board) {
 std::size_t Rack::working() const {
   const std::scoped_lock lock(mutex_);
   return opened_ && !failure_ ? boards_.size() : size_;
-}
-
-std::size_t boards_needed(const Test& test) try {
-  return test.settings->problem ? 0 : load_case(test).boards();
-} catch (const Error&) {
-  return 0;
 }
 
 }  // namespace assay::board

@@ -1,4 +1,4 @@
-#include "formats/board/usb_ports.hpp"
+#include "boards/usb_ports.hpp"
 
 #include "build_parts.hpp"
 #include "model/diagnostic.hpp"

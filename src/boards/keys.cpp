@@ -1,4 +1,4 @@
-#include "formats/board/keys.hpp"
+#include "boards/keys.hpp"
 
 #include <algorithm>
 #include <array>

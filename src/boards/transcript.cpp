@@ -1,4 +1,4 @@
-#include "formats/board/transcript.hpp"
+#include "boards/transcript.hpp"
 
 #include <fmt/format.h>
 

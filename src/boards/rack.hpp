@@ -4,7 +4,7 @@
 #include <condition_variable>
 #include <list>
 
-#include "formats/board/board.hpp"
+#include "boards/board.hpp"
 #include "formats/format.hpp"
 
 namespace assay::board {
@@ -39,10 +39,11 @@ class Rack final : public DevicePool {
   std::deque<Board*> free_;
 };
 
-// The same for all tests that share their boards.
-std::string rack_name(const Test& test);
+// Then each board is a process of its own, and no rack is needed. Ports win over `interpreter`,
+// unless only that is given by a flag.
+bool uses_interpreter(const Settings& settings);
 
-// 0 also for a case that is broken.
-std::size_t boards_needed(const Test& test);
+// For a test that needs so many boards.
+std::optional<DeviceNeed> rack_need(const Test& test, std::size_t count);
 
 }  // namespace assay::board

@@ -3,8 +3,8 @@
 
 #include <stop_token>
 
-#include "formats/board/keys.hpp"
-#include "formats/board/transcript.hpp"
+#include "boards/keys.hpp"
+#include "boards/transcript.hpp"
 #include "sys/serial_line.hpp"
 
 namespace assay::board {
@@ -28,7 +28,10 @@ class Stopped : public std::exception {};
 // Deadlines are times of run_time(). Any call may throw Stopped or LineLost.
 class Board {
  public:
-  Board(std::string name, SerialLine line) : name_(std::move(name)), line_(std::move(line)) {}
+  Board(std::string name, std::unique_ptr<BoardLine> line)
+      : name_(std::move(name)), line_(std::move(line)) {}
+  Board(std::string name, SerialLine line)
+      : Board(std::move(name), std::make_unique<SerialLine>(std::move(line))) {}
   Board(const Board&) = delete;
   Board& operator=(const Board&) = delete;
   ~Board();  // leaves it at the friendly prompt
@@ -53,6 +56,7 @@ class Board {
   std::string input;
   bool at_raw_prompt = false;
   bool may_have_raw_paste = true;
+  NamedTexts probed;  // what scripts that ask about its firmware have printed, by their paths
 
   void send(std::string_view bytes);
   void send_paced(std::string_view bytes);
@@ -65,7 +69,7 @@ class Board {
   // Throws BoardFault, saying that the board did not give `what`, if it takes too long.
   void expect(const std::function<bool()>& done, std::string_view what);
 
-  bool is_emulated() const { return line_.is_program(); }
+  bool is_emulated() const { return line_->is_program(); }
 
   // For a board whose port goes away while it restarts, as that of native USB does.
   bool reconnect(double deadline);
@@ -75,7 +79,7 @@ class Board {
   void read(double seconds, bool until_writable = false);
 
   std::string name_;
-  SerialLine line_;
+  std::unique_ptr<BoardLine> line_;
   Transcript transcript_;
   Pace pace_;
   double patience_ = 0;

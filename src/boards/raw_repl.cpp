@@ -1,6 +1,14 @@
-// The protocol micropython-repl-raw: one script, with raw-paste where the firmware has it.
-#include "formats/board/protocol.hpp"
+#include "boards/raw_repl.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/ending.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/clock.hpp"
+#include "sys/file.hpp"
+#include "sys/path.hpp"
 
 namespace assay::board {
 namespace {
@@ -49,9 +57,42 @@ void paste(Board& board, std::string_view script, std::size_t window) {
   }
 }
 
-// Returns the deadline.
-double start_script(const MemberContext& context, const std::string& script) {
-  Board& board = *context.board;
+// Takes "OUTPUT \x04 TRACEBACK \x04", in which either part may hold that byte too.
+RawResult split_result(std::string_view result) {
+  result.remove_suffix(1);
+  std::size_t middle = result.rfind(end_mark);
+  if (const std::size_t header = result.rfind("\x04Traceback (");
+      middle + 1 != result.size() && header != std::string_view::npos) {
+    middle = header;
+  }
+  RawResult run{std::string(result.substr(0, middle))};
+  const std::string_view traceback = trim(result.substr(middle + 1));
+  // Old firmware prints this one too, although it is a script's normal way out.
+  const std::string_view last = traceback.substr(traceback.rfind('\n') + 1);
+  if (traceback.empty() || last == "SystemExit" || last == "SystemExit:" || last == "SystemExit: 0")
+    return run;
+  run.traceback = traceback;
+  run.output += result.substr(middle + 1);
+  return run;
+}
+
+}  // namespace
+
+std::string script_for_board(const std::string& path) {
+  std::string text = replace_all(without_bom(read_file(path)), "\r\n", "\n");
+  if (const std::size_t at = text.find_first_of(std::string_view("\0\1\2\3\4", 5));
+      at != std::string::npos) {
+    throw Error(
+        shown_path(path), std::count(text.data(), &text[at], '\n') + 1, "",
+        fmt::format(
+            R"(the byte \x{0:02x} would act on the REPL; save the file as UTF-8, and write it as an escape)",
+            text[at]));
+  }
+  if (!text.ends_with('\n')) text += '\n';
+  return text;
+}
+
+void start_script(Board& board, std::string_view script, const std::function<void()>& when_sent) {
   std::string& input = board.input;
   const std::size_t window = ask_for_window(board);
   if (window != 0) {
@@ -59,35 +100,16 @@ double start_script(const MemberContext& context, const std::string& script) {
   } else {
     board.send_paced(script);
   }
-  const double deadline = context.start();
+  if (when_sent) when_sent();
   board.send({&end_mark, 1});
   const std::string_view taken = window != 0 ? "\x04" : "OK";
   board.expect([&] { return contains(input, taken); }, "sign that it took the script");
   input.erase(0, input.find(taken) + taken.size());
-  return deadline;
-}
-
-// Takes "OUTPUT \x04 TRACEBACK \x04", in which either part may hold that byte too.
-void split_result(std::string_view result, MemberOutput& run) {
-  result.remove_suffix(1);
-  std::size_t middle = result.rfind(end_mark);
-  if (const std::size_t header = result.rfind("\x04Traceback (");
-      middle + 1 != result.size() && header != std::string_view::npos) {
-    middle = header;
-  }
-  run.output = result.substr(0, middle);
-  const std::string_view traceback = trim(result.substr(middle + 1));
-  // Old firmware prints this one too, although it is a script's normal way out.
-  const std::string_view last = traceback.substr(traceback.rfind('\n') + 1);
-  if (traceback.empty() || last == "SystemExit" || last == "SystemExit:" || last == "SystemExit: 0")
-    return;
-  run.traceback = traceback;
-  run.output += result.substr(middle + 1);
 }
 
 // A script may print what looks like its end. Only the REPL itself answers Ctrl-A, so the answer
 // tells the true end. After SystemExit, newer firmware reboots and then gives the same banner.
-bool await_result(Board& board, double deadline, MemberOutput& run) {
+std::optional<RawResult> await_result(Board& board, double deadline) {
   const std::string& input = board.input;
   const auto has_both_marks = [&] { return input.find(end_mark) != input.rfind(end_mark); };
   while (!input.ends_with(raw_banner) || !has_both_marks()) {
@@ -98,21 +120,22 @@ bool await_result(Board& board, double deadline, MemberOutput& run) {
                                                : deadline))
       continue;
     if (restarted) throw BoardFault("it reset in the middle of the test");
-    if (run_time() >= deadline || board.is_flooded()) return false;
+    if (run_time() >= deadline || board.is_flooded()) return std::nullopt;
   }
-  split_result(std::string_view(input).substr(0, input.rfind(end_mark) + 1), run);
   board.at_raw_prompt = true;
-  return true;
+  return split_result(std::string_view(input).substr(0, input.rfind(end_mark) + 1));
 }
 
-}  // namespace
+Verdict unfinished_verdict(Test test, const Board& board) {
+  const std::uint64_t limit = std::min(core_keys.max_output.of(test), largest_board_output);
+  core_keys.max_output.set(own_settings(test), limit);
+  return *abnormal_verdict(test,
+                           {board.is_flooded() ? Ending::Kind::flooded : Ending::Kind::timed_out},
+                           Cause::mismatch);
+}
 
-void run_in_raw_repl(const MemberContext& context, MemberOutput& run) {
-  Board& board = *context.board;
-  const double deadline = start_script(context, script_of(context.member));
-  if (await_result(board, deadline, run)) return;
-  run.output = board.input;
-  run.verdict = unfinished_verdict(context);
+Verdict uncaught(std::string_view traceback) {
+  return failure(Cause::exit_code, "uncaught " + clip(trim(last_line(traceback)), 300));
 }
 
 }  // namespace assay::board

@@ -1,0 +1,1 @@
+assay_embed(assay_formats_micropython formats/micropython/*.py)
