@@ -137,3 +137,34 @@ unpack() {
   mv "$folder/root" "$1"
   rm -rf "$folder"
 }
+
+# unpack_source FOLDER RELEASE PACKAGE: puts the upstream source of a Debian package there.
+unpack_source() {
+  [[ ! -d $1 ]] || return 0
+  local folder=$1.new mirror
+  rm -rf "$folder"
+  mkdir -p "$folder/lists/partial" "$folder/root"
+  # shellcheck disable=SC2016 # apt expands it
+  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -m 1 '/debian/$')
+  echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $2 main" \
+    >"$folder/sources.list"
+  local apt=(-qq -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder" -o APT::Sandbox::User=root
+    -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=/dev/null)
+  apt-get "${apt[@]}" update >&2
+  (cd "$folder" && apt-get "${apt[@]}" source --download-only "$3" >&2)
+  tar -xf "$folder"/*.orig.tar.?z -C "$folder/root" --strip-components 1
+  mv "$folder/root" "$1"
+  rm -rf "$folder"
+}
+
+# unpack_kernel_tools FOLDER: KUnit's parser with its logs, and kselftest's runner.
+unpack_kernel_tools() {
+  [[ ! -d $1 ]] || return 0
+  unpack "$1.all" dependency-of:linux-source
+  mkdir "$1.all/tools"
+  xz -dc -T0 "$1".all/usr/src/linux-source-*.tar.xz |
+    tar -x -C "$1.all/tools" --strip-components 3 --wildcards '*/tools/testing/kunit/*' \
+      '*/tools/testing/selftests/kselftest/*' '*/tools/testing/selftests/run_kselftest.sh'
+  mv "$1.all/tools" "$1"
+  rm -rf "$1.all"
+}

@@ -108,7 +108,8 @@ bool looks_like_entry(std::string_view word) {
 
 std::string argument_for(const Test& test) {
   const std::string& file = test.entry ? test.entry->file : test.path;
-  const std::string entry = test.entry ? std::string(entry_mark) + test.entry->name : "";
+  const std::string entry =
+      test.entry && !test.entry->name.empty() ? std::string(entry_mark) + test.entry->name : "";
   if (const std::string& suite = test.id.suite; !suite.empty()) {
     return fmt::format("{}:{}{}", suite, relative_path(file, test.settings->root), entry);
   }

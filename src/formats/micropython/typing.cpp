@@ -17,9 +17,14 @@ constexpr double silence_elsewhere = 0.3;
 
 std::string keys_in(std::string_view line) {
   std::string keys(line);
-  for (char key = 0; key < ' '; ++key)
+  for (char key = 0; key < '\x7f'; ++key)
     keys = replace_all(keys, fmt::format(R"({{\x{:02x}}})", key), {&key, 1});
   return keys;
+}
+
+bool ends_at_prompt(std::string_view output) {
+  const std::string_view line = output.substr(output.rfind('\n') + 1);
+  return line.starts_with(">>> ") || line.starts_with("... ") || line.starts_with("=== ");
 }
 
 class Typist {
@@ -55,7 +60,7 @@ class Typist {
       if (output_.size() > limits_.max_output) ending_ = {Ending::Kind::flooded};
       if (output_.size() != old_size || output_.empty()) {
         heard = run_time();
-      } else if ((output_.size() > seen_ && output_.ends_with(">>> ")) ||
+      } else if ((output_.size() > seen_ && ends_at_prompt(output_)) ||
                  run_time() > heard + silence_elsewhere) {
         break;
       }
