@@ -3,6 +3,8 @@
 import json
 import os
 import pty
+import re
+import shutil
 import subprocess
 import sys
 import tty
@@ -10,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from measure import Contender, race, target
+from measure import JOBS, Contender, race, target
 
 HERE = Path(__file__).resolve().parent
 BOARD = [
@@ -76,6 +78,27 @@ def eight_boards(assay: str, folder: Path) -> list[bool]:
     return [target("1 board / 8 boards", times["1 board"] / times["8 boards"], at_least=7)]
 
 
+def micropython_basics(assay: str, folder: Path) -> list[bool]:
+    """MicroPython's own folder `basics`, in its Unix port"""
+    for part in ["tests", "tools"]:
+        shutil.copytree(HERE / "../build/micropython-source" / part, folder / part)
+    env = ["env", "-C", "tests", f"MICROPY_MICROPYTHON={BOARD[1]}"]
+    theirs = [*env, sys.executable, "run-tests.py", "-j", JOBS, "-d", "basics"]
+    ours = [*env, assay, "run", "-j", JOBS, "--format", "micropython", "basics"]
+    # Both then start the same CPython, and no shim for it.
+    for argv in (theirs, ours):
+        argv.insert(len(env), f"MICROPY_CPYTHON3={sys.executable}")
+    # The tests are older than the interpreter, so a few may fail.
+    first = subprocess.run(theirs, cwd=folder, capture_output=True, text=True)
+    (passed,) = re.findall(r"^(\d+) tests passed", first.stdout, re.M)
+    times = race(
+        folder,
+        Contender("run-tests.py", theirs, 7, first.returncode, f"{passed} tests passed"),
+        Contender("assay", ours, 7, first.returncode, f"{passed} passed"),
+    )
+    return [target("assay / run-tests.py", times["assay"] / times["run-tests.py"], at_most=1)]
+
+
 def regex_lines(assay: str, folder: Path) -> list[bool]:
     """100,000 lines and four times as many, against 50 ######## lines that each fit any of them"""
     (folder / "assay.toml").write_text(
@@ -99,4 +122,4 @@ def regex_lines(assay: str, folder: Path) -> list[bool]:
     return met
 
 
-BENCHMARKS = [many_scripts, friendly_test, eight_boards, regex_lines]
+BENCHMARKS = [many_scripts, friendly_test, eight_boards, micropython_basics, regex_lines]

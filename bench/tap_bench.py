@@ -7,6 +7,7 @@ from pathlib import Path
 from measure import JOBS, Contender, peak_megabytes, race, target
 from trivial import TESTS, script, trivial_tests
 
+LINES = 1_000_000
 LIT = "/usr/lib/llvm-14/build/utils/lit/lit.py"
 
 
@@ -86,18 +87,49 @@ def listing(assay: str, folder: Path) -> list[bool]:
     return [target("assay / find", times["assay"] / times["find"], at_most=3)]
 
 
+def long_stream(assay: str, folder: Path, name: str) -> Contender:
+    lines = "".join(f"ok {number} - check {number}\n" for number in range(1, LINES + 1))
+    (folder / "stream").write_text(f"1..{LINES}\n{lines}")
+    script(folder / "long.t", "exec cat stream")
+    return Contender(name, [assay, "run", "--json", "-", "long.t"], proof=f'"total":{LINES}')
+
+
 def long_tap(assay: str, folder: Path) -> list[bool]:
     """One TAP stream of 1,000,000 checks"""
-    checks = 1_000_000
-    lines = "".join(f"ok {number} - check {number}\n" for number in range(1, checks + 1))
-    (folder / "stream").write_text(f"1..{checks}\n{lines}")
-    script(folder / "long.t", "exec cat stream")
-    own = Contender("assay", [assay, "run", "--json", "-", "long.t"], proof=f'"total":{checks}')
-    times = race(folder, own, Contender("prove", ["prove", "long.t"], 1, proof=f"Tests={checks}"))
+    own = long_stream(assay, folder, "assay")
+    times = race(folder, own, Contender("prove", ["prove", "long.t"], 1, proof=f"Tests={LINES}"))
     return [
         target("prove / assay", times["prove"] / times["assay"], at_least=200),
         target("assay's memory, MB", peak_megabytes(own, folder), at_most=20),
     ]
+
+
+def long_ktap(assay: str, folder: Path) -> list[bool]:
+    """A nested KTAP log of 1,000,000 lines with time stamps"""
+    suites, cases = LINES // 100, 48
+    lines = ["KTAP version 1", f"1..{suites}"]
+    for suite in range(1, suites + 1):
+        lines += ["    KTAP version 1", f"    # Subtest: suite_{suite}", f"    1..{cases}"]
+        for case in range(1, cases + 1):
+            lines += [f"    # case_{case}: initializing", f"    ok {case} case_{case}"]
+        lines.append(f"ok {suite} suite_{suite}")
+    (folder / "log").write_text(
+        "".join(f"[{n / 1e4:12.6f}] {line}\n" for n, line in enumerate(lines))
+    )
+    script(folder / "kernel.t", "exec cat log")
+    run, proof = [assay, "run", "--json", "-"], f'"total":{suites * cases}'
+    readers = [
+        Contender("from a log", [*run, "--format", "ktap", "log"], proof=proof),
+        Contender("from a .t test", [*run, "kernel.t"], proof=proof),
+    ]
+    times = race(folder, long_stream(assay, folder, "plain TAP"), *readers)
+    met = []
+    for each in readers:
+        met.append(
+            target(f"{each.name} / plain", times[each.name] / times["plain TAP"], at_most=10)
+        )
+        met.append(target("assay's memory, MB", peak_megabytes(each, folder), at_most=30))
+    return met
 
 
 def one_test(assay: str, folder: Path) -> list[bool]:
@@ -108,4 +140,4 @@ def one_test(assay: str, folder: Path) -> list[bool]:
     return [target("prove / assay", times["prove"] / times["assay"], at_least=5)]
 
 
-BENCHMARKS = [many_tap, more_tap, long_tap, listing, one_test]
+BENCHMARKS = [many_tap, more_tap, long_tap, long_ktap, listing, one_test]

@@ -37,6 +37,11 @@ void harness(std::string_view input);  // results and make's rules; then CTest's
 void cases(std::string_view input);  // a list or a report; then output
 void kyua(std::string_view input);   // a list of ATF cases; then a result or TAP
 
+// What the tests of Linux, Wine and MicroPython print.
+void ktap(std::string_view input);
+void wine(std::string_view input);
+void micropython(std::string_view input);  // a reference or run-tests.py; then output
+
 // What comes over a line.
 void repl(std::string_view input);
 void worker(std::string_view input);

@@ -183,6 +183,8 @@ void CaseTree::add_result(const KtapLine& line, const RecentLines& diagnostics,
   }
 
   OpenTest& test = levels_.back();
+  // The results that KUnit keeps in debugfs are each a first case, with nothing around it.
+  if (closed && levels_.size() == 1 && !test.planned && line.number == 1U) test.count = 0;
   ++test.count;
   if (line.number && line.number != test.count)
     test.blame(fmt::format("case number {} where {} was due", *line.number, test.count));

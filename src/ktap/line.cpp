@@ -50,6 +50,8 @@ void read_result(std::string_view rest, KtapLine& line) {
 
 void read_plan(std::string_view rest, KtapLine& line) {
   line.number = consume_number(rest);
+  // Another message may have come before the plan's newline.
+  if (!rest.empty() && (is_letter(rest.front()) || rest.front() == '[')) rest = {};
   rest = trim_left(rest);
   if (!line.number || (!rest.empty() && !consume(rest, "#"))) return;
   line.kind = LineKind::plan;
@@ -66,6 +68,8 @@ KtapLine classify_line(std::string_view rest) {
   if (consume(rest, "ok ")) {
     line.ok = true;
     read_result(trim_left(rest), line);
+  } else if (rest == "not ok") {
+    line.kind = LineKind::result;
   } else if (consume(rest, "not ok ")) {
     read_result(trim_left(rest), line);
   } else if (consume(rest, "#")) {
@@ -95,6 +99,14 @@ std::string_view without_stamps(std::string_view line) {
   }
   if (line.size() != whole) consume(line, " ");
   return line;
+}
+
+std::optional<std::string_view> after_inner_stamp(std::string_view line) {
+  for (std::size_t at = line.find('['); at != std::string_view::npos; at = line.find('[', at + 1)) {
+    const std::string_view rest = without_stamps(line.substr(at));
+    if (contains(line.substr(at, line.size() - at - rest.size()), '.')) return rest;
+  }
+  return std::nullopt;
 }
 
 std::optional<std::string_view> text_before_version(std::string_view line) {

@@ -26,6 +26,9 @@ KtapLine classify_line(std::string_view line);
 // Without `<6>`, `[    0.060000]`, `[    T1]` and the space after them.
 std::string_view without_stamps(std::string_view line);
 
+// A kernel message may start on a line that holds a prompt, or the start of another message.
+std::optional<std::string_view> after_inner_stamp(std::string_view line);
+
 // If the line ends in "TAP version N" or "KTAP version N" and is no comment, what comes before.
 std::optional<std::string_view> text_before_version(std::string_view line);
 

@@ -12,6 +12,16 @@ constexpr std::string_view panic_words = "Kernel panic - not syncing";
 constexpr std::size_t deepest_quoting = 10;
 constexpr std::size_t longest_message = 300;
 
+// If a kselftest's output lacks its last newline, its runner's result follows on the same line.
+std::size_t runners_line_in(std::string_view text, std::string_view name) {
+  const std::size_t at = name.empty() ? std::string_view::npos : text.rfind(name);
+  if (at == std::string_view::npos) return at;
+  const std::string_view before = text.substr(0, at);
+  const std::string_view word = before.substr(0, before.find_last_not_of("0123456789 ") + 1);
+  if (!word.ends_with("ok") || word.size() + 3 > before.size()) return std::string_view::npos;
+  return word.size() - std::string_view(word.ends_with("not ok") ? "not ok" : "ok").size();
+}
+
 }  // namespace
 
 void KtapReader::feed(std::string_view bytes) {
@@ -25,14 +35,25 @@ std::string_view KtapReader::message_in(std::string_view raw, KtapLine& line) {
   if (contains(raw, '\x1b')) raw = plain_ = without_colours(raw);
   std::string_view message = rules_ == Rules::ktap ? without_stamps(raw) : raw;
   line = classify_line(message);
-  if (line.kind != KtapLine::Kind::unknown || rules_ != Rules::ktap) return message;
-  if (const auto before = tree_.is_untouched() ? text_before_version(raw) : std::nullopt)
-    prefix_ = trim_right(*before);
-  if (const auto rest = prefix_.empty() ? std::nullopt : without_prefix_like(prefix_, raw)) {
+  if (rules_ != Rules::ktap) return message;
+  const auto reads_as = [&](std::optional<std::string_view> rest) {
+    const KtapLine other = classify_line(rest.value_or(""));
+    if (other.kind == KtapLine::Kind::unknown && !contains(rest.value_or(""), panic_words))
+      return false;
+    line = other;
     message = *rest;
-    consume(message, " ");
-    line = classify_line(message);
-  }
+    return true;
+  };
+  if (line.kind == KtapLine::Kind::comment && !quoted_) reads_as(after_inner_stamp(message));
+  if (line.kind != KtapLine::Kind::unknown) return message;
+
+  // Each stream may come from another source.
+  if (const auto before = tree_.is_complete() ? text_before_version(raw) : std::nullopt)
+    prefix_ = trim_right(*before);
+  std::optional<std::string_view> rest =
+      prefix_.empty() ? std::nullopt : without_prefix_like(prefix_, raw);
+  if (rest) consume(*rest, " ");
+  if (!reads_as(rest) && !reads_as(after_inner_stamp(message)) && rest) message = *rest;
   return message;
 }
 
@@ -78,8 +99,10 @@ void KtapReader::take_comment(const KtapLine& line) {
       quoted_depth_ = tree_.depth();
     }
   }
-  if (quoted_) return quoted_->take_line(text);
-  note_started_case(text);
+  if (!quoted_) return note_started_case(text);
+  const std::size_t end = runners_line_in(text, started_);
+  quoted_->take_line(text.substr(0, end));
+  if (end != std::string_view::npos) take_line(std::string(text.substr(end)));
 }
 
 // KUnit prints "# CASE: MESSAGE" and "# CASE.speed: slow", and kselftest "#  RUN  CASE ...".
@@ -105,7 +128,10 @@ void KtapReader::take_result(const KtapLine& line) {
   if (!quoted_ || (tree_.depth() > quoted_depth_ && line.text != started_))
     return tree_.add_result(line, diagnostics_, nullptr);
   KtapFindings own = std::exchange(quoted_, nullptr)->finish();
-  if (line.ok && line.mark == KtapLine::Mark::none && (own.bail_out || own.is_unfinished)) {
+  const bool skips = line.mark == KtapLine::Mark::skip;
+  if (skips && own.totals.checks.failed == 0) own.totals.checks = {};
+  const bool passes = line.ok && line.mark == KtapLine::Mark::none;
+  if (own.bail_out ? passes || skips : passes && own.is_unfinished) {
     own.totals.broken = {
         "", own.bail_out ? "Bail out! " + *own.bail_out : "its output ends " + own.place};
   }
@@ -120,7 +146,7 @@ void KtapReader::take_kernel_message(std::string_view message) {
     return;
   }
   std::string_view reason = message.substr(at + panic_words.size());
-  if (reason.starts_with(": VFS:") && !is_short() && !quoted_) {
+  if (reason.starts_with(": VFS: Unable to mount root") && !is_short() && !quoted_) {
     has_shut_down_ = true;
   } else if (findings_.panic.empty()) {
     consume(reason, ": ");
@@ -153,7 +179,8 @@ void KtapReader::take_open_line(std::string_view raw) {
 KtapFindings KtapReader::finish() {
   if (!lines_.rest().empty()) take_open_line(lines_.rest());
   if (rules_ == Rules::ktap) {
-    const bool lacks_result = quoted_ && !started_.empty();
+    const bool lacks_result =
+        (quoted_ && !started_.empty()) || (results_ != 0 && tree_.is_untouched());
     findings_.is_unfinished = !tree_.is_complete() || lacks_result || findings_.ends_in_mid_line;
   } else {
     findings_.is_unfinished = is_short();

@@ -53,7 +53,7 @@ class KtapReader {
   CaseTree tree_;
   KtapFindings findings_;
   bool is_at_start_ = true;
-  std::string prefix_;  // of the version line, if that is more than the usual time stamps
+  std::string prefix_;  // of the stream's version line, if that is more than the usual time stamps
   std::string plain_;   // the present line, if it had colours
   RecentLines diagnostics_;
   std::string started_;  // the case that is running, if a diagnostic has named it

@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::size_t brief_checks = 10;
 constexpr std::size_t brief_details = 25;
+constexpr std::size_t first_details = 15;  // of those; the others are the last ones
 
 void draw_source(Page& page, const Diagnostic& place) {
   if (place.source.empty()) return;
@@ -67,11 +68,15 @@ struct DifferenceView {
     for (const FailedCheck& check : std::span(failures.checks).first(shown)) {
       const std::string indent = std::string(detail_indent).append(4 * check.depth, ' ');
       page.put(indent).line(check.line, Ink::red);
-      const std::size_t details = std::min(check.details.size(), limit(brief_details));
-      for (const std::string& detail : std::span(check.details).first(details)) {
-        page.put(indent).put("  ").line(detail);
+      const std::size_t count = check.details.size();
+      const std::size_t left_out = count - std::min(count, limit(brief_details));
+      for (std::size_t i = 0; i < count; ++i) {
+        if (i == first_details && left_out != 0) {
+          page.put(indent).line("  …", Ink::dim);
+          i += left_out;
+        }
+        page.put(indent).put("  ").line(check.details[i]);
       }
-      if (details < check.details.size()) page.put(indent).line("  …", Ink::dim);
     }
     if (const std::uint64_t more = failures.omitted + failures.checks.size() - shown; more != 0) {
       page.put(detail_indent).line(fmt::format("… and {} more", more), Ink::dim);

@@ -48,16 +48,21 @@ struct LooseFile {
                           is_folder(argument.path) ? "folder" : "file"));
 }
 
-// The programs of cases that are in no suite and still exist, each with its format.
-NamedTexts programs_among(std::span<const Test> stored) {
-  NamedTexts programs;
+// The files of stored tests that are in no suite, and to which no search would give their format:
+// programs of cases, and those that had it from a flag. They exist, and the arguments reach them.
+NamedTexts chosen_files_among(std::span<const Test> stored,
+                              std::span<const PathArgument> arguments) {
+  NamedTexts files;
   for (const Test& test : stored) {
-    const Format& format = format_named(test.format);
-    const bool has_cases = format.as_framework() != nullptr || format.as_build_format() != nullptr;
-    if (has_cases && test.settings->suite.empty() && is_file(source_of(test)))
-      programs[source_of(test)] = test.format;
+    const std::string& path = source_of(test);
+    const auto reaches = [&](const PathArgument& each) {
+      return each.entry.empty() && is_within(path, each.path);
+    };
+    if (format_named(test.format).facts.looked_for.empty() && test.settings->suite.empty() &&
+        is_file(path) && (arguments.empty() || std::ranges::any_of(arguments, reaches)))
+      files[path] = test.format;
   }
-  return programs;
+  return files;
 }
 
 // No name says what it is, so even a list of names must look into it.
@@ -82,13 +87,15 @@ class Discovery {
     arguments.reserve(selection_.paths.size());
     for (const std::string& path : selection_.paths)
       arguments.push_back(path_argument_of(path, project_.root));
+    if (arguments.empty() || forced_ == nullptr)
+      failed_files_ = chosen_files_among(selection_.failures, arguments);
     list_reached(arguments);
     require_named_tests(project_, files_);
     add_wanted_cases(arguments, 0);
     chosen_.assign(files_.size(), arguments.empty());
     for (const PathArgument& argument : arguments) choose_or_search(argument);
     if (arguments.empty() && project_.suites.empty()) choose_or_search({".", "", start_folder()});
-    if (arguments.empty()) add_programs();
+    add_failed_files();
     add_found();
     exclude_fragments(files_, arguments.size() == 1);
     narrow();
@@ -262,8 +269,8 @@ class Discovery {
     }
   }
 
-  void add_programs() {
-    for (const auto& [path, format] : failed_programs_) {
+  void add_failed_files() {
+    for (const auto& [path, format] : failed_files_) {
       if (std::ranges::any_of(files_,
                               [&](const Candidate& file) { return file.test.path == path; }))
         continue;
@@ -385,7 +392,7 @@ class Discovery {
       std::string path = join(file.folder, file.name);
       if (!is_excluded(path)) found_.push_back({std::move(path), true, format});
     });
-    if (found_.size() == before && (failed_programs_.empty() || search.builds().size() == 1))
+    if (found_.size() == before && (failed_files_.empty() || search.builds().size() == 1))
       return add_only_build(target, search);
     for (const FoundBuild& build : search.builds()) {
       if (!target.entry.empty() && build.folder == target.path) {
@@ -426,8 +433,7 @@ class Discovery {
   const Project& project_;
   const Selection& selection_;
   const Format* forced_;
-  const NamedTexts failed_programs_ =
-      selection_.paths.empty() ? programs_among(selection_.failures) : NamedTexts();
+  NamedTexts failed_files_;
   BuildFolders own_folders_;
   BuildFolders& folders_ =
       selection_.build_folders != nullptr ? *selection_.build_folders : own_folders_;

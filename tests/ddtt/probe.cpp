@@ -89,3 +89,36 @@ APIRET _export Misbehave(Kwd_List& param) {
   while (how == "hang") pause();
   return how == "refuse" ? 3 : 0;
 }
+
+APIRET _export Scan(Kwd_List& param) {
+  param.set("S", IString(param.getInt("IN")) + " " + IString(param.getPtr("IN")));
+  return 0;
+}
+
+// Sets S to the lines whose claims are false.
+APIRET _export OldMembers(Kwd_List& param) {
+  IString wrong;
+  const auto claim = [&](bool holds, int line) {
+    wrong += holds ? IString() : IString(line) + " ";
+  };
+  const IString text = "one two one";
+  claim(param.isKeyword("files") == TRUE && param.isKeyword("NONE") == FALSE, __LINE__);
+  claim(param.getPtr("FILES") == param.files(), __LINE__);
+  claim(IString("-12x").asInt() == -12 && IString("010").asUnsigned() == 10, __LINE__);
+  claim(text.indexOf("one") == 1 && text.indexOf('o', 2) == 7 && text.indexOf("x") == 0, __LINE__);
+  claim(text.lastIndexOf("one") == 9 && text.occurrencesOf("one") == 2, __LINE__);
+  claim(text.indexOfAnyOf("wt") == 5 && text.indexOfAnyBut("no") == 3, __LINE__);
+  claim(text.subString(5, 3) == "two" && text.subString(9, 4, '.') == "one.", __LINE__);
+  claim(text.subString(99) == "" && text.word(2) == "two" && text.numWords() == 3, __LINE__);
+  claim(IString("aB").upperCase() == "AB" && IString::lowerCase("aB") == "ab", __LINE__);
+  claim(IString(" a ").strip() == "a" && IString("00a0").stripLeading('0') == "a0", __LINE__);
+  claim(IString(text).change("one", "one!") == "one! two one!", __LINE__);
+  claim(IString(text).remove(2, 4).insert("-", 1) == "o-wo one", __LINE__);
+  claim(IString(7).rightJustify(3, '0') == "007" && IString("ab").copy(2).reverse() == "baba",
+        __LINE__);
+  claim(IString(255).d2x() == "FF" && IString("ff").x2d() == 255 && IString("A").c2x() == "41",
+        __LINE__);
+  claim(IString("12").isDigits() && !text.isAlphabetic() && text > "a" && text <= "p", __LINE__);
+  param.set("S", wrong);
+  return 0;
+}

@@ -11,7 +11,9 @@ from support.boards.rack import UNIX_PORT, Rack
 from support.boards.usb import under_usb
 from support.docs import PAGES, blocks, commands_in
 from support.harnesses import cmake, sh_tests
+from support.kselftests import install_kselftests
 from support.kyua import atf_program, kyuafile
+from support.micropython import INTERPRETER, PAIR
 from support.project import ASSAY, PASSING_TAP, REPOSITORY
 from support.puppets import Puppet
 from support.repository import commit, git
@@ -92,6 +94,13 @@ def test_a_command_succeeds(project, script):
         atf_program(project, "kyua/net/ping_test", loopback=":")
         kyuafile(project, 'atf_test_program{name="ping_test"}', "kyua/net")
         kyuafile(project, 'include("net/Kyuafile")', "kyua")
+    if "kselftest_install" in script:
+        install_kselftests(project, {"size:get_size": ("true", None)}, "kselftest_install")
+        project.write("boot.log", "KTAP version 1\nok 1 a\n")
+    if "--format micropython" in script:
+        project.write("tests/basics/a.py", "print(1)")
+        project.write("tests/multi_net/a.py", PAIR)
+        project.env["PATH"] += f":{INTERPRETER.parent}"
     if "assay --build" in script or "assay --split" in script:
         cmake(project, sh_tests(parser="true"))
         project.suite('tests = ["build", "t", "tests/args.test"]')

@@ -5,8 +5,10 @@ import json
 import pytest
 from support.boards.rack import UNIX_PORT, Rack
 from support.boards.real_board_tests import *  # noqa: F403
-from support.boards.real_board_tests import friendly, run_on
+from support.boards.real_board_tests import RAW_CASES, friendly, run_on
 from support.boards.usb import under_usb
+from support.micropython import INTERPRETER
+from support.samples import copy_examples, edit
 
 
 @pytest.fixture
@@ -75,3 +77,41 @@ def test_with_no_board_the_run_stops(project, rack, command):
     project.write("a.py", "print(1)")
     run = with_usb(project, rack, [("051d", "0002", 0)], *command, "a.py")
     assert run.code == 2 and "none was found" in run.err
+
+
+def test_the_interpreter_is_a_board_without_an_adapter(project):
+    for name, (code, expected, *_) in RAW_CASES.items():
+        project.write(f"{name}.py", code)
+        project.write(f"{name}.py.exp", expected)
+    keys = ["import time", "time.sleep(99)", "CTRL-C", "x = 5", "CTRL-D", "'x' in dir()"]
+    expected = {"exp-value": ["########", "False", ">>>"], "regex": True}
+    project.write("typed.json", friendly(keys, **expected))
+    run = project.run("--interpreter", INTERPRETER)
+    due = {f"{name}.py": status for name, (_, _, status, _) in RAW_CASES.items()}
+    assert run.statuses == due | {"typed.json": "pass"}, run.out
+    assert not (project.root.parent / ".micropython.history").exists()
+
+
+def test_an_interpreter_that_hangs_or_crashes_fails(project):
+    project.write("hangs.py", "while True: pass")
+    project.write("crashes.py", "import uctypes\nuctypes.bytearray_at(8, 1)[0] = 1")
+    run = project.run("--interpreter", INTERPRETER, "--timeout", "1", "crashes.py", "hangs.py")
+    assert [test["cause"] for test in run.report["tests"]] == ["device", "timeout"], run.out
+
+
+def test_a_script_that_wipes_its_board_leaves_the_project_alone(project):
+    project.write("a.py", "import os\nfor name in os.listdir(): os.remove(name)")
+    before = project.files()
+    assert project.run("--interpreter", INTERPRETER, "a.py").code == 0
+    assert project.files() == before
+
+
+def test_the_board_example_runs_in_the_interpreter(project):
+    copy_examples(project)
+    edit(project, "assay.toml", "/usr/share/firmware", "/nowhere")
+    run = project.run("--interpreter", INTERPRETER, "examples/board")
+    assert set(run.statuses.values()) == {"pass"}
+    engine = project.assay(
+        "engine", "--interpreter", INTERPRETER, "--test-suites", "examples/board/suite.json"
+    )
+    assert engine.code == 0, engine.out

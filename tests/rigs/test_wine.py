@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from support.docs import blocks
 from support.needs import need
 from support.project import REPOSITORY, Project
 
@@ -110,3 +111,16 @@ def test_a_crash_and_a_failure_from_another_cxx_file_both_fail(wine):
 
 def test_coverage_is_read_from_the_sources_of_the_programs(wine):
     assert wine.assay("coverage", "--api", "kernel32.CreateProcessA").out == "child.exe\n"
+
+
+def test_the_units_of_a_program_are_listed_and_judged(project, prefix):
+    build(project, "gcc", "units.exe", SUITE.with_name("winetest") / "units.c")
+    project.env["WINEPREFIX"] = prefix
+    project.write(
+        "assay.toml", blocks("docs/wine.md", "toml")[0].replace("dlls/*/tests/*_test", "*")
+    )
+    due = {"good": "pass", "todo": "known-bug", "parent": "fail", "crash": "fail"}
+    for _ in range(2):  # the second run has the list already
+        run = project.run()
+        assert run.statuses == {f"units.exe::{unit}": status for unit, status in due.items()}
+        assert "units.c:1: Test failed: in the child" in run.out

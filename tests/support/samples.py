@@ -86,7 +86,7 @@ def every_format(project):
     return f"assay run --html report --junit r.xml . {disk}"
 
 
-FORMATS = ["tap", "golden", "list", "board", "ddtt", "exit", "cram"]
+FORMATS = ["tap", "golden", "list", "board", "ddtt", "exit", "cram", "ktap"]
 
 
 def shell_test(project, format, body, folder="t"):
@@ -101,6 +101,7 @@ def shell_test(project, format, body, folder="t"):
         "tap": {"a.t": f"#!/bin/sh\ncheck && {{ {PASSING_TAP}; }}\n"},
         "golden": {"a.test": "#!/bin/sh\ncheck && echo 1\n", "a.test.ref": "1\n"},
         "exit": {"a.sh": "#!/bin/sh\ncheck\n"},
+        "ktap": {"a.sh": "#!/bin/sh\necho KTAP version 1; check && echo ok 1 || echo not ok 1\n"},
         "cram": {"a.t": "  $ check\n"},
         "list": {"a-text.txt": "check\n"},
         "board": {"a.json": json.dumps(case)},

@@ -49,7 +49,7 @@ class DdttFormat final : public Format {
       try {
         imported.merge(files_of(*file));
       } catch (const Error&) {
-        unfit.push_back(file->path);
+        if (ends_with_nocase(file->path, ".scr")) unfit.push_back(file->path);
       }
     }
     std::erase_if(unfit,

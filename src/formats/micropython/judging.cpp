@@ -2,15 +2,19 @@
 
 #include <fmt/format.h>
 
+#include "boards/unittest.hpp"
 #include "formats/judge.hpp"
 #include "formats/launch.hpp"
 #include "formats/micropython/patterns.hpp"
+#include "match/regex_lines.hpp"
 #include "settings/core_keys.hpp"
+#include "sys/file.hpp"
 
 namespace assay::micropython {
 
 Expectation expectation_of(const Test& test) {
-  const std::string path = with_extension(test.path, "exp");
+  const std::string for_emitter = test.path + ".bytecode.exp";
+  const std::string path = exists(for_emitter) ? for_emitter : with_extension(test.path, "exp");
   Expectation expectation{"output", {path}, variant_file(test, path), match_rules(test)};
   expectation.rules.regex = false;  // its patterns are not assay's
   return expectation;
@@ -38,13 +42,16 @@ bool Oracle::expects_failure(const std::string& output) const {
 Verdict Oracle::judge(const std::string& output,
                       const std::function<ScriptRun()>& in_cpython) const {
   const std::string copy = attempt_.stem + ".out";
-  if (reference_ != nullptr && !has_patterns_)
-    return judge_file(test_, pinned_, Content(output), copy);
+  if (std::optional<Verdict> failed = board::failed_unittest(output)) return std::move(*failed);
   if (reference_ != nullptr) {
     const std::string name = project_path(test_, pinned_.candidates().front().reference);
-    Verdict verdict = judge_file(
-        test_, pinned_, Content(with_matches_replaced(output, reference_text(), name)), copy);
-    verdict.unacceptable = "its reference holds MicroPython's patterns, which assay does not write";
+    const Content actual(has_patterns_ ? with_matches_replaced(output, reference_text(), name)
+                                       : output);
+    Verdict verdict = judge_file(test_, pinned_, actual, copy);
+    if (verdict.outcome.status == Status::fail &&
+        (has_patterns_ || contains("\n" + reference_text(), fmt::format("\n{}\n", any_lines_mark))))
+      verdict.unacceptable =
+          "its reference holds MicroPython's patterns, which assay does not write";
     return verdict;
   }
 

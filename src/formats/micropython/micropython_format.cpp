@@ -43,13 +43,15 @@ class MicroPythonFormat final : public Format {
   // Below the folder that was named, there are also the packages that tests import, and tests that
   // need special hardware.
   bool finds_when_chosen(const FoundFile& file, std::string_view searched) const override {
-    if (!ends_with_nocase(file.name, ".py") || file.beside("__init__.py")) return false;
+    if (!ends_with_nocase(file.name, ".py") || file.name == "__init__.py" ||
+        (file.folder != searched && file.beside("__init__.py")))
+      return false;
     const std::string tree = tree_above(file.folder);
     if (tree.empty()) return true;
     if (file.folder == tree)
       return !file.name.starts_with("run-") && file.name != "test_utils.py" &&
              file.name != "serial_test.py";
-    return file.folder == searched || is_usual_folder(relative_path(file.folder, tree));
+    return file.folder == searched || is_usual_folder(file.folder, tree);
   }
 
   void list_tests(Test file, std::vector<Test>& tests, const Warn& /*warn*/) const override {

@@ -134,13 +134,27 @@ class MultiRun {
     }
   }
 
+  // An earlier instance may lack the same feature, and have raised an exception. A crash still
+  // counts.
+  void skip_for(const Party& party) {
+    for (Party& other : std::span(parties_).first(party.number)) {
+      for (std::size_t size = SIZE_MAX;
+           other.is_running && !is_over() && size != other.unread.size();) {
+        size = other.unread.size();
+        read(other);
+      }
+    }
+    if (is_over()) return;
+    run_.raised.reset();
+    run_.abnormal = verdict_of(Status::skip, fmt::format("instance{} printed SKIP", party.number));
+  }
+
   // One that comes before its NEXT.
   void take_first_line(Party& party, std::string_view line) {
     if (consume(line, "SET ")) {
       shared_.append(line) += '\n';
-    } else if (line == "SKIP" && !run_.raised) {
-      run_.abnormal =
-          verdict_of(Status::skip, fmt::format("instance{} printed SKIP", party.number));
+    } else if (line == "SKIP") {
+      skip_for(party);
     } else if (line == "NEXT") {
       party.is_ready = true;
     } else {

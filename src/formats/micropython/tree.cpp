@@ -35,11 +35,12 @@ std::string tree_above(std::string_view folder) {
   }
 }
 
-bool is_usual_folder(std::string_view from_tree) {
+bool is_usual_folder(std::string_view folder, const std::string& tree) {
   static const std::set<std::string_view> usual{"basics",     "cmdline", "extmod",      "float",
                                                 "import",     "io",      "micropython", "misc",
                                                 "ports/unix", "stress",  "thread",      "unicode"};
-  return usual.contains(from_tree);
+  const std::string name = relative_path(folder, tree);
+  return is_file(join(tree, runner_name)) ? usual.contains(name) : name != "feature_check";
 }
 
 // A table is an assignment at the left margin. Of its strings, one before a colon or a `]` is a
@@ -102,9 +103,11 @@ bool RunnerTables::is_flaky(std::string_view test) const {
   return has("") && (has("linux") || (!has("darwin") && !has("win32")));
 }
 
-TreePlace::TreePlace(const std::string& script)
-    : tree(tree_above(folder_of(script))),
-      name(relative_path(script, tree.empty() ? folder_of(folder_of(script)) : tree)),
-      tables(RunnerTables::of(tree)) {}
+TreePlace::TreePlace(std::string script) : tree(tree_above(folder_of(script))) {
+  // A link may lead into a tree.
+  if (tree.empty()) tree = tree_above(folder_of(script = real_place(script)));
+  name = relative_path(script, tree.empty() ? folder_of(folder_of(script)) : tree);
+  tables = RunnerTables::of(tree);
+}
 
 }  // namespace assay::micropython

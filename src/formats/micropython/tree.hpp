@@ -12,8 +12,9 @@ namespace assay::micropython {
 // The nearest folder, from this one up, that has run-tests.py or feature_check; empty if none has.
 std::string tree_above(std::string_view folder);
 
-// Whether run-tests.py takes the scripts of this folder when it is given none.
-bool is_usual_folder(std::string_view from_tree);
+// Whether run-tests.py takes the scripts of this folder when it is given none. In a tree without
+// that runner, only the probes are no tests.
+bool is_usual_folder(std::string_view folder, const std::string& tree);
 
 // The tables differ from release to release, so they are read from the tree's own runner.
 class RunnerTables {
@@ -33,7 +34,7 @@ class RunnerTables {
 
 // A script, and where it lies.
 struct TreePlace {
-  explicit TreePlace(const std::string& script);
+  explicit TreePlace(std::string script);
 
   std::string tree;  // may be empty
   std::string name;  // from the tree; without one, FOLDER/FILE

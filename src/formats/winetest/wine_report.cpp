@@ -30,6 +30,16 @@ std::optional<CheckLine> check_line_in(std::string_view text) {
   return CheckLine{file, *number, trim(text.substr(std::min(text.find(' '), text.size())))};
 }
 
+// A message without a newline puts the next one on its line, so a check's may start anywhere in it.
+bool has_mark(std::string_view line, std::string_view mark) {
+  const std::size_t at = line.find(mark);
+  if (at == 0 || at == std::string_view::npos) return at == 0;
+  const std::string_view before = trim_right(line.substr(0, at));
+  const std::string_view place = before.substr(0, before.find_last_not_of("0123456789.") + 1);
+  return (place.size() > 1 && place.ends_with(':') && is_digit(place[place.size() - 2])) ||
+         has_mark(line.substr(at + 1), mark);
+}
+
 // The number just before the first `words`.
 std::optional<std::uint64_t> number_before(std::string_view words, std::string_view line) {
   const std::size_t end = line.find(words);
@@ -90,12 +100,11 @@ void WineReport::take_line(std::string_view raw) {
   std::string_view text = check ? check->text : line;
   if (check) after_summary_ = fmt::format("{}:{}", check->file, check->line);
 
-  // A message without a newline puts the next one on its line, so marks count anywhere in it.
   const bool is_exception = contains(text, "unhandled exception ") &&
                             (check ? text.starts_with("unhandled") : contains(text, " at "));
   if (is_exception && exception_.empty())
     exception_ = clip(text.substr(text.find("unhandled")), 200);
-  if (const bool fails = contains(text, failure_mark); fails || contains(text, fixed_mark)) {
+  if (const bool fails = has_mark(line, failure_mark); fails || has_mark(line, fixed_mark)) {
     ++(fails ? failed_lines_ : fixed_lines_);
     if (shown_.size() < most_shown_lines) {
       shown_.push_back({std::string(check ? check->file : ""), check ? check->line : 0,
@@ -133,8 +142,9 @@ Verdict WineReport::finish(int exit_code, const std::string& exit_problem) {
     const std::string what = !exception_.empty() ? exception_
                                                  : fmt::format("no summary for {}, and {}", unit_,
                                                                exit_code_text(exit_code));
-    Verdict verdict = failure(exit_code != 0 ? Cause::exit_code : Cause::protocol,
-                              what + (after_summary_.empty() ? "" : "; last at " + after_summary_));
+    Verdict verdict =
+        failure(exit_code != 0 || !exception_.empty() ? Cause::exit_code : Cause::protocol,
+                what + (after_summary_.empty() ? "" : "; last at " + after_summary_));
     verdict.broke_down = true;
     return verdict;
   }

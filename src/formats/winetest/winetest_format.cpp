@@ -82,6 +82,11 @@ class WinetestFormat final : public BuildFormat {
         abnormal && (run.ending.kind != Ending::Kind::exited || !report.has_failures()))
       verdict = std::move(*abnormal);
     report.add_findings(verdict, {std::string(folder_of(test.path))});
+    // Some of Wine's tests crash a child on purpose.
+    if (verdict.outcome.status != Status::fail &&
+        contains(run.err->read(0, std::min(run.err->size(), mebibyte)), "wine: Unhandled "))
+      verdict.notes.emplace_back(
+          "Wine says that a child process crashed, and the unit did not mind");
     const bool explained =
         verdict.outcome.cause == Cause::check || verdict.outcome.cause == Cause::known_bug_fixed;
     const bool is_brief = explained && !verdict.differences.empty() && !attempt.keeps_output();

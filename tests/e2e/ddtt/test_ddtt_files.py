@@ -178,3 +178,25 @@ def test_coverage_lists_the_functions_that_no_script_calls(ddtt):
     assert "libplain.swap_bool" in listed and "libplain.zero" not in listed
     assert list(ddtt.run("--lib-path", "lib", "--covering", "plain.zero").statuses) == ["B.SCR"]
     assert ddtt.assay("coverage").code == 2
+
+
+def test_a_script_may_be_named_without_its_extension(ddtt):
+    ddtt.write("Part.scr", "p NUMBER IN=1 EV_N=1")
+    ddtt.write("LIST.SCR", "@NEWALIAS p PROBE.GRA\n@IMPORT PART")
+    assert ddtt.run("LIST").only["checks"]["total"] == 1
+    assert ddtt.assay("ddtt", "check", "LIST").code == 0
+    ddtt.write("ran.scr", "")
+    assert ddtt.assay("ran").code == 0
+
+
+def test_a_fragment_that_cannot_run_alone_is_no_test(ddtt):
+    ddtt.write("sub/INNER.SCR", "p NUMBER IN=1 EV_N=1")
+    ddtt.write("OUTER.SCR", "p SET X=1\n@IMPORT sub/INNER")
+    ddtt.write("WHOLE.SCR", "@NEWALIAS p PROBE.GRA\n@IMPORT OUTER.SCR")
+    ddtt.write("AGAIN.SCR", "@IMPORT WHOLE")
+    ddtt.write("STRAY.SCR", "p SET X=1")
+    due = {"AGAIN.SCR": "pass", "STRAY.SCR": "fail", "WHOLE.SCR": "pass"}
+    assert ddtt.run().statuses == ddtt.run("OUTER.SCR", *due).statuses == due
+    ddtt.suite('tests = ["."]')
+    assert ddtt.run().statuses == due
+    assert ddtt.run("OUTER.SCR").verdict == ("fail", "setup")

@@ -276,3 +276,34 @@ def test_a_log_has_a_limit(ddtt):
     ddtt.suite('tests = ["T.SCR"]\nmax-output = 10000')
     run = ddtt.play("@LOOP 1000000000000 p COUNT @ENDLOOP")
     assert run.verdict == ("fail", "protocol") and "max-output" in run.only["message"]
+
+
+@pytest.mark.parametrize(
+    "expected, actual, shown",
+    [("0x1F", "171", "0xAB (171)"), ("16", "-0x11", "-17 (-0x11)"), ("0x10", "1.5", "1.5")],
+)
+def test_a_failed_check_has_both_numbers_in_one_base(ddtt, expected, actual, shown):
+    message = ddtt.play(f"p NUMBER IN={actual} EV_N={expected}").only["message"]
+    assert message.endswith(f"expected {expected}, actual {shown}")
+
+
+@pytest.mark.parametrize(
+    "value, read",
+    [
+        ("12abc", "12 0x12abc"),
+        ("1f00", "1 0x1f00"),
+        ("4096", "4096 0x1000"),
+        ("0x1fz", "31 0x1f"),
+        ("-7up", "-7 0xfffffffffffffff9"),
+        ("none", "0 0x0"),
+        ("25e-2", "0 0x25e"),
+    ],
+)
+def test_numbers_and_pointers_are_read_as_far_as_they_go(ddtt, value, read):
+    run = ddtt.play(f'p SCAN IN={value} EV_S="{read}"')
+    assert run.code == 0, run.out
+
+
+def test_the_members_of_istring_and_the_keyword_files_work(ddtt):
+    run = ddtt.play('p OLD_MEMBERS EV_S=""')
+    assert run.code == 0, run.out

@@ -57,9 +57,11 @@ def test_the_mail_tells_a_new_failure_its_diff_and_its_commit(project, inbox):
     assert f"last good: {good}" in body and re.search(r"4 +\| fünf", body)
     assert f"first bad commit: {bad} Round differently" in body
 
+    later = commit(project)
     assert daily(project).code == 1
-    assert inbox.last()["Subject"] == f"[calc] FAIL: tests at {last[:10]}"
-    assert "failed: t/sum.test  (mismatch, since run 2)" in inbox.last().get_content()
+    assert inbox.last()["Subject"] == f"[calc] FAIL: tests at {later[:10]}"
+    since = rf"since run 2 on \d{{4}}-\d\d-\d\d at {last[:10]}"
+    assert re.search(rf"failed: t/sum.test  \(mismatch, {since}\)", inbox.last().get_content())
 
 
 def test_a_failed_stage_stops_those_that_need_it_and_is_bisected(project):

@@ -108,3 +108,19 @@ def test_it_runs_where_assay_started_and_knows_of_the_harness(project):
         "t/a.t", f'[ -d t ] && [ "$HARNESS_ACTIVE$TAP_VERSION" = 113 ] && {{ {PASSING_TAP}; }}'
     )
     assert project.run().code == 0
+
+
+def test_what_came_just_before_a_failed_check_is_shown(project):
+    project.write("want", "one\n")
+    project.script("a.t", "echo 1..2; echo early; echo ok; echo two | diff -u want -; echo not ok")
+    run = project.run("--junit", "r.xml")
+    for report in (run.out, project.read("r.xml")):
+        assert "-one\n" in report and "+two\n" in report and "early" not in report
+
+
+@pytest.mark.parametrize("plan, is_shown", [("1..0", True), ("1..0 # SKIP no disk", False)])
+def test_a_skip_without_a_reason_shows_its_standard_error(project, plan, is_shown):
+    project.script("a.t", f"echo '{plan}'; echo 'needs INET' >&2")
+    run = project.run("--junit", "r.xml")
+    assert run.verdict == ("skip", None)
+    assert ("needs INET" in run.out) == ("needs INET" in project.read("r.xml")) == is_shown

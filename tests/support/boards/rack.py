@@ -8,8 +8,8 @@ import sys
 import tty
 from pathlib import Path
 
+from support.micropython import INTERPRETER
 from support.needs import FIRMWARE
-from support.project import REPOSITORY
 
 MICROBIT = [
     *"qemu-system-arm -M microbit -display none -monitor none -serial stdio -device".split(),
@@ -18,7 +18,7 @@ MICROBIT = [
 UNIX_PORT = [
     sys.executable,
     str(Path(__file__).with_name("unix_board.py")),
-    str(REPOSITORY / "build/micropython/bin/micropython"),
+    str(INTERPRETER),
 ]
 
 
