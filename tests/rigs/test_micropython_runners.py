@@ -21,6 +21,7 @@ def tree(project):
     for folder in ["tests", "tools", "extmod/asyncio"]:
         shutil.copytree(SOURCE / folder, project / folder)
     project.env["MICROPY_MICROPYTHON"] = str(INTERPRETER)
+    project.env["MICROPY_CPYTHON3"] = sys.executable
     project.env["PATH"] += ":/usr/sbin"
     return project
 
@@ -28,7 +29,9 @@ def tree(project):
 def both_verdicts(tree, runner, names):
     """Those of MicroPython's runner, and assay's."""
     jobs = ["-j1"] if runner == "run-tests.py" else []
-    printed = tree.command(*OWN_NETWORK, sys.executable, runner, *jobs, *names, cwd="tests").stdout
+    printed = tree.command(
+        *OWN_NETWORK, sys.executable, "-u", runner, *jobs, *names, cwd="tests"
+    ).stdout
     text = printed.decode(errors="replace")
     theirs = {name: word for word, name in re.findall(r"^(pass|skip|FAIL)  (\S+)", text, re.M)}
     theirs |= dict(re.findall(r"^(\S+) on \S+: (pass|skip|FAIL)$", text, re.M))

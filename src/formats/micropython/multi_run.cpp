@@ -165,8 +165,7 @@ class MultiRun {
   void take_line(Party& party, std::string_view line) {
     if (line.starts_with("BROADCAST ")) {
       for (Party& other : parties_) {
-        if (&other != &party && other.is_running)
-          other.instance->write(fmt::format("{}\r\n", line));
+        if (&other != &party && other.is_running) other.instance->write(fmt::format("{}\n", line));
       }
     } else if (consume(line, "OUTPUT_METRIC ")) {
       if (metrics_.size() < most_metrics) metrics_.push_back(clip(line, kibibyte));
