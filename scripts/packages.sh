@@ -145,7 +145,7 @@ unpack_source() {
   rm -rf "$folder"
   mkdir -p "$folder/lists/partial" "$folder/root"
   # shellcheck disable=SC2016 # apt expands it
-  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -m 1 '/debian/$')
+  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep '/debian/$' | sed -n 1p)
   echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $2 main" \
     >"$folder/sources.list"
   local apt=(-qq -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder" -o APT::Sandbox::User=root

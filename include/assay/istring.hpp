@@ -207,6 +207,7 @@ class IString {
     return position > size() ? size() : position - (position != 0 ? 1 : 0);
   }
   bool has_only(int (*is_wanted)(int)) const {
+    // NOLINTNEXTLINE(modernize-use-ranges): stubs may be C++11
     return std::all_of(text_.begin(), text_.end(),
                        [&](unsigned char letter) { return is_wanted(letter) != 0; });
   }

@@ -61,9 +61,10 @@ void read_plan(std::string_view rest, KtapLine& line) {
 
 }  // namespace
 
-KtapLine classify_line(std::string_view rest) {
+KtapLine classify_line(std::string_view text) {
   KtapLine line;
-  for (rest = trim_right(rest); !rest.empty() && is_space(rest.front()); rest.remove_prefix(1))
+  std::string_view rest = trim_right(text);
+  for (; !rest.empty() && is_space(rest.front()); rest.remove_prefix(1))
     line.indent += rest.front() == '\t' ? tab_width : rest.front() == ' ' ? 1 : 0;
   if (consume(rest, "ok ")) {
     line.ok = true;

@@ -21,7 +21,7 @@ struct KtapLine {
   std::string_view remark;              // of a result or a plan, from its directive on
 };
 
-KtapLine classify_line(std::string_view line);
+KtapLine classify_line(std::string_view text);
 
 // Without `<6>`, `[    0.060000]`, `[    T1]` and the space after them.
 std::string_view without_stamps(std::string_view line);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 #include "match/console.hpp"
 
@@ -10,6 +11,7 @@ namespace {
 
 constexpr std::string_view panic_words = "Kernel panic - not syncing";
 constexpr std::size_t deepest_quoting = 10;
+constexpr std::size_t most_prefixes = 8;
 constexpr std::size_t longest_message = 300;
 
 // If a kselftest's output lacks its last newline, its runner's result follows on the same line.
@@ -33,6 +35,8 @@ void KtapReader::feed(std::string_view bytes) {
 std::string_view KtapReader::message_in(std::string_view raw, KtapLine& line) {
   if (std::exchange(is_at_start_, false)) raw = without_bom(raw);
   if (contains(raw, '\x1b')) raw = plain_ = without_colours(raw);
+  if (!split_.empty() && without_stamps(raw) == raw)
+    raw = plain_ = std::exchange(split_, {}).append(raw);
   std::string_view message = rules_ == Rules::ktap ? without_stamps(raw) : raw;
   line = classify_line(message);
   if (rules_ != Rules::ktap) return message;
@@ -47,14 +51,32 @@ std::string_view KtapReader::message_in(std::string_view raw, KtapLine& line) {
   if (line.kind == KtapLine::Kind::comment && !quoted_) reads_as(after_inner_stamp(message));
   if (line.kind != KtapLine::Kind::unknown) return message;
 
-  // Each stream may come from another source.
-  if (const auto before = tree_.is_complete() ? text_before_version(raw) : std::nullopt)
-    prefix_ = trim_right(*before);
-  std::optional<std::string_view> rest =
-      prefix_.empty() ? std::nullopt : without_prefix_like(prefix_, raw);
-  if (rest) consume(*rest, " ");
-  if (!reads_as(rest) && !reads_as(after_inner_stamp(message)) && rest) message = *rest;
+  learn_prefix(raw);
+  for (const std::string& prefix : prefixes_) {
+    std::optional<std::string_view> rest = without_prefix_like(prefix, raw);
+    if (!rest) continue;
+    consume(*rest, " ");
+    if (reads_as(rest)) return message;
+    message = *rest;
+  }
+  if (const auto rest = after_inner_stamp(message)) {
+    const std::string_view before = message.substr(0, message.find('['));
+    if (contains(before, 'n') && std::string_view("not ok").starts_with(trim_left(before)))
+      split_ = before;
+    reads_as(rest);
+  }
   return message;
+}
+
+// Each stream may come from another source. In the middle of one, "it speaks TAP version 13" is
+// just a message.
+void KtapReader::learn_prefix(std::string_view raw) {
+  const std::string_view prefix = trim_right(text_before_version(raw).value_or(""));
+  if (prefix.empty() || (is_letter(prefix.back()) && !tree_.is_complete())) return;
+  std::erase_if(prefixes_,
+                [&](const std::string& known) { return without_prefix_like(known, prefix) == ""; });
+  if (prefixes_.size() == most_prefixes) prefixes_.pop_back();
+  prefixes_.emplace(prefixes_.begin(), prefix);
 }
 
 void KtapReader::take_line(std::string_view raw) {

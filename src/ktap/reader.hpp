@@ -39,6 +39,7 @@ class KtapReader {
 
  private:
   std::string_view message_in(std::string_view raw, KtapLine& line);
+  void learn_prefix(std::string_view raw);
   void take_line(std::string_view raw);
   void take_comment(const KtapLine& line);
   void take_result(const KtapLine& line);
@@ -53,8 +54,9 @@ class KtapReader {
   CaseTree tree_;
   KtapFindings findings_;
   bool is_at_start_ = true;
-  std::string prefix_;  // of the stream's version line, if that is more than the usual time stamps
-  std::string plain_;   // the present line, if it had colours
+  Texts prefixes_;     // of version lines, if more than the usual time stamps; the newest first
+  std::string split_;  // the start of a "not ok" that a kernel message has interrupted
+  std::string plain_;  // the present line, if it had colours or was split
   RecentLines diagnostics_;
   std::string started_;  // the case that is running, if a diagnostic has named it
   bool has_shut_down_ = false;

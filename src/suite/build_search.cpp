@@ -16,6 +16,12 @@ using FolderRole = BuildFormat::Role;
 
 }  // namespace
 
+std::string_view advice_on_files(const BuildFormat& format) {
+  return format.files() == BuildFormat::Files::refused
+             ? ""
+             : "; to run single files in this format, name them";
+}
+
 std::vector<const BuildFormat*> build_formats(const Format* only) {
   std::vector<const BuildFormat*> formats;
   for (const Format* format : all_formats()) {
@@ -68,7 +74,7 @@ FoundBuild BuildSearch::only_build(std::string_view place, bool or_above) const 
     throw Error(fmt::format(
         "no tests found in {}: looked for {}{}", place,
         builds_only ? fmt::format("a {} build folder", only_->name()) : files_looked_for(),
-        advice_));
+        builds_only && advice_.empty() ? advice_on_files(*only_->as_build_format()) : advice_));
   }
   Texts commands;
   for (const FoundBuild& build : all) {

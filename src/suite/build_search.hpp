@@ -5,6 +5,9 @@
 
 namespace assay {
 
+// The end of a message about a folder that has nothing for this format.
+std::string_view advice_on_files(const BuildFormat& format);
+
 // All of them, unless `only` is given.
 std::vector<const BuildFormat*> build_formats(const Format* only);
 

@@ -58,11 +58,12 @@ bool is_of_build_folder(const Test& test) {
 void add_build_tests(const Project& project, const Selection& selection, const Test& container,
                      BuildFolders& folders, std::vector<Candidate>& tests) {
   if (build_format_at(container.path, &format_named(container.format)) == nullptr) {
-    const std::string_view hint =
-        format_named(container.format).as_build_format()->configure_hint(folder_at(project.root));
+    const BuildFormat& format = *format_named(container.format).as_build_format();
+    const std::string_view hint = format.configure_hint(folder_at(project.root));
     throw Error(fmt::format("{} is not the top of a configured {} build folder{}",
                             shown_path(container.path), container.format,
-                            hint.empty() ? "" : fmt::format("; `{}` makes one", hint)));
+                            hint.empty() ? std::string(advice_on_files(format))
+                                         : fmt::format("; `{}` makes one", hint)));
   }
   const BuildFolder& folder = folders.of(container, selection.warn);
   if (folder.entries.empty()) {

@@ -414,6 +414,7 @@ class Discovery {
   }
 
   void add_file(const PathArgument& target) {
+    if (target.entry.empty() && failed_files_.contains(target.path)) return;
     const FoundFile file = found_file_at(target.path, true);
     // The shell's `dir/*` names references too.
     const std::string_view owner = owner_of(file, project_.variants);

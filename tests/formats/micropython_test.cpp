@@ -31,7 +31,7 @@ RC_GTEST_PROP(MicroPythonPatterns, PlainLinesMatchOnlyThemselves, ()) {
       rc::gen::container<std::string>(rc::gen::elementOf(std::string("ab.*+()[]{}^$ ")));
   const std::string one = *line + "\n";
   const std::string other = *rc::gen::oneOf(
-      rc::gen::just(one), rc::gen::map(line, [](auto text) { return text + "\n"; }));
+      rc::gen::just(one), rc::gen::map(line, [](const std::string& text) { return text + "\n"; }));
   RC_ASSERT(fits(other, one) == (one == other));
 }
 

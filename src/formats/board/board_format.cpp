@@ -89,8 +89,14 @@ class BoardFormat final : public Format {
     return std::make_unique<Rack>(test, host, warn);
   }
 
-  std::string advice_for_init(const std::string& /*root*/) const override {
-    return "# ports = [\"/dev/ttyUSB0\"]             # without it, the boards on USB\n"
+  std::string advice_for_init(const std::string& root) const override {
+    const bool is_micropython =
+        exists(join(root, "run-tests.py")) || exists(join(root, "tests/run-tests.py"));
+    return std::string(
+               is_micropython
+                   ? "# format = \"micropython\"               # by the rules of run-tests.py\n"
+                   : "") +
+           "# ports = [\"/dev/ttyUSB0\"]             # without it, the boards on USB\n"
            "# skip-unless = \"ls /dev/ttyUSB0\"      # skips them on a machine that has no board\n";
   }
 

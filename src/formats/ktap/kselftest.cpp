@@ -9,6 +9,7 @@
 #include "formats/launch.hpp"
 #include "formats/script.hpp"
 #include "ktap/verdict.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
@@ -102,6 +103,9 @@ std::unique_ptr<BuildFolder> open_kselftests(const std::string& folder) {
 }
 
 Command kselftest_command(const Test& test, const Attempt& attempt) {
+  // It may be meant to keep the test off this kernel.
+  if (!core_keys.command.of(test).empty())
+    throw Error("a kselftest is not run through a `command`");
   const Kselftest own(test);
   if (!exists(own.program))
     throw Error(fmt::format("{} is in the list, but is missing", shown_path(own.program)));

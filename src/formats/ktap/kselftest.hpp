@@ -13,6 +13,6 @@ std::unique_ptr<BuildFolder> open_kselftests(const std::string& folder);
 // Throws Error if the test cannot start.
 Command kselftest_command(const Test& test, const Attempt& attempt);
 
-Verdict run_kselftest(const Test& test, const Attempt& attempt);
+Verdict run_kselftest(const Test& given, const Attempt& attempt);
 
 }  // namespace assay::ktap

@@ -92,7 +92,7 @@ class MultiRun {
     run_.abnormal = abnormal_verdict(test_, {kind}, Cause::mismatch);
   }
 
-  void blame(const Party& party, Verdict verdict, std::optional<Verdict>& place) {
+  static void blame(const Party& party, Verdict verdict, std::optional<Verdict>& place) {
     verdict.outcome.message = fmt::format("instance{}: {}", party.number, verdict.outcome.message);
     if (!place) place = std::move(verdict);
   }

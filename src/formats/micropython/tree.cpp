@@ -98,7 +98,7 @@ bool RunnerTables::has_patterns(std::string_view test) const {
 // Its entry names the hosts on which it is flaky, unless that is all of them.
 bool RunnerTables::is_flaky(std::string_view test) const {
   const auto has = [&](std::string_view host) {
-    return lists("flaky_tests_to_ignore", host, test);
+    return rows_.contains(row_of("flaky_tests_to_ignore", test, host));
   };
   return has("") && (has("linux") || (!has("darwin") && !has("win32")));
 }

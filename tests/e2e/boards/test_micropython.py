@@ -43,7 +43,7 @@ def test_a_link_into_a_tree_keeps_its_rules(project):
     assert project.run(*FLAGS, "link/builtin_help.py").verdict == ("pass", None)
 
 
-@pytest.mark.parametrize("paths", [[], ["t"]])
+@pytest.mark.parametrize("paths", [[], ["t"], ["t/a.py", "t/b.py"]])
 def test_failed_tests_run_again_in_the_format_that_they_had(project, paths):
     project.write("t/a.py", "print(1)")
     project.write("t/a.py.exp", "1\n\n")
@@ -126,6 +126,16 @@ def on_microbits(project, format):
 def test_scripts_run_on_a_board(project):
     names = ["same", "wrong", "raises", "skips", "unit_failed", "async_any", "set_any"]
     due = add_scripts(project, {f"basics/{n}.py": SCRIPTS[f"basics/{n}.py"] for n in names})
+    assert on_microbits(project, "micropython").statuses == due
+
+
+def test_an_instance_goes_on_after_its_board_has_rebooted(project):
+    code = (
+        "import machine\ndef instance0_late(): print('up')\ndef instance0():\n multitest.next()\n"
+        " multitest.expect_reboot('instance0_late')\n machine.reset()"
+    )
+    output = "--- instance0 ---\nWAIT_FOR_REBOOT instance0_late 0\nup\n"
+    due = add_scripts(project, {"multi/a.py": (code, output, "pass")})
     assert on_microbits(project, "micropython").statuses == due
 
 

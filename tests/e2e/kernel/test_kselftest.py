@@ -48,6 +48,12 @@ def test_beside_other_tests_a_folder_is_only_mentioned(project):
     assert run.statuses == {"a.t": "pass"} and "assay run --format ktap ks" in run.out + run.err
 
 
+def test_a_command_is_refused_and_the_test_does_not_run(project):
+    install_kselftests(project, {"net:a": ("touch ran", None)})
+    project.suite('tests = "ks"\ncommand = ["ssh", "guest", "{test}"]')
+    assert project.run().verdict == ("fail", "setup") and not (project / "ks/net/ran").exists()
+
+
 def test_bad_files_are_blamed_by_line(project):
     install_kselftests(project, {"net:a": ("true", None)})
     project.write("ks/net/settings", "\ntimeout=soon\n")

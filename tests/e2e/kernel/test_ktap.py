@@ -40,6 +40,7 @@ STREAMS = {
     "bare failure": ("KTAP version 1\nok 1 a\nnot ok\n", "fail", "check"),
     "empty second stream": (GOOD + "KTAP version 1\nOops\n", "fail", "protocol"),
     "another source": (GOOD + "run[4]: TAP version 13\nrun[4]: not ok 1 b\n", "fail", "check"),
+    "mentions a version": (SUITE + "it speaks TAP version 13\n  ok 2 b\nok 1 ring\n", "pass", None),
     "no last newline": (GOOD.strip(), "pass", None),
     "cut name": (GOOD[:-3], "fail", "protocol"),
     "cut without a plan": ("KTAP version 1\nok 1 a\nok 2 b", "fail", "protocol"),
@@ -60,6 +61,12 @@ SELFTEST_LOGS = {
     "unheeded failure": (SELFTEST + "# not ok 2 b\n" + SELFTEST_OK, "fail"),
     "short": (SELFTEST + SELFTEST_OK, "fail"),
     "cut": (SELFTEST, "fail"),
+    "split failure": (HEAD + "not [ 1.0] usb 1-1: new device\nok 1 b\n", "fail"),
+    "journal": (
+        "h run[4]: TAP version 13\nh run[4]: 1..1\nh kernel: KTAP version 1\nh kernel: 1..1\n"
+        "h kernel: not ok 1 m\nh run[4]: ok 1 a\n",
+        "fail",
+    ),
     "no version": ("1..1\nok 1 a\n", "fail"),
 }
 

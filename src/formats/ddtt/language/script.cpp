@@ -121,7 +121,7 @@ class ScriptParser {
     try {
       return reader_.open({name.text + ".SCR", name.place});
     } catch (const Error&) {
-      throw error;
+      throw Error(error.diagnostic());
     }
   }
 
