@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <string>
+
 #include "model/difference.hpp"
 
 namespace assay::board {

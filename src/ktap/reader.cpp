@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <utility>
+
 #include "match/console.hpp"
 
 namespace assay::ktap {
@@ -68,11 +69,11 @@ std::string_view KtapReader::message_in(std::string_view raw, KtapLine& line) {
   return message;
 }
 
-// Each stream may come from another source. In the middle of one, "it speaks TAP version 13" is
+// Each stream may come from another source. Once one has begun, "it speaks TAP version 13" is
 // just a message.
 void KtapReader::learn_prefix(std::string_view raw) {
   const std::string_view prefix = trim_right(text_before_version(raw).value_or(""));
-  if (prefix.empty() || (is_letter(prefix.back()) && !tree_.is_complete())) return;
+  if (prefix.empty() || (is_letter(prefix.back()) && !tree_.is_untouched())) return;
   std::erase_if(prefixes_,
                 [&](const std::string& known) { return without_prefix_like(known, prefix) == ""; });
   if (prefixes_.size() == most_prefixes) prefixes_.pop_back();

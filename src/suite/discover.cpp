@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include <set>
+
 #include "formats/build_entry.hpp"
 #include "formats/registry.hpp"
 #include "model/prerequisites.hpp"

@@ -4,6 +4,7 @@
 #include <span>
 
 #include <sys/types.h>
+
 #include "model/settings.hpp"
 
 namespace assay {

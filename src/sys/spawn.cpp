@@ -11,6 +11,7 @@
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+
 #include "model/diagnostic.hpp"
 #include "sys/clock.hpp"
 #include "sys/file.hpp"

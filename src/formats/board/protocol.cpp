@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include "boards/raw_repl.hpp"
 #include "settings/core_keys.hpp"
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include <mutex>
+
 #include "boards/raw_repl.hpp"
 #include "formats/ending.hpp"
 #include "formats/launch.hpp"

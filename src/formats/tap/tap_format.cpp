@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+
 #include "formats/all_formats.hpp"
 #include "formats/ending.hpp"
 #include "formats/launch.hpp"

@@ -37,6 +37,7 @@ STREAMS = {
     "panic at a prompt": (f"{GOOD}# [ 1.0] {PANIC}Oops\n", "fail", "kernel"),
     "failure at a prompt": ("KTAP version 1\nok 1\nlogin: [ 1.0] not ok 2\n", "fail", "check"),
     "message after a plan": ("KTAP version 1\n1..3eth0: up\nok 1 a\n", "fail", "protocol"),
+    "mentions one at the end": (GOOD + "it speaks TAP version 13\n", "pass", None),
     "bare failure": ("KTAP version 1\nok 1 a\nnot ok\n", "fail", "check"),
     "empty second stream": (GOOD + "KTAP version 1\nOops\n", "fail", "protocol"),
     "another source": (GOOD + "run[4]: TAP version 13\nrun[4]: not ok 1 b\n", "fail", "check"),
