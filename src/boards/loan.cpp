@@ -104,6 +104,12 @@ std::string check_board(Board& board, Verdict& verdict) {
   return lasting_problem;
 }
 
+Excerpt save_output(std::string output, const Attempt& attempt) {
+  const Content text(std::move(output));
+  text.save_as(attempt.stem + ".out");
+  return excerpt_of("output", text, attempt.stem + ".out");
+}
+
 Excerpt save_transcript(const Board& board, const Attempt& attempt) {
   const Content text(board.transcript().text());
   text.save_as(attempt.stem + ".serial");

@@ -35,7 +35,8 @@ class Loan {
 // use; empty if it still is.
 std::string check_board(Board& board, Verdict& verdict);
 
-// Saves the board's traffic beside the attempt's other files.
+// These save what a script printed, or the board's traffic, beside the attempt's other files.
+Excerpt save_output(std::string output, const Attempt& attempt);
 Excerpt save_transcript(const Board& board, const Attempt& attempt);
 
 }  // namespace assay::board

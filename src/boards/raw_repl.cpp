@@ -126,10 +126,14 @@ std::optional<RawResult> await_result(Board& board, double deadline) {
   return split_result(std::string_view(input).substr(0, input.rfind(end_mark) + 1));
 }
 
-Verdict unfinished_verdict(Test test, const Board& board) {
+Test with_board_output_limit(Test test) {
   const std::uint64_t limit = std::min(core_keys.max_output.of(test), largest_board_output);
   core_keys.max_output.set(own_settings(test), limit);
-  return *abnormal_verdict(test,
+  return test;
+}
+
+Verdict unfinished_verdict(const Test& test, const Board& board) {
+  return *abnormal_verdict(with_board_output_limit(test),
                            {board.is_flooded() ? Ending::Kind::flooded : Ending::Kind::timed_out},
                            Cause::mismatch);
 }

@@ -23,8 +23,11 @@ struct RawResult {
 // Nothing if the script has not ended by the deadline, or has printed too much.
 std::optional<RawResult> await_result(Board& board, double deadline);
 
+// The test, with its `max-output` no higher than what assay holds in memory.
+Test with_board_output_limit(Test test);
+
 // For a board that did not finish: it ran out of time, or printed too much.
-Verdict unfinished_verdict(Test test, const Board& board);
+Verdict unfinished_verdict(const Test& test, const Board& board);
 
 Verdict uncaught(std::string_view traceback);
 

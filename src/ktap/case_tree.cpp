@@ -39,13 +39,12 @@ void count_case(const KtapLine& result, Checks& checks) {
 // What a test's own result adds to those of its cases.
 void settle_parent(const KtapLine& result, CaseTotals& inner, const RecentLines& diagnostics) {
   using enum KtapLine::Mark;
+  const bool is_excused = result.mark == expected_failure || (result.mark == todo && !result.ok);
   if (inner.checks.failed == 0) {
-    if (has_failed(result) || result.mark == expected_failure ||
-        (result.mark == todo && !result.ok))
-      count_case(result, inner.checks);
+    if (has_failed(result) || is_excused) count_case(result, inner.checks);
     if (has_failed(result))
       inner.failed.push_back({"", clip(result.remark, longest_case_name), diagnostics.lines()});
-  } else if (result.mark == expected_failure || (result.mark == todo && !result.ok)) {
+  } else if (is_excused) {
     inner.checks.todo += std::exchange(inner.checks.failed, 0);
     inner.failed.clear();
   }

@@ -383,15 +383,11 @@ class Discovery {
         selection_.warn(fmt::format("{0}/{1} is not read from here; to use it, run assay in {0}",
                                     shown_path(file.folder), project_file));
       }
-      if (forced_ != nullptr && forced_->finds_when_chosen(file, target.path)) {
-        std::string path = join(file.folder, file.name);
-        if (!is_excluded(path)) found_.push_back({std::move(path), false, forced_});
-        return;
-      }
-      const Format* format = format_claiming(file);
+      const bool is_chosen = forced_ != nullptr && forced_->finds_when_chosen(file, target.path);
+      const Format* format = is_chosen ? forced_ : format_claiming(file);
       if (format == nullptr) return;
       std::string path = join(file.folder, file.name);
-      if (!is_excluded(path)) found_.push_back({std::move(path), true, format});
+      if (!is_excluded(path)) found_.push_back({std::move(path), !is_chosen, format});
     });
     if (found_.size() == before && (failed_files_.empty() || search.builds().size() == 1))
       return add_only_build(target, search);

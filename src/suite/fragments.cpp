@@ -14,7 +14,8 @@ void exclude_fragments(std::span<Candidate> files, bool keeps_named) {
     for (Candidate& file : files) {
       if (file.test.format == format->name()) own.push_back(&file);
     }
-    if (own.size() < 2) continue;
+    // Only those that the selection reaches have been listed.
+    if (own.size() < 2 || std::ranges::none_of(own, &Candidate::listed)) continue;
     std::vector<const Test*> tests;
     for (Candidate* file : own) {
       if (file->listed && std::exchange(file->commented, false)) lay_comment_settings(file->test);

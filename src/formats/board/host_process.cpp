@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "boards/raw_repl.hpp"
 #include "formats/board/protocol.hpp"
 #include "formats/ending.hpp"
 #include "formats/launch.hpp"
@@ -13,11 +14,8 @@ namespace assay::board {
 
 void run_on_host(const MemberContext& context, MemberOutput& run) {
   const Member& member = context.member;
-  Test test = member.test;
-  Settings& settings = own_settings(test);
-  core_keys.command.unset(settings);
-  core_keys.max_output.set(settings,
-                           std::min(core_keys.max_output.of(settings), largest_board_output));
+  Test test = with_board_output_limit(member.test);
+  core_keys.command.unset(own_settings(test));
   Command command =
       command_of(test, context.attempt, start_folder(), {{"TEST_DIR", member.folder}});
   const std::string line = fmt::to_string(fmt::join(member.steps, " "));

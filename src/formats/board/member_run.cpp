@@ -63,11 +63,8 @@ void add_evidence(const MemberContext& context, MemberOutput& run, Verdict& verd
   const Test& test = context.member.test;
   const bool failed = verdict.outcome.status == Status::fail;
   if (!failed && !board_keys.show_pass.of(test) && !context.attempt.keeps_output()) return;
-  if (verdict.differences.empty() && !run.output.empty()) {
-    const Content output(tidy_console(run.output));
-    output.save_as(context.attempt.stem + ".out");
-    verdict.differences.emplace_back(excerpt_of("output", output, context.attempt.stem + ".out"));
-  }
+  if (verdict.differences.empty() && !run.output.empty())
+    verdict.differences.emplace_back(save_output(tidy_console(run.output), context.attempt));
   std::ranges::move(run.extras, std::back_inserter(verdict.differences));
   if (failed && context.board != nullptr) {
     Excerpt transcript = save_transcript(*context.board, context.attempt);

@@ -91,7 +91,7 @@ class MicroPythonFormat final : public Format {
     if (const std::size_t count = instances_of(test); count != 0)
       return count_of(count, "instance");
     return board::uses_interpreter(*test.settings)
-               ? command_text(interpreter_command(test, {}, test.path))
+               ? command_text(interpreter_command(test, {}, test.path, TreePlace(test.path)))
                : "";
   }
 

@@ -89,8 +89,8 @@ bool is_for_command_line(const TreePlace& place) {
          (place.name.starts_with("cmdline/") || place.name.starts_with("feature_check/"));
 }
 
-Command interpreter_command(const Test& test, const Attempt& attempt, const std::string& script) {
-  const TreePlace place(script);
+Command interpreter_command(const Test& test, const Attempt& attempt, const std::string& script,
+                            const TreePlace& place) {
   if (!is_for_command_line(place)) {
     Command command = python_command(test, attempt, place, folder_of(script));
     command.argv = {interpreter_of(test), "-X", "emit=bytecode", script};
@@ -107,10 +107,10 @@ Command interpreter_command(const Test& test, const Attempt& attempt, const std:
   return command;
 }
 
-ScriptRun run_in_interpreter(const Test& test, const Attempt& attempt, const std::string& script) {
-  Command command = interpreter_command(test, attempt, script);
-  if (!file_name(script).starts_with("repl_") || !is_typed(script, TreePlace(script)))
-    return run_process(test, attempt, std::move(command));
+ScriptRun run_in_interpreter(const Test& test, const Attempt& attempt, const std::string& script,
+                             const TreePlace& place) {
+  Command command = interpreter_command(test, attempt, script, place);
+  if (!is_typed(script, place)) return run_process(test, attempt, std::move(command));
   std::string output;
   const Ending ending =
       type_at_prompt(std::move(command), script, limits_of(test, attempt), output);

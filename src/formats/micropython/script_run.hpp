@@ -26,9 +26,11 @@ std::string cpython_for(const Command& command);
 // type at its prompt.
 bool is_for_command_line(const TreePlace& place);
 
-Command interpreter_command(const Test& test, const Attempt& attempt, const std::string& script);
+Command interpreter_command(const Test& test, const Attempt& attempt, const std::string& script,
+                            const TreePlace& place);
 
-ScriptRun run_in_interpreter(const Test& test, const Attempt& attempt, const std::string& script);
+ScriptRun run_in_interpreter(const Test& test, const Attempt& attempt, const std::string& script,
+                             const TreePlace& place);
 ScriptRun run_in_cpython(const Test& test, const Attempt& attempt, const TreePlace& place);
 // Throws BoardFault, LineLost and Stopped.
 ScriptRun run_on_board(const Test& test, board::Board& board, const std::string& script);

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "boards/loan.hpp"
+#include "boards/raw_repl.hpp"
 #include "boards/unittest.hpp"
 #include "formats/build_entry.hpp"
 #include "formats/ending.hpp"
@@ -20,10 +21,8 @@ namespace {
 
 constexpr double usual_script_seconds = 30;
 
-// Its output is held in memory.
-Test with_runner_limits(Test test, bool is_multi) {
-  const std::uint64_t most = std::min(core_keys.max_output.of(test), board::largest_board_output);
-  core_keys.max_output.set(own_settings(test), most);
+Test with_runner_limits(const Test& given, bool is_multi) {
+  Test test = board::with_board_output_limit(given);
   if (is_multi) return test;
   const double seconds =
       std::strtod(env_value("MICROPY_TEST_TIMEOUT").value_or("").c_str(), nullptr);
@@ -42,12 +41,8 @@ class MicroPythonRun {
   Verdict run() {
     Verdict verdict = board::uses_interpreter(*test_.settings) ? play() : play_on_boards();
     verdict.notes.insert(verdict.notes.end(), metrics_.begin(), metrics_.end());
-    if (verdict.differences.empty() && !run_.output.empty() &&
-        attempt_.shows_output_after(verdict)) {
-      const Content output(run_.output);
-      output.save_as(attempt_.stem + ".out");
-      verdict.differences.emplace_back(excerpt_of("output", output, attempt_.stem + ".out"));
-    }
+    if (verdict.differences.empty() && !run_.output.empty() && attempt_.shows_output_after(verdict))
+      verdict.differences.emplace_back(board::save_output(run_.output, attempt_));
     add_process_notes(verdict, test_, run_.ending);
     if (is_ordinary_failure(verdict) && place_.tables->is_flaky(place_.name)) {
       verdict.outcome.status = Status::ignored;
@@ -90,14 +85,14 @@ class MicroPythonRun {
 
   Verdict play() { return instances_ == 0 ? play_script() : play_instances(); }
 
-  ScriptRun run_script(const std::string& script) const {
-    return loan_.boards().empty() ? run_in_interpreter(test_, attempt_, script)
+  ScriptRun run_script(const std::string& script, const TreePlace& place) const {
+    return loan_.boards().empty() ? run_in_interpreter(test_, attempt_, script, place)
                                   : run_on_board(test_, *loan_.boards().front(), script);
   }
 
   // A probe that hangs or crashes the interpreter says nothing about a feature.
   std::string run_probe(const std::string& script) const {
-    const ScriptRun run = run_script(script);
+    const ScriptRun run = run_script(script, TreePlace(script));
     if (!run.abnormal) return run.output + (run.raised ? "CRASH" : "");
     if (run.abnormal->outcome.status == Status::not_run) throw board::Stopped();
     throw Error(fmt::format("{}: {}", project_path(test_, script), run.abnormal->outcome.message));
@@ -113,7 +108,7 @@ class MicroPythonRun {
     key += script;
     std::unique_lock lock(mutex, std::defer_lock);
     if (loan_.boards().empty()) {
-      const std::string program = find_program(interpreter_command(test_, {}, test_.path));
+      const std::string program = find_program(interpreter_command(test_, {}, test_.path, place_));
       key += fmt::format("\n{}\n{}\n{}\n{}", program, stamp_of(program), test_.settings->suite,
                          test_.variant);
       lock.lock();
@@ -127,7 +122,7 @@ class MicroPythonRun {
     const auto ask = [this](std::string_view name) { return probe(name); };
     if (std::string reason = reason_to_skip(place_, ask, !loan_.boards().empty()); !reason.empty())
       return verdict_of(Status::skip, std::move(reason));
-    run_ = run_script(test_.path);
+    run_ = run_script(test_.path, place_);
     const std::string& output = run_.output;
     if (run_.abnormal) return *run_.abnormal;
     if (run_.raised) {
@@ -141,9 +136,8 @@ class MicroPythonRun {
     }
     if (output == "SKIP\n" || output == "SKIP-TOO-LARGE\n" ||
         (is_for_command_line(place_) && contains(output, "\nSKIP\n")))
-      return verdict_of(Status::skip, output.size() < kibibyte && contains(output, "LARGE")
-                                          ? "it printed SKIP-TOO-LARGE"
-                                          : "it printed SKIP");
+      return verdict_of(Status::skip, output == "SKIP-TOO-LARGE\n" ? "it printed SKIP-TOO-LARGE"
+                                                                   : "it printed SKIP");
     if (std::optional<Verdict> verdict = board::unittest_verdict(output))
       return std::move(*verdict);
     Verdict verdict =
