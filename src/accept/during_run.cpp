@@ -13,7 +13,8 @@ Verdict once_accepted(const Verdict& failed, Status status) {
                    .seconds = outcome.seconds,
                    .checks = outcome.checks,
                    .started = outcome.started,
-                   .node = outcome.node}};
+                   .node = outcome.node,
+                   .cost = outcome.cost}};
   for (const Recording& recording : failed.recordings)
     verdict.recordings.push_back({recording.name, recording.reference});
   return verdict;

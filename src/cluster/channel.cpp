@@ -11,7 +11,7 @@
 namespace assay::cluster {
 namespace {
 
-constexpr int protocol = 4;
+constexpr int protocol = 5;
 constexpr std::string_view greeting_start = "worker of ";
 constexpr std::string_view frame_mark = "@assay ";
 constexpr std::size_t header_size = frame_mark.size() + 27;

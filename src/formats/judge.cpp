@@ -58,7 +58,7 @@ class Trial {
     distance = 0;
     if (passes()) return matched(Status::pass, "", comparison_);
     const std::string bug_name = short_name(test_, files_.known_bug);
-    if (matches()) return matched(Status::known_bug, "known bug, as in " + bug_name, comparison_);
+    if (matches()) return as_known_bug(bug_name);
     if (reference_ == nullptr) return without_reference();
     if ((buggy_ || misfit_) && compare(sides(*reference_), expectation_.rules).matches) {
       return failure(Cause::known_bug_fixed,
@@ -90,6 +90,14 @@ class Trial {
   Sides sides(const Content& expected) const {
     return {expected, output_.content, short_name(test_, files_.reference), expectation_.output,
             "",       audio_};
+  }
+
+  Verdict as_known_bug(const std::string& bug_name) const {
+    Verdict verdict = matched(Status::known_bug, "known bug, as in " + bug_name, comparison_);
+    const Sides plain = sides(*reference_);
+    if (const Comparison bug = compare(plain, expectation_.rules); !bug.matches)
+      verdict.differences = explain(plain, bug, expectation_.rules).differences;
+    return verdict;
   }
 
   // An empty file is no known bug.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/diagnostic.hpp"
+#include "model/text.hpp"
 
 namespace assay {
 
@@ -28,6 +29,8 @@ struct TextDifference {
   std::uint64_t added = 0;
   bool partial = false;   // the texts were too long to diff to their ends
   std::string diff_file;  // the whole diff, saved when there are many rows
+  // A hash of all changed lines, wherever they stand. Empty unless all of them are known.
+  std::string changes;
 };
 
 struct ByteDifference {
@@ -83,6 +86,12 @@ struct FailedCheck {
 struct CheckDifference {
   std::vector<FailedCheck> checks;  // the first ones only
   std::uint64_t omitted = 0;
+  std::uint64_t omitted_hash = 0;  // of their lines; 0 if those are unknown
+
+  void omit(std::string_view line) {
+    ++omitted;
+    omitted_hash = chained_hash(omitted_hash, stable_hash(line));
+  }
 };
 
 // The first line of an output that looks like an error, with a few lines around it.
@@ -114,9 +123,42 @@ struct LogEntry {
   bool marked = false;  // in a transcript, assay sent it; in a log, it is an error
 };
 
+struct Frame {
+  std::string function;  // may be empty
+  std::string file;      // may be empty
+  std::uint64_t line = 0;
+  std::string module;        // the program or the library; may be empty
+  std::uint64_t offset = 0;  // in that; if there is none, the address
+  bool foreign = false;      // it is the system's, a test framework's or assay's
+  std::uint64_t folded = 0;  // further frames that it stands for: foreign ones, or its repeats
+
+  bool operator==(const Frame&) const = default;
+};
+
+// Where a program crashed or hung, or where a sanitizer found something.
+struct Stack {
+  std::string title;
+  std::vector<Frame> frames;  // the innermost first
+  Diagnostic source;          // the line of the first frame that is not foreign, if it was found
+  std::string remark;         // what is missing, and why; may be empty
+};
+
+struct LiveProcess {
+  std::size_t depth = 0;
+  std::uint64_t id = 0;
+  std::string command;
+  std::string doing;  // such as "reads from a pipe"
+};
+
+// What a test had running when its time was up. Children follow their parent.
+struct ProcessTree {
+  std::vector<LiveProcess> processes;
+  std::uint64_t omitted = 0;
+};
+
 // Stored runs hold the kind as a number: add to the end only.
 using Difference = std::variant<TextDifference, ByteDifference, CheckDifference, Excerpt,
-                                Diagnostic, AudioDifference, Heading>;
+                                Diagnostic, AudioDifference, Heading, Stack, ProcessTree>;
 
 // Rows that a terminal shows by default. Past it, a matcher saves the whole diff to a file.
 inline constexpr std::size_t brief_diff_rows = 40;

@@ -16,6 +16,16 @@ struct nlohmann::adl_serializer<std::optional<T>> {
   }
 };
 
+template <typename T>
+struct nlohmann::adl_serializer<assay::Rare<T>> {
+  static void to_json(json& out, const assay::Rare<T>& value) {
+    if (value) out = *value;
+  }
+  static void from_json(const json& in, assay::Rare<T>& value) {
+    if (!in.is_null()) in.get_to(value.change());
+  }
+};
+
 // As [its index, its value].
 template <typename... Kinds>
 struct nlohmann::adl_serializer<std::variant<Kinds...>> {
@@ -69,10 +79,10 @@ ASSAY_FIELDS(ContainerEntry, file, name, line, text, short_name, labels)
 ASSAY_FIELDS(ProgramCase, framework, name, file, line, place, singling, disabled, plainly, family,
              siblings)
 ASSAY_FIELDS(DiffRow, expected_line, actual_line, expected, actual, changed, starts_hunk)
-ASSAY_FIELDS(TextDifference, expected_name, rows, removed, added, partial, diff_file)
+ASSAY_FIELDS(TextDifference, expected_name, rows, removed, added, partial, diff_file, changes)
 ASSAY_FIELDS(ByteDifference, expected_name, offset, expected_size, actual_size, expected, actual)
 ASSAY_FIELDS(FailedCheck, depth, line, details)
-ASSAY_FIELDS(CheckDifference, checks, omitted)
+ASSAY_FIELDS(CheckDifference, checks, omitted, omitted_hash)
 ASSAY_FIELDS(FirstError, line, offset, before, text)
 ASSAY_FIELDS(Excerpt, name, text, size, file, kind, first_error)
 ASSAY_FIELDS(AudioShape, rate, channels, frames)
@@ -80,14 +90,21 @@ ASSAY_FIELDS(BadSample, frame, channel, expected, actual, bound)
 ASSAY_FIELDS(AudioDifference, expected_name, expected, actual, bad_samples, not_finite, first, peak,
              rms, plot, cause)
 ASSAY_FIELDS(Heading, text)
+ASSAY_FIELDS(Frame, function, file, line, module, offset, foreign, folded)
+ASSAY_FIELDS(Stack, title, frames, source, remark)
+ASSAY_FIELDS(LiveProcess, depth, id, command, doing)
+ASSAY_FIELDS(ProcessTree, processes, omitted)
 ASSAY_FIELDS(Checks, total, failed, skipped, todo, todo_passed)
 ASSAY_FIELDS(Part, name, status, cause, message, seconds)
-ASSAY_FIELDS(Trend, change, since, usual)
+ASSAY_FIELDS(Trend, change, since, usual, usual_kib)
+ASSAY_FIELDS(Cost, cpu_seconds, peak_kib, peak_is_bound)
+ASSAY_FIELDS(AttemptSpan, status, started, seconds, node)
+ASSAY_FIELDS(Particulars, attempts, group, group_title, sanitizer_reports)
 ASSAY_FIELDS(Outcome, status, cause, message, seconds, checks, parts, started, attempts,
-             failed_attempts, trend, node)
+             failed_attempts, trend, node, cost, particulars)
 ASSAY_FIELDS(Recording, name, reference, output, output_size, output_fingerprint, fingerprints)
 ASSAY_FIELDS(Verdict, outcome, notes, differences, recordings, unacceptable, doubt, stops_run,
-             spoils_retries, broke_down, stranded)
+             spoils_retries, broke_down, stranded, traits, by_hand)
 ASSAY_FIELDS(Shard, number, count, total, plan, places)
 
 // The bindings fail to compile as those of ASSAY_FIELDS do.

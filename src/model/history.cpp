@@ -10,10 +10,33 @@ namespace {
 constexpr double slower_factor = 2;
 constexpr double slower_margin = 0.25;
 
+// Less than this is no doubling worth a word.
+constexpr std::uint64_t memory_margin_kib = 16 * kibibyte;
+
 bool is_well(Status status) { return status == Status::pass || status == Status::known_bug; }
 
 bool is_slower(double seconds, double usual) {
   return seconds >= std::max(usual * slower_factor, usual + slower_margin);
+}
+
+bool has_doubled(const Cost& cost, std::uint64_t usual_kib) {
+  return usual_kib != 0 && !cost.peak_is_bound &&
+         cost.peak_kib >= std::max(2 * usual_kib, usual_kib + memory_margin_kib);
+}
+
+Trend change_in(const Past& past, const Outcome& outcome) {
+  if (outcome.status == Status::fail) {
+    if (past.status != Status::fail) return {Change::new_failure};
+    return {Change::old_failure, past.failing_since};
+  }
+  if (outcome.status != Status::pass) return {};
+  if (past.status == Status::fail || past.status == Status::known_bug ||
+      past.status == Status::ignored) {
+    return {Change::fixed};
+  }
+  if (past.seconds > 0 && is_slower(outcome.seconds, past.seconds))
+    return {Change::slower, 0, past.seconds};
+  return {};
 }
 
 std::string_view change_between(const Outcome& before, const Outcome& after) {
@@ -29,7 +52,8 @@ std::string_view change_between(const Outcome& before, const Outcome& after) {
 }  // namespace
 
 void RunResults::keep_details(std::size_t index, const Verdict& whole) {
-  if (!whole.notes.empty() || !whole.differences.empty() || can_accept(whole))
+  if (!whole.notes.empty() || !whole.differences.empty() || can_accept(whole) ||
+      !whole.by_hand.empty())
     details[index] = whole;
 }
 
@@ -79,18 +103,9 @@ std::string_view name_of(RunState state) {
 }
 
 Trend trend_of(const Past& past, const Outcome& outcome) {
-  if (outcome.status == Status::fail) {
-    if (past.status != Status::fail) return {Change::new_failure};
-    return {Change::old_failure, past.failing_since};
-  }
-  if (outcome.status != Status::pass) return {};
-  if (past.status == Status::fail || past.status == Status::known_bug ||
-      past.status == Status::ignored) {
-    return {Change::fixed};
-  }
-  if (past.seconds > 0 && is_slower(outcome.seconds, past.seconds))
-    return {Change::slower, 0, past.seconds};
-  return {};
+  Trend trend = change_in(past, outcome);
+  if (has_doubled(outcome.cost, past.peak_kib)) trend.usual_kib = past.peak_kib;
+  return trend;
 }
 
 Past past_after(Past past, const Outcome& outcome, const RunInfo& run) {
@@ -100,6 +115,11 @@ Past past_after(Past past, const Outcome& outcome, const RunInfo& run) {
   past.status = outcome.status;
   if (!is_well(outcome.status)) return past;
   past.seconds = past.seconds > 0 ? (past.seconds + outcome.seconds) / 2 : outcome.seconds;
+  // A bound says nothing new while it lies above what was known.
+  if (const Cost& cost = outcome.cost;
+      cost.peak_kib != 0 &&
+      (!cost.peak_is_bound || past.peak_kib == 0 || cost.peak_kib < past.peak_kib))
+    past.peak_kib = cost.peak_kib;
   const bool edited = run.revision.edited || outcome.message == accepted_message;
   if (!run.revision.name.empty() && !edited) past.good_revision = run.revision.name;
   return past;

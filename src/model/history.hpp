@@ -75,6 +75,7 @@ struct Past {
   std::uint64_t failing_since = 0;  // the first run of an unbroken series of failures
   double seconds = 0;               // how long it usually takes to pass; 0 if unknown
   std::string good_revision;        // the last at which it passed without edits
+  std::uint64_t peak_kib = 0;       // how much memory it usually takes to pass; 0 if unknown
 };
 
 Trend trend_of(const Past& past, const Outcome& outcome);
@@ -92,6 +93,7 @@ struct Recent {
     std::size_t run = 0;  // an index of `runs`
     Status status = Status::not_run;
     double seconds = 0;
+    Cost cost;
   };
 
   std::vector<RunInfo> runs;             // newest first

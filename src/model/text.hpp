@@ -1,6 +1,7 @@
 // Small pure operations on text that every layer needs.
 #pragma once
 
+#include <bit>
 #include <charconv>
 #include <cstdint>
 #include <functional>
@@ -109,6 +110,10 @@ std::string replace_all(std::string_view text, std::string_view part, std::strin
 
 // FNV-1a. Its values are stored and typed, so it must never change.
 std::uint32_t stable_hash(std::string_view text);
+// For a series of hashes. It is never 0, and must never change either.
+constexpr std::uint64_t chained_hash(std::uint64_t so_far, std::uint64_t next) {
+  return (std::rotl(so_far ^ next, 27) * 0x9E3779B97F4A7C15) | 1U;
+}
 
 // "1 check", "2 checks".
 std::string count_of(std::uint64_t count, std::string_view noun);

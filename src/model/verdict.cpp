@@ -33,6 +33,7 @@ std::string_view name_of(Cause cause) {
     case Cause::device: return "device";
     case Cause::setup: return "setup";
     case Cause::kernel: return "kernel";
+    case Cause::sanitizer: return "sanitizer";
   }
   return {};
 }
@@ -82,6 +83,7 @@ void add_verdict(Verdict& whole, Verdict part) {
   }
   whole.spoils_retries = whole.spoils_retries || part.spoils_retries;
   std::ranges::move(part.notes, std::back_inserter(whole.notes));
+  std::ranges::move(part.traits, std::back_inserter(whole.traits));
   std::ranges::move(part.differences, std::back_inserter(whole.differences));
   std::ranges::move(part.recordings, std::back_inserter(whole.recordings));
 }

@@ -4,7 +4,9 @@
 #include <array>
 #include <optional>
 
+#include "model/cost.hpp"
 #include "model/difference.hpp"
+#include "model/rare.hpp"
 #include "model/test.hpp"
 
 namespace assay {
@@ -22,7 +24,8 @@ enum class Cause {
   known_bug_fixed,
   device,
   setup,
-  kernel
+  kernel,
+  sanitizer
 };
 
 // How a result compares with the test's earlier ones.
@@ -69,8 +72,25 @@ struct Part {
 
 struct Trend {
   Change change = Change::none;
-  std::uint64_t since = 0;  // the first run in which an old failure failed
-  double usual = 0;         // the seconds that a slower test used to take
+  std::uint64_t since = 0;      // the first run in which an old failure failed
+  double usual = 0;             // the seconds that a slower test used to take
+  std::uint64_t usual_kib = 0;  // the peak that a test used to have, if its memory has doubled
+};
+
+struct AttemptSpan {
+  Status status = Status::not_run;
+  double started = 0;
+  double seconds = 0;
+  std::string node;
+};
+
+// What few outcomes have.
+struct Particulars {
+  std::vector<AttemptSpan> attempts;  // empty unless there were several
+  // Failures with the same `group` have the same top frames or changed lines. It may be empty.
+  std::string group;
+  std::string group_title;
+  std::uint64_t sanitizer_reports = 0;
 };
 
 // The part of a verdict that is small enough to keep in memory for every test of a run.
@@ -86,6 +106,8 @@ struct Outcome {
   std::size_t failed_attempts = 0;  // counted only if there were several
   Trend trend;
   std::string node;  // the worker that ran it; empty in a local run
+  Cost cost;
+  Rare<Particulars> particulars;
 };
 
 // What `accept` needs to know about an output that was compared.
@@ -110,6 +132,10 @@ struct Verdict {
   bool spoils_retries = false;  // it changed what another attempt would be judged by
   bool broke_down = false;      // whatever its cause, some part of it crashed, hung or gave up
   bool stranded = false;        // it never began, since its machine had lost what it needs
+  // What tells this failure from the test's other possible ones, for a baseline. A format adds what
+  // its message and its failed checks do not show.
+  Texts traits;
+  std::string by_hand;  // a command line that repeats a failed test without assay; may be empty
 };
 
 // For each test of a batch. There is none for a test that is still to run.

@@ -22,6 +22,25 @@ void add_ending(Json& entry, const Ended& ended) {
   entry["seconds"] = rounded_seconds(ended.seconds);
 }
 
+void add_particulars(Json& entry, const Particulars& particulars) {
+  for (const AttemptSpan& attempt : particulars.attempts) {
+    entry["attempt_times"].push_back({{"status", name_of(attempt.status)},
+                                      {"started", rounded_seconds(attempt.started)},
+                                      {"seconds", rounded_seconds(attempt.seconds)},
+                                      {"node", text_or_null(attempt.node)}});
+  }
+  if (!particulars.group.empty())
+    entry["group"] = {{"id", particulars.group}, {"title", particulars.group_title}};
+  if (particulars.sanitizer_reports != 0)
+    entry["sanitizer_reports"] = particulars.sanitizer_reports;
+}
+
+void add_cost(Json& entry, const Cost& cost) {
+  if (cost.has_cpu()) entry["cpu_seconds"] = rounded_seconds(cost.cpu_seconds);
+  if (cost.peak_kib != 0)
+    entry[cost.peak_is_bound ? "peak_bytes_at_most" : "peak_bytes"] = cost.peak_kib * kibibyte;
+}
+
 void add_outcome(Json& entry, const Outcome& outcome) {
   add_ending(entry, outcome);
   Json& checks = entry["checks"];
@@ -41,6 +60,9 @@ void add_outcome(Json& entry, const Outcome& outcome) {
   entry["change"] = text_or_null(name_of(outcome.trend.change));
   if (outcome.trend.since != 0) entry["failing_since"] = outcome.trend.since;
   if (outcome.trend.usual != 0) entry["usual_seconds"] = rounded_seconds(outcome.trend.usual);
+  if (outcome.trend.usual_kib != 0) entry["usual_peak_bytes"] = outcome.trend.usual_kib * kibibyte;
+  add_cost(entry, outcome.cost);
+  add_particulars(entry, *outcome.particulars);
 }
 
 }  // namespace

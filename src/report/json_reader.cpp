@@ -26,9 +26,33 @@ Enum named_at(const Json& object, const char* key, Enum last) {
 template <typename Ended>
 void read_ending(const Json& entry, Ended& ended) {
   ended.status = named_at(entry, "status", Status::flaky);
-  ended.cause = named_at(entry, "cause", Cause::kernel);
+  ended.cause = named_at(entry, "cause", Cause::sanitizer);
   ended.message = text_at(entry, "message");
   entry.at("seconds").get_to(ended.seconds);
+}
+
+std::uint32_t kibibytes_at(const Json& entry, const char* key) {
+  return static_cast<std::uint32_t>(entry.value(key, std::uint64_t{0}) / kibibyte);
+}
+
+Cost cost_at(const Json& entry) {
+  const bool is_bound = entry.contains("peak_bytes_at_most");
+  return {entry.value("cpu_seconds", -1.0F),
+          kibibytes_at(entry, is_bound ? "peak_bytes_at_most" : "peak_bytes"), is_bound};
+}
+
+void read_particulars(const Json& entry, Rare<Particulars>& particulars) {
+  for (const Json& attempt : entry.value("attempt_times", Json::array())) {
+    particulars.change().attempts.push_back({named_at(attempt, "status", Status::flaky),
+                                             attempt.at("started"), attempt.at("seconds"),
+                                             text_at(attempt, "node")});
+  }
+  if (entry.contains("group")) {
+    particulars.change().group = text_at(entry["group"], "id");
+    particulars.change().group_title = text_at(entry["group"], "title");
+  }
+  if (entry.contains("sanitizer_reports"))
+    entry["sanitizer_reports"].get_to(particulars.change().sanitizer_reports);
 }
 
 Verdict verdict_at(const Json& entry) {
@@ -44,10 +68,13 @@ Verdict verdict_at(const Json& entry) {
   outcome.attempts = entry.value("attempts", std::size_t{1});
   outcome.trend = {named_at(entry, "change", Change::slower),
                    entry.value("failing_since", std::uint64_t{0}),
-                   entry.value("usual_seconds", 0.0)};
+                   entry.value("usual_seconds", 0.0), kibibytes_at(entry, "usual_peak_bytes")};
+  outcome.cost = cost_at(entry);
+  read_particulars(entry, outcome.particulars);
   outcome.node = text_at(entry, "node");
   if (const std::string details = text_at(entry, "details"); !details.empty())
     verdict.differences.emplace_back(Excerpt{"details", details, details.size()});
+  verdict.by_hand = text_at(entry, "by_hand");
   return verdict;
 }
 

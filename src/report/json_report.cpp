@@ -18,8 +18,11 @@ std::string run_json(const RunResults& run, bool details) {
   }
   return json_document(head, "tests", run.tests.size(), [&](std::size_t i) {
     Json entry = json_of(run.tests[i], run.outcomes[i]);
-    if (details || (run.shard && run.details.contains(i)))
-      entry["details"] = details_text(run.verdict(i));
+    if (details || (run.shard && run.details.contains(i))) {
+      const Verdict verdict = run.verdict(i);
+      entry["details"] = details_text(verdict);
+      if (!verdict.by_hand.empty()) entry["by_hand"] = verdict.by_hand;
+    }
     return entry;
   });
 }

@@ -7,6 +7,7 @@
 
 #include "report/audio_view.hpp"
 #include "report/diff_view.hpp"
+#include "report/stack_view.hpp"
 #include "report/visible.hpp"
 #include "sys/path.hpp"
 
@@ -109,6 +110,10 @@ struct DifferenceView {
 
   void operator()(const Diagnostic& place) const { draw_source(page, place); }
   void operator()(const AudioDifference& audio) const { draw_audio(page, audio); }
+  void operator()(const Stack& stack) const { draw_stack(page, stack); }
+
+  void operator()(const ProcessTree& tree) const { draw_processes(page, tree); }
+
   void operator()(const Heading& heading) const {
     page.put(detail_indent).line(heading.text, Ink::bold);
   }
@@ -167,20 +172,32 @@ std::string duration_text(double seconds) {
   return fmt::format("{}m{:02}s", whole / 60, whole % 60);
 }
 
-void draw_result(Page& page, const Test& test, const Verdict& verdict, bool verbose) {
-  const Outcome& outcome = verdict.outcome;
+std::string memory_text(std::uint64_t kib) {
+  const double mebibytes = static_cast<double>(kib) / kibibyte;
+  return mebibytes < 10 * kibibyte ? fmt::format("{:.0f} MiB", std::ceil(mebibytes))
+                                   : fmt::format("{:.0f} GiB", mebibytes / kibibyte);
+}
+
+void draw_headline(Page& page, const Test& test, const Outcome& outcome) {
   page.put(fmt::format("{:<5} ", status_label(outcome.status)), status_ink(outcome.status))
       .put(label(test), outcome.status == Status::fail ? Ink::bold : Ink::plain)
       .put("  " + duration_text(outcome.seconds), Ink::dim);
   if (!outcome.node.empty()) page.put(" on " + outcome.node, Ink::dim);
   if (!outcome.message.empty()) page.put("  ").put(outcome.message);
+}
+
+void draw_result(Page& page, const Test& test, const Verdict& verdict, bool verbose) {
+  draw_headline(page, test, verdict.outcome);
   page.line();
   draw_details(page, verdict, verbose);
 }
 
 void draw_details(Page& page, const Verdict& verdict, bool verbose) {
-  for (const Difference& difference : verdict.differences) {
-    std::visit(DifferenceView{page, verbose}, difference);
+  const Outcome& outcome = verdict.outcome;
+  if (verbose || outcome.status != Status::known_bug ||
+      outcome.particulars->sanitizer_reports != 0) {
+    for (const Difference& difference : verdict.differences)
+      std::visit(DifferenceView{page, verbose}, difference);
   }
   if (can_accept(verdict) && std::ranges::any_of(verdict.differences, is_shortened)) {
     for (const Recording& recording : verdict.recordings) {

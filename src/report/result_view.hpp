@@ -14,6 +14,12 @@ Ink status_ink(Status status);
 // "0.02s", "12.3s", "4m05s".
 std::string duration_text(double seconds);
 
+// "12 MiB".
+std::string memory_text(std::uint64_t kib);
+
+// The first line of a result, without its end.
+void draw_headline(Page& page, const Test& test, const Outcome& outcome);
+
 // `verbose` shows all that the verdict holds, and not just a screenful.
 void draw_result(Page& page, const Test& test, const Verdict& verdict, bool verbose);
 

@@ -16,7 +16,7 @@ void apply_known_bug(const Test& test, const Attempt& attempt, Verdict& verdict)
     verdict.unacceptable = "it passes; " + outcome.message;
   } else if (is_ordinary_failure(verdict)) {
     if (attempt.keeps_output()) verdict.notes.push_back(outcome.message);
-    if (!attempt.keeps_output()) verdict.differences.clear();
+
     outcome.status = Status::known_bug;
     outcome.cause = Cause::none;
     outcome.message = "known bug: " + reason;

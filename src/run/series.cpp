@@ -45,6 +45,9 @@ void Series::add(Verdict verdict, bool ran_alone) {
   const bool recovers = is_recovery(status);
   const bool failed = status == Status::fail;
   ++attempts_;
+  if (most_attempts() > 1)
+    spans_.push_back(
+        {status, verdict.outcome.started, verdict.outcome.seconds, verdict.outcome.node});
   failed_alone_ = failed_alone_ || (failed && ran_alone);
   if (failures_ == 0) {
     verdict_ = std::move(verdict);
@@ -86,7 +89,10 @@ void Series::add_other_failure(Verdict later) {
 Verdict Series::summed_up(std::string_view cut_short) && {
   Outcome& outcome = verdict_.outcome;
   outcome.attempts = std::max<std::size_t>(attempts_, 1);
-  if (attempts_ > 1) outcome.failed_attempts = failures_;
+  if (attempts_ > 1) {
+    outcome.failed_attempts = failures_;
+    outcome.particulars.change().attempts = std::move(spans_);
+  }
   if (outcome.status == Status::fail && attempts_ > 1) {
     outcome.message += fmt::format(" ({} of {} attempts failed)", failures_, attempts_);
     if (failures_ < attempts_) verdict_.unacceptable = "it did not fail every time that it ran";

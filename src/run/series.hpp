@@ -44,6 +44,7 @@ class Series {
   bool failed_alone_ = false;
   bool skipped_ = false;  // in a later attempt
   std::set<Cause> other_causes_;
+  std::vector<AttemptSpan> spans_;
 };
 
 }  // namespace assay

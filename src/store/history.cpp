@@ -17,8 +17,9 @@ namespace assay {
 namespace {
 
 const std::string run_columns = "id, runs.started, runs.seconds, revision, edited, command, state";
+const std::string cost_columns = "cpu_seconds, peak_kib, peak_is_bound";
 const std::string result_columns =
-    "results.status, results.started, results.seconds, checks, detail, node";
+    "results.status, results.started, results.seconds, checks, detail, node, " + cost_columns;
 const std::string planned_results =
     "plans, json_each(plans.tests) AS planned "
     "LEFT JOIN results ON results.run = plans.run AND results.test = planned.value";
@@ -119,7 +120,7 @@ void History::for_each_result(std::uint64_t run, const std::function<void(Result
       visit(result_in(detail));
       continue;
     }
-    Result result = result_in(query.text(6));
+    Result result = result_in(query.text(9));
     result.verdict.outcome = verdict_in(query, 0).outcome;
     if (!is_judged(result.verdict.outcome.status)) result.verdict.recordings.clear();
     visit(std::move(result));
@@ -220,7 +221,8 @@ Recent History::recent(std::span<const Test> tests, std::uint64_t last, std::siz
   std::unordered_map<std::uint64_t, std::size_t> wanting;  // from a test's row to its index
   const std::vector<TestRow> rows = rows_of(database_, tests);
   for (std::size_t i = 0; i < rows.size(); ++i) wanting[rows[i].id] = i;
-  SqlStatement query = database_.prepare("SELECT test, status, seconds FROM results WHERE run = ?");
+  SqlStatement query = database_.prepare("SELECT test, status, seconds, " + cost_columns +
+                                         " FROM results WHERE run = ?");
   for (const RunInfo& run : runs()) {
     if (wanting.empty() || found.runs.size() == reach) break;
     if (run.number > last) continue;
@@ -228,7 +230,8 @@ Recent History::recent(std::span<const Test> tests, std::uint64_t last, std::siz
       const auto test = wanting.find(query.number(0));
       if (test == wanting.end()) continue;
       std::vector<Recent::Mark>& marks = found.marks[test->second];
-      marks.push_back({found.runs.size(), query.number<Status>(1), query.real(2)});
+      marks.push_back(
+          {found.runs.size(), query.number<Status>(1), query.real(2), cost_in(query, 3)});
       if (marks.size() == most) wanting.erase(test);
     }
     found.runs.push_back(run);

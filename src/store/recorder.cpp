@@ -130,23 +130,25 @@ void Recorder::write(const std::deque<Pending>& results, const RunInfo& info) {
       write_plan(new_ids);
       prune();
     }
-    SqlStatement add = database.prepare("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+    SqlStatement add =
+        database.prepare("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     SqlStatement sum_up = database.prepare(
         "UPDATE tests SET status = ?, failing_since = ?, seconds = ?, good_revision = ?, "
-        "identity = coalesce(?, identity) WHERE id = ?");
+        "usual_kib = ?, identity = coalesce(?, identity) WHERE id = ?");
     for (const Pending& result : results) {
       const std::uint64_t id = (ids_.empty() ? new_ids : ids_)[result.index];
       const Outcome& outcome = result.outcome;
       add.with(info.number, id, outcome.status, outcome.started, outcome.seconds,
-               outcome.checks.total, Blob{result.detail}, outcome.node)
+               outcome.checks.total, Blob{result.detail}, outcome.node,
+               double{outcome.cost.cpu_seconds}, outcome.cost.peak_kib, outcome.cost.peak_is_bound)
           .step();
       if (!is_judged(outcome.status)) continue;
       const Past past = past_after(pasts_[result.index], outcome, info);
       const Test& test = tests_[result.index];
       const std::string identity = test.as_case ? "" : encode_identity(test, result.recordings);
       sum_up
-          .with(past.status, past.failing_since, past.seconds, past.good_revision, Blob{identity},
-                id)
+          .with(past.status, past.failing_since, past.seconds, past.good_revision, past.peak_kib,
+                Blob{identity}, id)
           .step();
     }
     database.prepare("UPDATE runs SET seconds = ?, state = ? WHERE id = ?")

@@ -10,14 +10,14 @@ constexpr const char* message_mark = ":";  // no CBOR map starts with it
 }  // namespace
 
 TestRows::TestRows(Database& database)
-    : query_(database.prepare("SELECT id, status, failing_since, seconds, good_revision FROM tests "
-                              "WHERE name = ? AND variant = ?")) {}
+    : query_(database.prepare("SELECT id, status, failing_since, seconds, good_revision, usual_kib "
+                              "FROM tests WHERE name = ? AND variant = ?")) {}
 
 TestRow TestRows::find(const Test& test) {
   if (!query_.with(test.id.text(), test.variant).step()) return {};
-  TestRow row{
-      query_.number(0),
-      {query_.number<Status>(1), query_.number(2), query_.real(3), std::string(query_.text(4))}};
+  TestRow row{query_.number(0),
+              {query_.number<Status>(1), query_.number(2), query_.real(3),
+               std::string(query_.text(4)), query_.number(5)}};
   query_.reset();
   return row;
 }
@@ -46,7 +46,8 @@ std::string detail_of(const Test& test, const Verdict& verdict) {
   const bool plain = outcome.checks == Checks{outcome.checks.total} && outcome.parts.empty() &&
                      outcome.attempts == 1 && outcome.trend.change == Change::none &&
                      outcome.cause == Cause::none && verdict.notes.empty() &&
-                     verdict.differences.empty();
+                     verdict.differences.empty() && !outcome.particulars &&
+                     outcome.trend.usual_kib == 0;
   if (plain && outcome.status == Status::pass && outcome.message.empty()) return {};
   if (plain && !is_judged(outcome.status)) return message_mark + outcome.message;
   return encode(test, verdict);
@@ -54,6 +55,11 @@ std::string detail_of(const Test& test, const Verdict& verdict) {
 
 bool is_whole_result(std::string_view detail) {
   return !detail.empty() && !detail.starts_with(message_mark);
+}
+
+Cost cost_in(const SqlStatement& row, int first) {
+  return {static_cast<float>(row.real(first)), row.number<std::uint32_t>(first + 1),
+          row.number<bool>(first + 2)};
 }
 
 Verdict verdict_in(const SqlStatement& row, int first) {
@@ -67,7 +73,8 @@ Verdict verdict_in(const SqlStatement& row, int first) {
                       .seconds = row.real(first + 2),
                       .checks = {row.number(first + 3)},
                       .started = row.real(first + 1),
-                      .node = std::string(row.text(first + 5))}};
+                      .node = std::string(row.text(first + 5)),
+                      .cost = cost_in(row, first + 6)}};
 }
 
 }  // namespace assay

@@ -29,8 +29,11 @@ std::vector<Past> pasts_in(Database& database, std::span<const Test> tests);
 std::string detail_of(const Test& test, const Verdict& verdict);
 bool is_whole_result(std::string_view detail);
 
-// Reads the columns status, started, seconds, checks, detail and node, from `first` on. All are
-// NULL for a test that has no result.
+// Reads the columns cpu_seconds, peak_kib and peak_is_bound, from `first` on.
+Cost cost_in(const SqlStatement& row, int first);
+
+// Reads the columns status, started, seconds, checks, detail and node, and then those of the cost.
+// All are NULL for a test that has no result.
 Verdict verdict_in(const SqlStatement& row, int first);
 
 }  // namespace assay
