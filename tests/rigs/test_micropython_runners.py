@@ -14,6 +14,7 @@ SOURCE = REPOSITORY / "build/micropython-source"
 need("root", "unshare", "ip", str(SOURCE))
 OWN_NETWORK = ["unshare", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
 FLAGS = ["--format", "micropython"]
+RERUNS = 3
 
 
 @pytest.fixture
@@ -26,17 +27,40 @@ def tree(project):
     return project
 
 
-def both_verdicts(tree, runner, names):
-    """Those of MicroPython's runner, and assay's."""
+def their_verdicts(tree, runner, names):
+    """With what the runner printed."""
     jobs = ["-j1"] if runner == "run-tests.py" else []
-    printed = tree.command(
-        *OWN_NETWORK, sys.executable, "-u", runner, *jobs, *names, cwd="tests"
-    ).stdout
-    text = printed.decode(errors="replace")
-    theirs = {name: word for word, name in re.findall(r"^(pass|skip|FAIL)  (\S+)", text, re.M)}
-    theirs |= dict(re.findall(r"^(\S+) on \S+: (pass|skip|FAIL)$", text, re.M))
-    ours = tree.run(*FLAGS, *names, cwd="tests", under=OWN_NETWORK).statuses
-    return {name: word.lower() for name, word in theirs.items()}, ours
+    process = tree.command(*OWN_NETWORK, sys.executable, "-u", runner, *jobs, *names, cwd="tests")
+    text = (process.stdout + process.stderr).decode(errors="replace")
+    words = {name: word for word, name in re.findall(r"^(pass|skip|FAIL)  (\S+)", text, re.M)}
+    words |= dict(re.findall(r"^(\S+) on \S+: (pass|skip|FAIL)$", text, re.M))
+    return {name: word.lower() for name, word in words.items()}, text
+
+
+def our_verdicts(tree, names):
+    return tree.run(*FLAGS, *names, cwd="tests", under=OWN_NETWORK).statuses
+
+
+def both_verdicts(tree, runner, names):
+    """Those of MicroPython's runner, and assay's. A script that they differ on runs again, alone.
+
+    The runners err on a busy machine: run-multitests.py starts a script while the server of a
+    skipped one may still hold the port, and run-tests.py gives the REPL 20 ms to answer. assay has
+    no such excuse, so its first verdict stands, unless it failed a script that races the clock.
+    """
+    theirs, _ = their_verdicts(tree, runner, names)
+    ours = our_verdicts(tree, names)
+    for name in [name for name in names if ours.get(name) != theirs.get(name)]:
+        races_the_clock = re.search(r"\b(sleep|settimeout)\(", tree.read(f"tests/{name}"))
+        for _ in range(RERUNS):
+            again, printed = their_verdicts(tree, runner, [name])
+            theirs |= again
+            if races_the_clock and ours.get(name) == "fail":
+                ours |= our_verdicts(tree, [name])
+            if ours.get(name) == theirs.get(name):
+                break
+        assert ours.get(name) == theirs.get(name), f"{name}:\n{printed}"
+    return theirs, ours
 
 
 @pytest.mark.parametrize("folder", ["basics", "float", "micropython", "cmdline", "multi_net"])
