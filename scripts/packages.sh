@@ -8,7 +8,7 @@ part_packages=(libcurl4-openssl-dev libudev-dev libevdev-dev libiscsi-dev lowdow
 example_packages=(libsqlite3-0 zlib1g make perl libx11-dev sox xvfb)
 light_rig_packages=(clang x11-utils qemu-system-arm firmware-microbit-micropython socat subversion
   openssl python3-aiosmtpd python3-junitparser python3-jsonschema libxml2-utils python3-cram
-  umockdev meson autoconf automake libtool catch2 doctest-dev kyua atf-sh libatf-dev)
+  umockdev meson autoconf automake libtool catch2 doctest-dev kyua atf-sh libatf-dev gdb strace valgrind)
 browser_packages=(chromium chromium-driver python3-selenium)
 slurm_packages=(slurmctld slurmd slurm-client munge iproute2)
 heavy_rig_packages=(postgresql-15 wine wine64 gcc-mingw-w64-x86-64-win32
@@ -18,9 +18,9 @@ heavy_rig_packages=(postgresql-15 wine wine64 gcc-mingw-w64-x86-64-win32
 optional_packages=(ccache "${part_packages[@]}" "${example_packages[@]}" "${light_rig_packages[@]}"
   "${heavy_rig_packages[@]}")
 
-build_packages=(g++ cmake ninja-build pkgconf ccache libcli11-dev libelf-dev libffi-dev libfmt-dev
-  libpcre2-dev libsndfile1-dev libsqlite3-dev libtomlplusplus-dev libutf8proc-dev libyaml-dev
-  nlohmann-json3-dev libpugixml-dev liblua5.4-dev libxxhash-dev "${part_packages[@]}")
+build_packages=(g++ cmake ninja-build pkgconf ccache libcli11-dev libdw-dev libelf-dev libffi-dev
+  libfmt-dev libpcre2-dev libsndfile1-dev libsqlite3-dev libtomlplusplus-dev libutf8proc-dev
+  libyaml-dev nlohmann-json3-dev libpugixml-dev liblua5.4-dev libxxhash-dev "${part_packages[@]}")
 package_packages=(dpkg-dev file patchelf)
 unit_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 test_packages=("${unit_packages[@]}" python3-pytest python3-pytest-xdist diffutils patch git time
@@ -30,7 +30,7 @@ clang_packages=("clang-$llvm" "libclang-rt-$llvm-dev" "lld-$llvm" "llvm-$llvm")
 lint_packages=("clang-$llvm" "clang-format-$llvm" "clang-tidy-$llvm" shellcheck black mypy
   python3-selenium node-typescript mingw-w64-x86-64-dev libx11-dev catch2 doctest-dev "${unit_packages[@]}")
 bench_packages=(python3 perl llvm-14-tools meson automake make kyua libatf-dev libgtest-dev python3-cram diffutils sox time
-  "${browser_packages[@]}" "${slurm_packages[@]}")
+  gdb "${browser_packages[@]}" "${slurm_packages[@]}")
 
 # From conda-forge: the newest compilers and libraries.
 current_packages=(gxx clangxx cmake ninja pkg-config fmt cli11 nlohmann_json pugixml tomlplusplus

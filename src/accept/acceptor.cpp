@@ -8,16 +8,6 @@
 #include "sys/path.hpp"
 
 namespace assay {
-namespace {
-
-std::string_view verb_for(const FileEdit& edit, bool existed, bool dry_run) {
-  if (!edit.content) return dry_run ? "would remove" : "removed";
-  if (existed) return dry_run ? "would update" : "updated";
-  return dry_run ? "would create" : "created";
-}
-
-}  // namespace
-
 Acceptor::Acceptor(std::span<const Result> results, const AcceptOptions& options, Page& page)
     : dry_run_(options.dry_run),
       page_(page),

@@ -122,4 +122,10 @@ Outcome outcome_under(const Preview& preview, const Test& test, const Recording&
   return setup_failure(error).outcome;
 }
 
+std::string_view verb_for(const FileEdit& edit, bool existed, bool dry_run) {
+  if (!edit.content) return dry_run ? "would remove" : "removed";
+  if (existed) return dry_run ? "would update" : "updated";
+  return dry_run ? "would create" : "created";
+}
+
 }  // namespace assay

@@ -31,4 +31,7 @@ void require_unchanged(const Result& result, const Plan& plan);
 // How a failed output would be judged after some edits.
 Outcome outcome_under(const Preview& preview, const Test& test, const Recording& recording);
 
+// "updated", "would create".
+std::string_view verb_for(const FileEdit& edit, bool existed, bool dry_run);
+
 }  // namespace assay

@@ -91,9 +91,9 @@ LastRun load_last_run(const LastRunQuery& query) {
         adopted = true;
       }
       if (!seen.insert(label(result.test)).second) continue;  // a later run had it
+      if (asked) chosen.push_back(last.results.size());
       if (asked && result.verdict.outcome.status == Status::fail) {
         require_own_project(result.test, root, run);
-        chosen.push_back(last.results.size());
       } else if (const auto later = newer.find(label(result.test)); later != newer.end()) {
         result.verdict.recordings = later->second;
         result.verdict.unacceptable = "it has run again since";
@@ -110,7 +110,11 @@ LastRun load_last_run(const LastRunQuery& query) {
   }
   if (adopted)
     warn(fmt::format("the run had no variant; its output counts as {}'s", query.variant));
-  for (const std::size_t index : chosen) last.failures.push_back(&last.results[index]);
+  for (const std::size_t index : chosen) {
+    last.asked.push_back(&last.results[index]);
+    if (last.results[index].verdict.outcome.status == Status::fail)
+      last.failures.push_back(last.asked.back());
+  }
   std::ranges::sort(last.failures, {}, [](const Result* result) { return label(result->test); });
   sort_for_accepting(last.failures);
   return last;

@@ -14,7 +14,8 @@ struct LastRunQuery {
 struct LastRun {
   std::string state_folder;
   std::vector<Result> results;          // also those that the query did not ask for
-  std::vector<const Result*> failures;  // those that it did, by stage and id
+  std::vector<const Result*> asked;     // those that it did
+  std::vector<const Result*> failures;  // of those, by stage and id
 };
 
 // With no paths, the last run; for a path, the last run that had a test there. With a variant, only

@@ -33,7 +33,7 @@ CheckDifference failures_in(std::span<const ConsoleLine> lines) {
     if (is_rule(lines[i].text, '=')) {
       is_shown = failures.checks.size() < most_unittest_failures;
       if (is_shown) failures.checks.push_back({0, clip(lines[++i].text, kibibyte)});
-      if (!is_shown) ++failures.omitted;
+      if (!is_shown) failures.omit(lines[i + 1].text);
     } else if (is_shown && !is_rule(lines[i].text, '-') &&
                failures.checks.back().details.size() < most_unittest_failures) {
       failures.checks.back().details.push_back(clip(lines[i].text, kibibyte));

@@ -6,6 +6,8 @@
 #include <numeric>
 
 #include "cases/case_process.hpp"
+#include "cases/report_owners.hpp"
+#include "diagnosis/witness.hpp"
 #include "formats/build_entry.hpp"
 #include "settings/core_keys.hpp"
 #include "sys/clock.hpp"
@@ -18,7 +20,7 @@ namespace {
 constexpr double rerun_seconds = 10;
 constexpr double rerun_factor = 4;
 
-using Group = std::vector<std::size_t>;  // places in the batch, in order
+using Group = ReportOwners::Group;  // places in the batch, in order
 
 Group part_of(const Group& group, std::size_t from, std::size_t to) {
   return {group.begin() + static_cast<std::ptrdiff_t>(from),
@@ -57,9 +59,14 @@ class BatchRun {
       run_group(group);
       next += group.size();
     }
+    std::map<std::size_t, ReportOwners::Owned> owners =
+        std::move(report_owners_).find([this](const Group& group) {
+          return has_time() ? std::optional(start(group).reports) : std::nullopt;
+        });
     if (core_keys.known_bug.of(job_.test).empty() && !job_.attempt.options->interactive) {
       for (const auto& [index, company] : failures_) explain(index, company);
     }
+    for (auto& [index, owned] : owners) give_reports(index, std::move(owned));
     return std::move(verdicts_);
   }
 
@@ -126,6 +133,7 @@ class BatchRun {
         result.exited_badly && !result.stopped &&
         std::ranges::any_of(result.cases, is_failure, &ProcessResult::OfCase::verdict) &&
         doubts_exit_code();
+    note_reports(group, result, is_doubtful);
     Group unproven;
     std::optional<std::size_t> failed;
     for (std::size_t i = 0; i < group.size(); ++i) {
@@ -154,6 +162,28 @@ class BatchRun {
                                  "the program listed it, but did not run it when it was asked to");
       verdicts_[index]->broke_down = true;
     }
+  }
+
+  void note_reports(const Group& group, ProcessResult& result, bool is_doubtful) {
+    if (result.reports.count == 0) return;
+    Group started;
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      if (result.cases[i].started) started.push_back(group[i]);
+    }
+    report_owners_.note(started.empty() ? group : started, std::move(result.reports),
+                        result.ended_in ? std::optional(group[*result.ended_in]) : std::nullopt,
+                        result.ended_in || result.outside || is_doubtful);
+  }
+
+  void give_reports(std::size_t index, ReportOwners::Owned owned) {
+    std::optional<Verdict>& verdict = verdicts_[index];
+    if (!verdict) return;
+    add_reports(*verdict, std::move(owned.reports), source_places(job_.test),
+                core_keys.sanitizers.of(job_.test) == "fail");
+    if (owned.among > 1)
+      verdict->notes.push_back(fmt::format(
+          "that was reported in a process of {}, and reruns did not find the one at fault",
+          count_of(owned.among, "case")));
   }
 
   void after_death(std::size_t culprit, const Group& unproven) {
@@ -274,6 +304,7 @@ class BatchRun {
   BatchVerdicts verdicts_;
   std::map<std::size_t, Company> failures_;  // those that a case's own run gave
   std::set<std::string, std::less<>> strangers_;
+  ReportOwners report_owners_;
   std::size_t deaths_ = 0;  // of processes, within a case or outside
   const double begun_ = run_time();
   double rerun_deadline_ = 0;

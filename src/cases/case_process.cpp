@@ -6,6 +6,7 @@
 
 #include "cases/progress_watch.hpp"
 #include "cases/shown_outputs.hpp"
+#include "diagnosis/witness.hpp"
 #include "formats/ending.hpp"
 #include "match/console.hpp"
 #include "settings/core_keys.hpp"
@@ -76,6 +77,7 @@ class CaseProcess {
     for (std::size_t i = 0; i < cases_.size(); ++i) judge(i);
     mark_first();
     if (!result_.ended_in && !result_.stopped) result_.outside = failure_outside();
+    share_observations();
     return std::move(result_);
   }
 
@@ -100,10 +102,25 @@ class CaseProcess {
       if (cases_.size() > few_cases && std::exchange(fresh, 0) < brief_output)
         sleep_seconds(nap_seconds);
     };
-    ending_ = run_with_pipes(job_.test, job_.attempt,
-                             job_.framework.command_for(job_.program, cases_, files_),
-                             {.out = take}, limits);
+    Attempt attempt = job_.attempt;
+    attempt.witness = &witness_;
+    ending_ =
+        run_with_pipes(job_.test, attempt, job_.framework.command_for(job_.program, cases_, files_),
+                       {.out = take}, limits);
     ended_at_ = run_time();
+  }
+
+  // Of a case that shared its process, it is only known that it took no more memory than that.
+  void share_observations() {
+    Observations seen = witness_.take(!ending_.succeeded());
+    result_.reports = std::move(seen.reports);
+    if (cases_.size() > 1) seen.cost = {.peak_kib = seen.cost.peak_kib, .peak_is_bound = true};
+    for (std::size_t i = 0; i < cases_.size(); ++i) {
+      std::optional<Verdict>& verdict = result_.cases[i].verdict;
+      if (verdict) verdict->outcome.cost = seen.cost;
+      if (verdict && result_.ended_in == i) add_observations(*verdict, seen);
+    }
+    if (result_.outside) add_observations(*result_.outside, seen);
   }
 
   CaseReport plain_report(std::string_view text) const {
@@ -283,6 +300,7 @@ class CaseProcess {
   std::span<const ProgramCase* const> cases_;
   OwnFiles files_;
   ProgressWatch watch_;
+  Witness witness_;
   Ending ending_;
   double ended_at_ = 0;
   CaseReport report_;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "cases/framework.hpp"
+#include "diagnosis/sanitizer_scan.hpp"
 
 namespace assay {
 
@@ -32,6 +33,7 @@ struct ProcessResult {
   bool exited_badly = false;  // if a case failed, that may hide a failure outside
 
   bool has_mixed_output = false;  // it is not known which case printed what
+  SanitizerReports reports;       // it is not known which case caused which
   // Names that it printed the start of, though they were not asked for.
   std::set<std::string, std::less<>> strangers;
 };

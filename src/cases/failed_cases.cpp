@@ -6,26 +6,19 @@
 #include <algorithm>
 
 #include <set>
+#include "diagnosis/witness.hpp"
 #include "match/console.hpp"
-#include "sys/content.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
 namespace {
 
 constexpr std::size_t most_named = 5;
-constexpr std::uint64_t most_output_read = 16 * mebibyte;
 
 std::string output_in(const Verdict& verdict) {
   for (const Difference& difference : verdict.differences) {
     const auto* excerpt = std::get_if<Excerpt>(&difference);
-    if (excerpt == nullptr) continue;
-    const auto whole = excerpt->size > excerpt->text.size() && !excerpt->file.empty()
-                           ? Content::if_present(excerpt->file)
-                           : std::nullopt;
-    if (!whole) return excerpt->text;
-    const std::uint64_t length = std::min(whole->size(), most_output_read);
-    return whole->read(whole->size() - length, length);
+    if (excerpt != nullptr) return end_of_output(*excerpt);
   }
   return {};
 }

@@ -66,10 +66,15 @@ Verdict Framework::run(const Test& /*test*/, const Attempt& /*attempt*/) const {
   throw Error("its cases have not been listed");
 }
 
-std::string Framework::describe(const Test& test) const {
+std::optional<Command> Framework::by_hand(const Test& test, const Attempt& attempt) const {
+  return plain_command(*this, test, attempt);
+}
+
+Command Framework::plain_command(const Format& owner, const Test& test,
+                                 const Attempt& attempt) const {
   const ProgramCase* own = test.as_case.get();
-  return command_text(
-      command_for(program_for(*this, test, {}, false), {&own, own != nullptr ? 1U : 0U}, {}));
+  return command_for(program_for(owner, test, attempt, own != nullptr && own->siblings == 0),
+                     {&own, own != nullptr ? 1U : 0U}, {});
 }
 
 CaseProgram Framework::program_for(const Format& owner, const Test& test, const Attempt& attempt,

@@ -43,7 +43,7 @@ class Framework : public Format {
   bool recognises(const Test& file, std::string_view head, const Warn& warn) const final;
   std::optional<CaseProgram> program_of(const Test& test, const Attempt& attempt) const final;
   Verdict run(const Test& test, const Attempt& attempt) const final;
-  std::string describe(const Test& test) const final;
+  std::optional<Command> by_hand(const Test& test, const Attempt& attempt) const final;
   // What a program is made of is unknown, so any change concerns its cases.
   bool reads(const Test& /*test*/, std::span<const std::string> paths) const final {
     return !paths.empty();
@@ -92,6 +92,8 @@ class Framework : public Format {
   CaseProgram program_for(const Format& owner, const Test& test, const Attempt& attempt,
                           bool is_single_case) const;
 
+  // With its usual report. `owner` is the format of the test, which may be no case but a program.
+  Command plain_command(const Format& owner, const Test& test, const Attempt& attempt) const;
   Command command_for(CaseProgram program, std::span<const ProgramCase* const> cases,
                       const ProcessFiles& files) const;
 };

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "sys/file.hpp"
+#include "diagnosis/source_line.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -14,17 +14,6 @@ constexpr std::size_t longest_assertion_line = 2000;
 
 std::string place_text(std::string_view file, std::size_t line) {
   return file.empty() ? "" : fmt::format("{}:{}: ", file, line);
-}
-
-// The compiler's folder is unknown, but mostly lies above the program.
-std::string source_file(const std::string& file, const Texts& places) {
-  for (const std::string& place : places) {
-    for (std::string folder = place;; folder = std::string(folder_of(folder))) {
-      if (std::string path = absolute_path(file, folder); is_file(path)) return path;
-      if (folder == "/" || folder.empty()) break;
-    }
-  }
-  return {};
 }
 
 }  // namespace
@@ -46,17 +35,7 @@ std::optional<Assertion> assertion_at(std::string_view line, std::string_view ma
 
 void add_source_line(Verdict& verdict, const std::string& file, std::size_t line,
                      const Texts& places) {
-  if (file.empty() || line == 0) return;
-  const std::string path = source_file(file, places);
-  Diagnostic source{.file = path.empty() ? file : shown_path(path), .line = line};
-  try {
-    const std::string text = path.empty() ? "" : read_file(path);
-    if (const auto lines = split_lines(text, line); lines.size() == line)
-      source.source = clip(chomp(lines.back()), longest_assertion_line);
-  } catch (const Error&) {
-    // Its place is still known.
-  }
-  verdict.differences.emplace_back(std::move(source));
+  if (!file.empty() && line != 0) verdict.differences.emplace_back(source_line(file, line, places));
 }
 
 void add_assertions(Verdict& verdict, std::span<const Assertion> assertions, const Texts& places) {
@@ -76,7 +55,8 @@ void add_assertions(Verdict& verdict, std::span<const Assertion> assertions, con
       (std::exchange(first, false) ? check.line : check.details.emplace_back()) += text;
     }
   }
-  failed.omitted = assertions.size() - failed.checks.size();
+  for (const Assertion& assertion : assertions.subspan(failed.checks.size()))
+    failed.omit(place_text(file_name(assertion.file), assertion.line));
   verdict.differences.emplace_back(std::move(failed));
 }
 

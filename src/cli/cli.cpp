@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/program_arguments.hpp"
 #include "cli/report_flags.hpp"
+#include "diagnosis/crash_tracer.hpp"
 #include "report/result_view.hpp"
 #include "suite/path_argument.hpp"
 #include "sys/command.hpp"
@@ -19,13 +20,21 @@ namespace {
 
 constexpr int could_not_start = 2;
 
+bool names_test(const std::string& word) { return names_path(word) && !is_folder(word); }
+
 // A first word that is no command is a path or a flag for `run`, unless it looks like a slip.
 void supply_default_command(const CLI::App& app, std::vector<std::string>& arguments) {
   const std::string first = arguments.empty() ? "" : arguments.front();
   if (first.starts_with('-') && app.get_option_no_throw(first) != nullptr) return;
   std::vector<std::string_view> names;
   for (const CommandEntry& command : commands()) names.push_back(command.name);
-  if (std::ranges::count(names, first) != 0) return;
+  // Many a project has a folder of that name.
+  const bool is_folder_debug =
+      first == "debug" && names_path(first) &&
+      std::none_of(arguments.begin() + 1, arguments.end(), [](const std::string& word) {
+        return word == "--help" || word == "-h" || names_test(word);
+      });
+  if (std::ranges::count(names, first) != 0 && !is_folder_debug) return;
   const Nearest guess = nearest(first, names);
   if (guess.distance <= 2 && !first.starts_with('-') && !names_path(first)) {
     throw Error(
@@ -47,6 +56,8 @@ void drop_bare_build_flag(std::vector<std::string>& arguments) {
 int dispatch_command(std::vector<std::string> arguments) {
   const bool called_as_prove = !arguments.empty() && file_name(arguments.front()) == "prove";
   if (!arguments.empty()) arguments.erase(arguments.begin());
+  if (!arguments.empty() && arguments.front() == tracer_flag)
+    return run_tracer(std::span(arguments).subspan(1));
   note_own_arguments(arguments);
   if (called_as_prove) return prove_command(std::move(arguments));
 
@@ -56,7 +67,7 @@ int dispatch_command(std::vector<std::string> arguments) {
   if (arguments.front() == "prove") return prove_command({arguments.begin() + 1, arguments.end()});
   if (arguments.front() == "bisect") drop_bare_build_flag(arguments);
   const Action action = declare_command(app, arguments.front());
-  if (arguments.front() == "run" || arguments.front() == "list")
+  if (arguments.front() == "run" || arguments.front() == "list" || arguments.front() == "debug")
     spell_out_case_flags(*app.get_subcommand(arguments.front()), arguments);
   const ReportFiles reports = report_files(arguments);
   if (action && app.get_subcommand(arguments.front())->get_option_no_throw("--junit") != nullptr)

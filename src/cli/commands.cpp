@@ -14,6 +14,8 @@ std::span<const CommandEntry> commands() {
       {"accept", "Make the last run's output the reference, or a known bug", accept_command},
       {"review", "Step through the last run's differences", review_command},
       {"show", "Show a stored run, or a test's result in it", show_command},
+      {"debug", "Start a test under gdb, with its real command, folder and environment",
+       debug_command},
       {"history", "List the stored runs, or a test's results", history_command},
       {"flaky", "List the tests whose verdict changes by itself", flaky_command},
       {"report", "Write the reports of a stored run, compare two, or join shards", report_command},

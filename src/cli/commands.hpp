@@ -33,6 +33,7 @@ Action init_command(CLI::App& app);
 Action accept_command(CLI::App& app);
 Action review_command(CLI::App& app);
 Action show_command(CLI::App& app);
+Action debug_command(CLI::App& app);
 Action history_command(CLI::App& app);
 Action flaky_command(CLI::App& app);
 Action report_command(CLI::App& app);

@@ -89,6 +89,7 @@ int run_tests(const RunFlags& flags, const Project& project, std::vector<Test> t
   session.run.jobs = flags.jobs ? *flags.jobs : of_make != 0 ? of_make : usable_cores();
   session.run.jobs_given = flags.jobs.has_value();
   session.shard = flags.shard.narrow(tests, project.root);
+  if (!session.shard && !flags.watch) session.reach = flags.selection.reach();
   session.workers = flags.workers.options();
   session.workers.slots = flags.jobs.value_or(0);
   session.run.state_folder = flags.selection.selection(project).state_folder;

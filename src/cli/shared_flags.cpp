@@ -156,6 +156,16 @@ std::vector<Test> SelectionFlags::tests(const Project& project, Layer flags,
   return tests;
 }
 
+Baselines::Reach SelectionFlags::reach() const {
+  const bool picks_within_files =
+      failed_ || *changed_ || !covering_.empty() || !selection_.suites.empty() ||
+      !selection_.tags.empty() || !selection_.filter.empty() ||
+      std::ranges::any_of(selection_.paths, [](const std::string& path) { return !exists(path); });
+  if (picks_within_files) return Baselines::Reach::some;
+  return selection_.paths.empty() && selection_.format.empty() ? Baselines::Reach::all
+                                                               : Baselines::Reach::whole_files;
+}
+
 std::vector<Test> SelectionFlags::covering(std::vector<Test> tests) const {
   if (covering_.empty()) return tests;
   std::vector<Test> claiming = tests;

@@ -3,6 +3,7 @@
 
 #include <set>
 #include "accept/last_run.hpp"
+#include "baseline/baselines.hpp"
 #include "cli/commands.hpp"
 #include "suite/discover.hpp"
 
@@ -43,6 +44,7 @@ class SelectionFlags {
   void list_in_parallel(std::size_t jobs) { selection_.jobs = jobs; }
   void want_names_only() { selection_.names_only = true; }
 
+  Baselines::Reach reach() const;
   const std::string& state_dir() const { return state_dir_; }
   const std::string& format() const { return selection_.format; }
 

@@ -4,6 +4,9 @@
 #include "lookup/stored_tests.hpp"
 #include "report/history_view.hpp"
 #include "report/json_report.hpp"
+#include "run/test_program.hpp"
+#include "suite/path_argument.hpp"
+#include "sys/path.hpp"
 
 namespace assay::cli {
 namespace {
@@ -16,9 +19,34 @@ struct ShowFlags {
   std::string state_dir;
 };
 
+// Only a failure's command is stored. That of another test is what the project would give it now.
+void add_lines_to_repeat(RunResults& run, const std::string& state_folder) try {
+  constexpr std::size_t most = 20;
+  const Project project = load_project();
+  for (std::size_t i = 0; i < run.tests.size() && run.tests.size() <= most; ++i) {
+    const Test& stored = run.tests[i];
+    if (run.outcomes[i].status == Status::fail || !run.verdict(i).by_hand.empty()) continue;
+    const auto quiet = [](std::string_view /*message*/) {};
+    Selection selection{.paths = {argument_for(stored)},
+                        .state_folder = state_folder,
+                        .warn = quiet,
+                        .note = quiet};
+    if (!stored.variant.empty()) selection.variants = {stored.variant};
+    const std::string scratch = join(state_folder, "tmp");
+    for (const Test& test : discover(project, selection)) {
+      if (label(test) == label(stored) && test.format == stored.format)
+        run.details[i].by_hand =
+            line_to_repeat(test, {.stem = scratch, .suite_tmp = scratch}, scratch);
+    }
+  }
+} catch (const Error&) {
+  // The test is gone, or the project is not as it was.
+}
+
 int run_show(const ShowFlags& flags) {
   History history(state_folder_of(flags.state_dir), project_root());
-  const RunResults run = stored_run(history, flags.run, flags.query);
+  RunResults run = stored_run(history, flags.run, flags.query);
+  if (!flags.query.names.empty()) add_lines_to_repeat(run, state_folder_of(flags.state_dir));
   const bool everything = flags.verbose || !flags.query.names.empty();
   answer(
       flags.json, [&] { return run_json(run, true); },

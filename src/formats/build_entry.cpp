@@ -12,8 +12,6 @@
 namespace assay {
 namespace {
 
-// A line for each folder.
-constexpr const char* running_folders = "ASSAY_RUNNING_FOLDERS";
 constexpr std::string_view refusal = "is the build folder that started this assay";
 
 }  // namespace

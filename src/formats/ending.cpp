@@ -5,7 +5,7 @@
 #include <csignal>
 
 #include "formats/script.hpp"
-#include "formats/views.hpp"
+
 #include "match/sound.hpp"
 #include "settings/core_keys.hpp"
 #include "sys/file.hpp"
@@ -27,10 +27,6 @@ Verdict signal_failure(int signal) {
 }
 
 }  // namespace
-
-Limits limits_of(const Test& test, const Attempt& attempt) {
-  return {core_keys.timeout.of(test), core_keys.max_output.of(test), attempt.stop};
-}
 
 std::optional<Verdict> abnormal_verdict(const Test& test, const Ending& ending, Cause flood_cause) {
   const Settings& settings = *test.settings;
@@ -86,11 +82,6 @@ std::optional<Verdict> ending_verdict(const Test& test, const Ending& ending) {
   return verdict;
 }
 
-Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command, Streams streams) {
-  return run_with_pipes(test, attempt, std::move(command), std::move(streams),
-                        limits_of(test, attempt));
-}
-
 void settle_output(Verdict& verdict, const Attempt& attempt, Spool& output) {
   const bool skipped = verdict.outcome.status == Status::skip;
   if (output.empty() || (!skipped && !attempt.shows_output_after(verdict))) return;
@@ -102,23 +93,6 @@ void settle_output(Verdict& verdict, const Attempt& attempt, Spool& output) {
   } else {
     remove_tree(excerpt.file);
   }
-}
-
-Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command, Streams streams,
-                      const Limits& limits) {
-  for (Sink* sink : {&streams.out, &streams.err}) {
-    if (!attempt.echo || !*sink) continue;
-    *sink = [&attempt, own = *sink](std::string_view bytes) {
-      own(bytes);
-      attempt.echo(bytes);
-    };
-  }
-  std::optional<Views::Lease> view;
-  if (attempt.views != nullptr && core_keys.isolate.of(test))
-    view.emplace(*attempt.views, test, command);
-  const Ending ending = run_piped(command, streams, limits);
-  if (view) view->ended(ending);
-  return ending;
 }
 
 CapturedRun run_and_capture(const Test& test, const Attempt& attempt, const Command& command,
@@ -134,7 +108,7 @@ CapturedRun run_and_capture(const Test& test, const Attempt& attempt, const Comm
           mentions(test, command.argv, {"/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"},
                    Reach::scripts) &&
           !files.is_appended_to());
-  CapturedRun run{run_to_files(command, files, limits_of(test, attempt))};
+  CapturedRun run{run_with_files(test, attempt, command, files, limits_of(test, attempt))};
   const int code = run.files.ending.code;
   const std::string& exit_line = core_keys.exit_line.of(test);
   run.verdict = ending_verdict(test, run.files.ending);

@@ -1,13 +1,10 @@
-// Runs a test's command within its limits, and judges the way that it ended. All formats share it.
+// Judges the way that a test's command ended. All formats share it.
 #pragma once
 
-#include "formats/format.hpp"
-#include "sys/run_to_files.hpp"
+#include "formats/test_process.hpp"
 #include "sys/spool.hpp"
 
 namespace assay {
-
-Limits limits_of(const Test& test, const Attempt& attempt);
 
 // For a signal, a timeout, a flood, a stopped run or `skip-exit`; else nothing. A flood fails with
 // `flood_cause`.
@@ -23,12 +20,6 @@ bool is_hard_error(int code);
 
 // For an abnormal end, or a wrong exit code; nothing if the output is to be judged.
 std::optional<Verdict> ending_verdict(const Test& test, const Ending& ending);
-
-// Runs the command with its output in pipes; under `isolate`, in a private view. An interactive run
-// also shows that output.
-Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command, Streams streams);
-Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command, Streams streams,
-                      const Limits& limits);
 
 // Adds an output that was not compared to the verdict, if that is to show it. Its last line is the
 // reason for a skip.

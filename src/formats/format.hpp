@@ -31,6 +31,7 @@ enum class Claim { none, last_resort, by_being_named, by_neighbour, by_extension
 class BuildFormat;
 class Framework;
 class Views;
+class Witness;
 
 // What a machine holds for a whole run and shares out among the tests, such as a rack of boards.
 class DevicePool {
@@ -53,6 +54,10 @@ struct Host {
   bool is_first = true;  // it alone takes what all of them could reach
 };
 
+// It may change each of a test's commands just before that starts. It also gets what the command
+// will read from a pipe, if anything.
+using Interceptor = std::function<void(Command&, std::optional<std::string_view>)>;
+
 // One execution of one test. With an empty `stem` it is only described, and no folder is made.
 struct Attempt {
   std::string stem;  // this attempt's own path in the run's folder: add ".out" or the like
@@ -64,6 +69,8 @@ struct Attempt {
   Sink echo;  // in an interactive run, it shows the output as it comes
   Views* views = nullptr;
   DevicePool* pool = nullptr;  // that of its DeviceNeed
+  Witness* witness = nullptr;  // if given, it is told what the test's processes show
+  Interceptor intercept;       // may be empty
 
   // Also that of a test that passes.
   bool keeps_output() const { return options->verbose && !options->interactive; }
@@ -172,8 +179,20 @@ class Format {
   }
   // Called from many threads. An Error fails the test with the cause `setup`.
   virtual Verdict run(const Test& test, const Attempt& attempt) const = 0;
+  // Starts the test's program for a debugger or a tracer, which intercepts it. Throws Error if
+  // there is none.
+  virtual void start_program(const Test& test, const Attempt& attempt) const { run(test, attempt); }
+
+  // Why it must not run a second time just to be traced; empty if it may.
+  virtual std::string why_only_once(const Test& /*test*/) const { return {}; }
+
+  // The command that one would type to run it without assay, if there is one.
+  virtual std::optional<Command> by_hand(const Test& /*test*/, const Attempt& /*attempt*/) const {
+    return std::nullopt;
+  }
+
   // What it would run, for `assay list -v`. May be empty.
-  virtual std::string describe(const Test& /*test*/) const { return {}; }
+  virtual std::string describe(const Test& test) const;
   // For the page: the entries of a transcript or a log that one of its verdicts holds.
   virtual std::vector<LogEntry> entries_of(const Excerpt& /*log*/) const { return {}; }
 

@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "diagnosis/traits.hpp"
 #include "formats/launch.hpp"
 #include "match/line_reader.hpp"
 #include "match/matcher.hpp"
@@ -26,6 +27,7 @@ Verdict mismatched(std::string message, Explanation explanation) {
   if (!explanation.summary.empty()) message += ": " + explanation.summary;
   Verdict verdict = failure(Cause::mismatch, std::move(message));
   verdict.differences = std::move(explanation.differences);
+  verdict.traits = {output_trait(explanation.identity)};
   return verdict;
 }
 
@@ -240,6 +242,13 @@ Verdict judge_against(const Content& expected, const std::string& name, const Ma
   Verdict verdict = mismatched("output differs from " + name, explain(sides, comparison, rules));
   verdict.unacceptable = fmt::format("its expected value comes from {}, not from a file", name);
   return verdict;
+}
+
+// What a shell says of a crash, and ASan's report, differ each time.
+void note_unjudged_output(Verdict& verdict, const Pinned& references, const Content& output) {
+  if (verdict.outcome.cause == Cause::exit_code && !verdict.broke_down)
+    verdict.traits.push_back(
+        output_trait(identity_of(output, references.expectation.rules, "==ERROR: ")));
 }
 
 }  // namespace assay

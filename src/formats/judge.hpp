@@ -34,4 +34,8 @@ Verdict judge_file(const Test& test, const Pinned& references, const Content& co
 Verdict judge_against(const Content& expected, const std::string& name, const MatchRules& rules,
                       const Output& output);
 
+// For an output that a wrong exit code has kept from being compared: a baseline still tells it from
+// others.
+void note_unjudged_output(Verdict& verdict, const Pinned& references, const Content& output);
+
 }  // namespace assay

@@ -1,6 +1,7 @@
 #include "formats/launch.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "formats/script.hpp"
 #include "match/glob.hpp"
@@ -147,6 +148,39 @@ std::string command_text(const Command& command) {
                                               command.cwd.empty() ? start_folder() : command.cwd));
   }
   return text;
+}
+
+Texts lines_to_prepare(const Command& command) {
+  std::string unset;
+  std::string exported;
+  for (const auto& [name, value] : command.env) {
+    // A shell takes no other names.
+    if (name.empty() || is_digit(name.front()) || !std::ranges::all_of(name, is_word)) continue;
+    const std::optional<std::string> own = env_value(name.c_str());
+    if (name == "PWD" || name == running_folders || value == own) continue;
+    if (!value) {
+      unset += " " + name;
+    } else if (name == "TEST_OUT") {
+      exported += " TEST_OUT=/dev/stdout";
+    } else if (own && value->ends_with(":" + *own)) {
+      exported += fmt::format(R"( {0}={1}"${0}")", name,
+                              shell_quote(value->substr(0, value->size() - own->size())));
+    } else {
+      exported += fmt::format(" {}={}", name, shell_quote(*value));
+    }
+  }
+  Texts lines{"cd " + shell_quote(absolute_path(command.cwd))};
+  if (command.umask) lines.push_back(fmt::format("umask {:03o}", *command.umask));
+  if (!unset.empty()) lines.push_back("unset" + unset);
+  if (!exported.empty()) lines.push_back("export" + exported);
+  return lines;
+}
+
+std::string line_to_type(const Command& command) {
+  std::string words;
+  for (const std::string& word : command.argv) words += shell_quote(word) + " ";
+  if (!command.input.empty()) words += "< " + shell_quote(command.input);
+  return fmt::format("({} && {})", fmt::join(lines_to_prepare(command), " && "), trim(words));
 }
 
 std::vector<std::string> own_arguments(const Test& test, const Command& command) {

@@ -6,6 +6,9 @@
 
 namespace assay {
 
+// The variable that names the build folders whose entries are running, a line for each.
+inline constexpr const char* running_folders = "ASSAY_RUNNING_FOLDERS";
+
 // The absolute path that a setting such as `reference` names for this test.
 std::string expand_path(std::string_view text, const Test& test);
 
@@ -34,6 +37,12 @@ Command side_command(const CommandLine& line, const Test& test, const Attempt& a
 
 // As one could type it into a shell.
 std::string command_text(const Command& command);
+
+// Lines for sh that give the command's folder and environment to what follows them.
+Texts lines_to_prepare(const Command& command);
+
+// The whole of it, as one line for any shell.
+std::string line_to_type(const Command& command);
 
 // Those that start the test's own file: through its #! line, as a program, or in sh. Throws Error
 // if it is none of those.

@@ -47,6 +47,7 @@ void settle_parent(const KtapLine& result, CaseTotals& inner, const RecentLines&
   } else if (is_excused) {
     inner.checks.todo += std::exchange(inner.checks.failed, 0);
     inner.failed.clear();
+    inner.omitted_hash = 0;
   }
 }
 
@@ -57,10 +58,16 @@ void CaseTotals::add(CaseTotals inner, std::string_view parent) {
        {&Checks::total, &Checks::failed, &Checks::skipped, &Checks::todo, &Checks::todo_passed})
     checks.*member += inner.checks.*member;
   for (FailedCase& each : inner.failed) {
-    if (failed.size() == most_failed_cases) break;
     each.path = path_of(parent, each.path);
-    failed.push_back(std::move(each));
+    if (failed.size() < most_failed_cases) {
+      failed.push_back(std::move(each));
+    } else {
+      omitted_hash = chained_hash(omitted_hash, stable_hash(each.path));
+    }
   }
+  if (inner.omitted_hash != 0)
+    omitted_hash =
+        chained_hash(chained_hash(omitted_hash, stable_hash(parent)), inner.omitted_hash);
   if (!broken && inner.broken) {
     inner.broken->path = path_of(parent, inner.broken->path);
     broken = std::move(inner.broken);

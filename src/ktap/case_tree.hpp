@@ -25,6 +25,7 @@ struct FailedCase {
 struct CaseTotals {
   Checks checks;
   std::vector<FailedCase> failed;    // the first ones only
+  std::uint64_t omitted_hash = 0;    // of the others
   std::optional<FailedCase> broken;  // the first to break the protocol; its remark says how
   std::string skip_reason;           // the last
 

@@ -24,7 +24,8 @@ std::string failed_cases_text(const CaseTotals& totals) {
 
 CheckDifference difference_of(const KtapFindings& findings, bool ends_early) {
   const CaseTotals& totals = findings.totals;
-  CheckDifference difference{.omitted = totals.checks.failed - totals.failed.size()};
+  CheckDifference difference{.omitted = totals.checks.failed - totals.failed.size(),
+                             .omitted_hash = totals.omitted_hash};
   if (ends_early && !findings.last_words.empty())
     difference.checks.push_back({0, "the last lines, " + findings.place, findings.last_words});
   for (const FailedCase& each : totals.failed) {

@@ -38,10 +38,15 @@ struct Explanation {
   std::string summary;  // may be empty
   std::vector<Difference> differences;
   std::uint64_t distance = UINT64_MAX;  // the less, the closer the reference is to the output
+  std::string identity;  // a hash that is the same whenever the output differs in the same way
 };
 
 // Throws Error for a bad regex line, and DamagedAudio for a reference that is.
 Comparison compare(const Sides& sides, const MatchRules& rules);
+
+// A hash of a text once it is scrubbed, up to any line that holds `end_mark`.
+std::string identity_of(const Content& text, const MatchRules& rules,
+                        std::string_view end_mark = {});
 
 // For a comparison that failed.
 Explanation explain(const Sides& sides, const Comparison& comparison, const MatchRules& rules);

@@ -10,6 +10,7 @@
 #include "match/normaliser.hpp"
 #include "match/numbers.hpp"
 #include "match/unified.hpp"
+#include "sys/content_hash.hpp"
 #include "sys/file.hpp"
 
 namespace assay {
@@ -182,6 +183,19 @@ Explanation explain_text(const Sides& sides, const Comparison& comparison,
     difference.diff_file = sides.diff_file;
   }
   Explanation explanation{.distance = difference.removed + difference.added};
+  if (!difference.partial) {
+    RunningHash changes;
+    std::uint64_t places = 0;
+    for (const Edit& edit : edits) {
+      places = chained_hash(places, from.line + edit.old_begin);
+      for (std::size_t i = edit.old_begin; i < edit.old_end; ++i) changes.add(expected.all()[i]);
+      changes.add({"\0-", 2});
+      for (std::size_t i = edit.new_begin; i < edit.new_end; ++i) changes.add(actual.all()[i]);
+      changes.add({"\0+", 2});
+    }
+    difference.changes = changes.text();
+    explanation.identity = content_hash(fmt::format("{} {}", difference.changes, places));
+  }
   explanation.differences.emplace_back(std::move(difference));
   if (rules.tolerance.given() && !edits.empty()) {
     const Edit& first = edits.front();

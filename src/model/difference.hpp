@@ -88,6 +88,11 @@ struct CheckDifference {
   std::uint64_t omitted = 0;
   std::uint64_t omitted_hash = 0;  // of their lines; 0 if those are unknown
 
+  // Those that the other has omitted.
+  void omit(const CheckDifference& other) {
+    omitted += other.omitted;
+    if (other.omitted != 0) omitted_hash = chained_hash(omitted_hash, other.omitted_hash);
+  }
   void omit(std::string_view line) {
     ++omitted;
     omitted_hash = chained_hash(omitted_hash, stable_hash(line));

@@ -103,4 +103,10 @@ Shard decode_shard(std::string_view bytes) {
   return from_cbor(bytes, [](const json& in) { return in.get<Shard>(); });
 }
 
+std::string encode(const Stack& stack) { return to_cbor(stack); }
+
+Stack decode_stack(std::string_view bytes) {
+  return from_cbor(bytes, [](const json& in) { return in.get<Stack>(); });
+}
+
 }  // namespace assay

@@ -22,4 +22,7 @@ Settings decode_settings(std::string_view bytes);
 std::string encode(const Shard& shard);
 Shard decode_shard(std::string_view bytes);
 
+std::string encode(const Stack& stack);
+Stack decode_stack(std::string_view bytes);
+
 }  // namespace assay

@@ -51,7 +51,8 @@ FileLine place_of(const Test& test, const Verdict& verdict, std::string_view exp
     const auto* text = std::get_if<TextDifference>(&difference);
     if (auto place = text != nullptr ? changed_reference(verdict, *text) : std::nullopt)
       return *place;
-    const auto* fault = std::get_if<Diagnostic>(&difference);
+    const auto* stack = std::get_if<Stack>(&difference);
+    const auto* fault = stack != nullptr ? &stack->source : std::get_if<Diagnostic>(&difference);
     if (fault == nullptr || fault->line == 0) continue;
     for (const std::string& base : {test.settings->root, start_folder()}) {
       if (std::string file = absolute_path(fault->file, base); is_file(file))

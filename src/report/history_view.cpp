@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "report/group_view.hpp"
 #include "report/result_view.hpp"
 #include "report/summary_view.hpp"
 #include "report/table.hpp"
@@ -15,6 +16,13 @@ TableCell status_cell(const Outcome& outcome) {
   std::string text(name_of(outcome.status));
   if (outcome.cause != Cause::none) text += fmt::format(" ({})", name_of(outcome.cause));
   return {std::move(text), status_ink(outcome.status)};
+}
+
+TableCell memory_cell(const Outcome& outcome) {
+  const Cost& cost = outcome.cost;
+  if (cost.peak_kib == 0) return {};
+  return {(cost.peak_is_bound ? "≤ " : "") + memory_text(cost.peak_kib),
+          outcome.trend.usual_kib != 0 ? Ink::yellow : Ink::plain};
 }
 
 TableLine run_cells(const RunInfo& run, const TableLine& more) {
@@ -47,14 +55,27 @@ std::string run_title(const RunInfo& run) {
 void draw_run(Page& page, const RunResults& run, Detail detail) {
   page.line(run_title(run.info), Ink::bold);
   page.line();
+  GroupFolder groups;
+  bool needs_gap = false;
   for (std::size_t i = 0; detail != Detail::summary && i < run.tests.size(); ++i) {
     const Status status = run.outcomes[i].status;
-    if (detail == Detail::attention && !has_failed(status)) continue;
-    draw_result(page, run.tests[i], run.verdict(i), detail == Detail::everything);
-    if (run.details.contains(i) || i + 1 == run.tests.size()) page.line();
+    if (detail == Detail::attention && !has_failed(status) &&
+        run.outcomes[i].particulars->sanitizer_reports == 0)
+      continue;
+    const Verdict verdict = run.verdict(i);
+    needs_gap = true;
+    if (detail == Detail::attention && groups.draws_briefly(page, run.tests[i], verdict)) continue;
+    draw_result(page, run.tests[i], verdict, detail == Detail::everything);
+    if (!verdict.by_hand.empty())
+      page.put(detail_indent).put("by hand: ", Ink::dim).line(verdict.by_hand);
+    needs_gap = !run.details.contains(i);
+    if (!needs_gap) page.line();
   }
+  if (needs_gap) page.line();
   draw_variant_table(page, run.tests, run.outcomes);
+  draw_groups(page, run.tests, run.outcomes);
   draw_changes(page, run.tests, run.outcomes);
+  draw_cautions(page, run.tests, run.outcomes);
   draw_totals(page, tally_of(run.outcomes), run.info.seconds);
 }
 
@@ -75,12 +96,16 @@ void draw_runs(Page& page, std::span<const RunSummary> runs) {
 
 void draw_history(Page& page, const TestHistory& history) {
   page.line(label(history.test), Ink::bold);
-  std::vector<TableLine> rows{{{"run"}, {"started"}, {"revision"}, {"status"}, {"time"}}};
+  std::vector<TableLine> rows{
+      {{"run"}, {"started"}, {"revision"}, {"status"}, {"time"}, {"cpu"}, {"memory"}}};
   for (const auto& [run, outcome] : history.results) {
-    rows.push_back(run_cells(run, {status_cell(outcome),
-                                   {duration_text(outcome.seconds) +
-                                    (outcome.node.empty() ? "" : " on " + outcome.node)},
-                                   {clip(outcome.message, 70), Ink::dim}}));
+    rows.push_back(run_cells(
+        run,
+        {status_cell(outcome),
+         {duration_text(outcome.seconds) + (outcome.node.empty() ? "" : " on " + outcome.node)},
+         {outcome.cost.has_cpu() ? duration_text(outcome.cost.cpu_seconds) : ""},
+         memory_cell(outcome),
+         {clip(outcome.message, 70), Ink::dim}}));
   }
   draw_table(page, rows);
   if (const Flakiness evidence = flakiness_of(history.results); evidence.flaky())

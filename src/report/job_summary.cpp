@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "report/group_view.hpp"
 #include "report/result_view.hpp"
 #include "report/summary_view.hpp"
 #include "sys/file.hpp"
@@ -14,9 +15,9 @@ constexpr std::size_t longest_summary_entry = 8 * kibibyte;
 constexpr std::size_t room_for_last_line = 100;
 
 // An indented code block, since no text can end one early as it could a fenced one.
-std::string summary_entry(const Test& test, const Verdict& verdict) {
+std::string summary_entry(const Test& test, const Verdict& verdict, GroupFolder& groups) {
   Page page;
-  draw_result(page, test, verdict, false);
+  if (!groups.draws_briefly(page, test, verdict)) draw_result(page, test, verdict, false);
   const std::string text = clip(trim_right(page.pending()), longest_summary_entry);
   return fmt::format("\n---\n\n    {}\n", replace_all(text, "\n", "\n    "));
 }
@@ -25,10 +26,12 @@ std::string job_summary(const RunResults& run, std::uint64_t used) {
   const Tally tally = tally_of(run.outcomes);
   std::string text = fmt::format("\n### assay: {}\n", totals_text(tally));
   std::size_t left_out = 0;
+  GroupFolder groups;
   for (const Status status : {Status::fail, Status::flaky}) {
     for (std::size_t i = 0; i < run.tests.size(); ++i) {
       if (run.outcomes[i].status != status) continue;
-      const std::string entry = left_out == 0 ? summary_entry(run.tests[i], run.verdict(i)) : "";
+      const std::string entry =
+          left_out == 0 ? summary_entry(run.tests[i], run.verdict(i), groups) : "";
       if (left_out == 0 &&
           used + text.size() + entry.size() + room_for_last_line <= largest_summary) {
         text += entry;

@@ -205,6 +205,10 @@ void draw_details(Page& page, const Verdict& verdict, bool verbose) {
       page.put(detail_indent).line("output: " + shown_path(recording.output), Ink::dim);
     }
   }
+  draw_notes(page, verdict);
+}
+
+void draw_notes(Page& page, const Verdict& verdict) {
   for (const std::string& note : verdict.notes) {
     page.put(detail_indent).put("note: ", Ink::yellow).line(note);
   }

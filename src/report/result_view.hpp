@@ -26,7 +26,9 @@ void draw_result(Page& page, const Test& test, const Verdict& verdict, bool verb
 // The same without its first line.
 void draw_details(Page& page, const Verdict& verdict, bool verbose);
 
-// The same as plain text.
+void draw_notes(Page& page, const Verdict& verdict);
+
+// The details as plain text.
 std::string details_text(const Verdict& verdict, bool verbose = true);
 
 // Nothing if it has none, or if that is within the `shown_bytes` of its end.

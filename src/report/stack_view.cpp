@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <utility>
 #include "report/result_view.hpp"
 #include "report/visible.hpp"
 #include "sys/path.hpp"
@@ -41,8 +42,9 @@ void draw_stack(Page& page, const Stack& stack) {
     const Ink ink = frame.foreign ? Ink::dim : Ink::plain;
     const std::string name = printable(name_in(frame));
     const std::size_t column = std::min(width, widest_name_column);
-    page.put(detail_indent).put("  ").put(name_in(frame), ink);
-    page.put(std::string(2 + column - std::min(column, width_of(name)), ' '));
+    page.put(detail_indent).put("  ");
+    if (!frame.function.empty() || stack.frames.size() > 1)
+      page.put(name, ink).put(std::string(2 + column - std::min(column, width_of(name)), ' '));
     page.put(place_in(frame), ink).line(folded_text(frame), Ink::dim);
     if (frame.foreign || frame.file.empty() || !std::exchange(source_is_due, false) ||
         stack.source.source.empty())

@@ -100,6 +100,33 @@ void draw_changes(Page& page, std::span<const Test> tests, std::span<const Outco
        [](Change change) { return change != Change::old_failure; });
 }
 
+void draw_cautions(Page& page, std::span<const Test> tests, std::span<const Outcome> outcomes) {
+  std::size_t grown = 0;
+  std::size_t reported = 0;
+  for (std::size_t i = 0; i < tests.size(); ++i) {
+    const Outcome& outcome = outcomes[i];
+    if (outcome.trend.usual_kib != 0 && ++grown <= most_listed) {
+      page.put("more memory: ", Ink::yellow).put(label(tests[i]));
+      page.line(fmt::format("  ({}, usually {})", memory_text(outcome.cost.peak_kib),
+                            memory_text(outcome.trend.usual_kib)),
+                Ink::dim);
+    }
+    const std::uint64_t reports =
+        outcome.status == Status::fail ? 0 : outcome.particulars->sanitizer_reports;
+    if (reports != 0 && ++reported <= most_listed)
+      page.put("sanitizer: ", Ink::yellow)
+          .put(label(tests[i]))
+          .line(fmt::format("  ({})", count_of(reports, "report")), Ink::dim);
+  }
+  if (grown > most_listed)
+    page.line(fmt::format("and {} more with more memory", grown - most_listed), Ink::dim);
+  if (reported != 0)
+    page.line(
+        fmt::format("{} had a sanitizer's report without failing; --fail-on-sanitizer changes that",
+                    count_of(reported, "test")),
+        Ink::yellow);
+}
+
 std::string totals_text(const Tally& tally) {
   std::string text =
       fmt::format("{} passed, {} failed, {}", tally[Status::pass], tally[Status::fail],

@@ -16,6 +16,10 @@ void draw_variant_table(Page& page, std::span<const Test> tests, std::span<const
 void draw_changes(Page& page, std::span<const Test> tests, std::span<const Outcome> outcomes,
                   std::span<const RunInfo> runs = {});
 
+// Names the tests whose memory has doubled, and those that had a sanitizer's report and did not
+// fail.
+void draw_cautions(Page& page, std::span<const Test> tests, std::span<const Outcome> outcomes);
+
 // "48 passed, 1 failed, 2 known bugs, 51 total", and then " in 1.3s"
 std::string totals_text(const Tally& tally);
 void draw_totals(Page& page, const Tally& tally, double seconds);

@@ -15,7 +15,7 @@ TerminalReport::TerminalReport(Page& page, std::span<const Test> tests, Terminal
       options_(std::move(options)),
       live_(page.screen().live && !options_.run.interactive),
       start_(run_time()),
-      progress_(tests, start_) {}
+      progress_(tests, start_, options_.pasts) {}
 
 void TerminalReport::on(const Event& event) {
   if (const auto* started = std::get_if<TestStarted>(&event)) {
@@ -55,6 +55,10 @@ void TerminalReport::on_finished(const Test& test, const Verdict& verdict) {
       outcome.status == Status::pass && verdict.notes.empty() && verdict.differences.empty();
   if (quiet && live_ && !options_.run.verbose) return;
   erase_progress();
+  if (!options_.run.verbose && groups_.draws_briefly(page_, test, verdict)) {
+    needs_gap_ = true;
+    return;
+  }
   const bool failed = outcome.status == Status::fail;
   if (failed && needs_gap_) page_.line();
   draw_result(page_, test, verdict, options_.run.verbose);
@@ -92,10 +96,12 @@ void TerminalReport::end_of_tests() {
 void TerminalReport::summarise(std::span<const Outcome> outcomes) {
   const Tally tally = tally_of(outcomes);
   draw_variant_table(page_, tests_, outcomes);
+  draw_groups(page_, tests_, outcomes);
   // A lone test's failure has just been shown, and only its past would be news.
   const Change first = outcomes.empty() ? Change::none : outcomes.front().trend.change;
   if (tests_.size() > 1 || (first != Change::none && first != Change::new_failure))
     draw_changes(page_, tests_, outcomes);
+  draw_cautions(page_, tests_, outcomes);
   if (!stop_reason_.empty()) page_.put("not all tests ran: ", Ink::red).line(stop_reason_);
   draw_totals(page_, tally, run_time() - start_);
   page_.flush();

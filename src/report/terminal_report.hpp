@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/run_options.hpp"
+#include "report/group_view.hpp"
 #include "report/page.hpp"
 #include "report/progress.hpp"
 #include "report/run_report.hpp"
@@ -12,6 +13,7 @@ namespace assay {
 struct TerminalOptions {
   RunOptions run;
   NextSteps next;
+  std::span<const Past> pasts;  // empty, or parallel to the tests
 };
 
 class TerminalReport final : public RunReport {
@@ -35,6 +37,7 @@ class TerminalReport final : public RunReport {
   bool live_;
   double start_;
   Progress progress_;
+  GroupFolder groups_;
   bool progress_shown_ = false;
   bool needs_gap_ = false;  // something has been printed since the last blank line
   std::string stop_reason_;

@@ -3,10 +3,14 @@
 #include <fmt/format.h>
 
 #include "cases/failed_cases.hpp"
+#include "diagnosis/grouping.hpp"
+#include "diagnosis/witness.hpp"
 #include "formats/registry.hpp"
 #include "match/first_error.hpp"
+#include "run/crash_rerun.hpp"
 #include "run/excuses.hpp"
 #include "run/needs.hpp"
+#include "run/test_program.hpp"
 #include "sys/clock.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -23,11 +27,6 @@ std::string contained(std::string_view path) {
     result += part;
   }
   return result;
-}
-
-void review(const Test& test, const Attempt& attempt, Verdict& verdict) {
-  apply_known_bug(test, attempt, verdict);
-  if (verdict.outcome.status == Status::fail) mark_first_errors(verdict);
 }
 
 }  // namespace
@@ -134,17 +133,48 @@ std::optional<Verdict> LocalRunner::prepare(const Test& test, SuiteFixture* fixt
   return fixture != nullptr ? fixture->prepare(attempt.env, attempt.stop) : std::nullopt;
 }
 
+void LocalRunner::conclude(const Test& test, const Attempt& attempt, Verdict& verdict, int signal) {
+  apply_known_bug(test, attempt, verdict);
+  if (verdict.outcome.status != Status::fail) return;
+  if (verdict.outcome.particulars->sanitizer_reports == 0) mark_first_errors(verdict);
+  if (!attempt.options->interactive && !attempt.stop.stop_requested() &&
+      wants_stack(test, verdict, signal)) {
+    Attempt again = attempt_for(test, attempt.stop);
+    again.env = attempt.env;
+    again.pool = attempt.pool;
+    add_crash_stacks(test, std::move(again), verdict);
+  }
+  assign_group(verdict);
+  verdict.by_hand = line_to_repeat(test, attempt, attempt.tmp + "2");
+}
+
+void LocalRunner::start_intercepted(const Test& test, Interceptor intercept,
+                                    const std::stop_token& stop) {
+  Attempt attempt = attempt_for(test, stop);
+  attempt.intercept = std::move(intercept);
+  if (const std::optional<Verdict> verdict = prepare(test, fixture_of(test), attempt))
+    throw Error(verdict->outcome.message);
+  start_program_of(test, attempt);
+}
+
 Verdict LocalRunner::run_test(const Test& test, SuiteFixture* fixture,
                               const std::stop_token& stop) try {
   Attempt attempt = attempt_for(test, stop);
   if (auto verdict = prepare(test, fixture, attempt)) return std::move(*verdict);
   const Format& format = format_named(test.format);
+  Witness witness;
+  attempt.witness = &witness;
   const double start = run_time();
   Verdict verdict = format.run(test, attempt);
   verdict.outcome.seconds = run_time() - start;
   if (verdict.outcome.status == Status::fail && format.as_build_format() != nullptr)
     name_failed_cases(verdict, test, all_frameworks());
-  review(test, attempt, verdict);
+  Observations seen = witness.take(verdict.outcome.status == Status::fail);
+  add_observations(verdict, seen);
+  if (seen.reports.count != 0)
+    add_reports(verdict, std::move(seen.reports), source_places(test),
+                core_keys.sanitizers.of(test) == "fail");
+  conclude(test, attempt, verdict, seen.signal);
   folders_.give_back(std::string(folder_of(attempt.stem)), verdict.outcome.status == Status::fail);
   if (attempt.options->interactive && can_accept(verdict))
     verdict.doubt = "its output is that of an interactive run";
@@ -164,9 +194,11 @@ BatchVerdicts LocalRunner::run_cases_of(const BatchRequest& request, SuiteFixtur
   BatchVerdicts verdicts = run_cases(*format_named(first.as_case->framework).as_framework(),
                                      format_named(first.format), request, attempt);
   bool has_failure = false;
-  for (std::optional<Verdict>& verdict : verdicts) {
+  for (std::size_t i = 0; i < verdicts.size(); ++i) {
+    std::optional<Verdict>& verdict = verdicts[i];
     if (!verdict) continue;
-    review(first, attempt, *verdict);
+
+    conclude(*request.tests[i], attempt, *verdict, 0);
     has_failure = has_failure || verdict->outcome.status == Status::fail;
   }
   folders_.give_back(std::string(folder_of(attempt.stem)), has_failure);

@@ -42,6 +42,9 @@ class LocalRunner {
                           const std::function<void(std::size_t)>& on_running,
                           const std::stop_token& stop);
 
+  // See Format::start_program(). Throws Error if the test is not to start, or cannot.
+  void start_intercepted(const Test& test, Interceptor intercept, const std::stop_token& stop);
+
  private:
   // The suite, the variant and the commands, which a build folder may bring along.
   using FixtureKey = std::tuple<std::string, std::string, Texts, Texts>;
@@ -55,6 +58,7 @@ class LocalRunner {
   Verdict run_test(const Test& test, SuiteFixture* fixture, const std::stop_token& stop);
   BatchVerdicts run_cases_of(const BatchRequest& request, SuiteFixture* fixture,
                              const std::stop_token& stop);
+  void conclude(const Test& test, const Attempt& attempt, Verdict& verdict, int signal);
   void wind_up(const Test& test, SuiteFixture* fixture, Verdict& verdict) const;
 
   RunnerSetup setup_;

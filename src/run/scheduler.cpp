@@ -7,6 +7,7 @@
 
 #include <utility>
 #include "cases/batch.hpp"
+#include "diagnosis/traits.hpp"
 #include "model/prerequisites.hpp"
 #include "run/excuses.hpp"
 #include "settings/core_keys.hpp"
@@ -269,6 +270,8 @@ void Scheduler::end_attempt(std::size_t index, Verdict verdict, const Start& sta
   const Purpose purpose = std::exchange(purposes_[index], Purpose::none);
   Outcome& outcome = verdict.outcome;
   outcome.started = start.time;
+  complete_traits(verdict, tests_[index].settings->root);
+  if (baselines_ != nullptr) apply_baseline(baselines_->about(tests_[index]), verdict);
   if (outcome.status == Status::not_run && stop_.stop_requested() && !cut_short_.empty())
     outcome.message = cut_short_;
   if (verdict.stops_run) stop_for("another test bailed out");

@@ -5,6 +5,7 @@
 // finds what the first found: a fresh fixture, and its prerequisites just done.
 #pragma once
 
+#include "baseline/baselines.hpp"
 #include "model/history.hpp"
 #include "model/prerequisites.hpp"
 #include "run/batcher.hpp"
@@ -22,6 +23,8 @@ class Scheduler {
 
   // Each test that takes a CPU slot then also waits for one of make's. It may be null.
   void share_slots_through(const JobServer* server) { job_server_ = server; }
+
+  void judge_by(const Baselines& baselines) { baselines_ = &baselines; }
 
   // Publishes a result for each test. Once the run stops early, running tests are ended, and they
   // and the rest finish as `not-run`. So do those that no site is left for, which are also
@@ -74,6 +77,7 @@ class Scheduler {
   TiedTests tied_{tests_};
   Executor& executor_;
   const JobServer* job_server_ = nullptr;
+  const Baselines* baselines_ = nullptr;
   EventStream& events_;
   const RunOptions& options_;
   std::stop_token interruption_;

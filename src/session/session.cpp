@@ -26,6 +26,7 @@ class Session {
   Session(std::vector<Test> tests, const SessionOptions& options)
       : run_{.info = starting_now(), .tests = std::move(tests), .shard = options.shard},
         options_(options),
+        baselines_(run_.tests, warn),
         recorder_(
             options.run.state_folder, options.retention, run_,
             [root = run_.tests.front().settings->root] { return revision_of(root); }, warn),
@@ -54,6 +55,7 @@ class Session {
     if (tally[Status::fail] != 0) recorder_.folder().keep();
     if (options_.shuffle)
       page_.line(fmt::format("shuffled: --shuffle={}", *options_.shuffle), Ink::dim);
+    for (const std::string& message : baselines_.gone(run_.tests, options_.reach)) warn(message);
     const std::size_t unwanted_skips = judge_skips(tally);
     terminal_->summarise(run_.outcomes);
     const std::string& state_folder = options_.run.state_folder;
@@ -74,8 +76,8 @@ class Session {
 
   void subscribe_terminal() {
     const auto offers = std::make_shared<AcceptOffers>(run_.tests, options_.run.state_folder);
-    const TerminalOptions view{options_.run,
-                               next_steps(offers, options_.rerun_flags, accept_flags())};
+    const TerminalOptions view{
+        options_.run, next_steps(offers, options_.rerun_flags, accept_flags()), recorder_.pasts()};
     terminal_ = options_.report ? options_.report(view)
                                 : std::make_unique<TerminalReport>(page_, run_.tests, view);
     events_.subscribe([this, offers](const Event& event) {
@@ -90,6 +92,7 @@ class Session {
     const std::unique_ptr<Executor> executor =
         options_.workers.given() ? remote_executor(workers) : local_executor();
     Scheduler scheduler(run_.tests, *executor, events_, options_.run, supervisor_.stop_token());
+    scheduler.judge_by(baselines_);
     if (!options_.workers.given()) scheduler.share_slots_through(options_.job_server);
     scheduler.run(order(), recorder_.stores() ? recorder_.pasts() : std::span<const Past>());
     const bool interrupted = supervisor_.interruption() != 0;
@@ -145,6 +148,7 @@ class Session {
 
   RunResults run_;  // but for its tests, it is made of the events
   const SessionOptions& options_;
+  const Baselines baselines_;
   const double start_ = run_time();
   Supervisor supervisor_{Supervisor::Leftovers::end};
   Recorder recorder_;

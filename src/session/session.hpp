@@ -1,6 +1,7 @@
 // One `assay run`: runs the tests, and feeds the reports and the store.
 #pragma once
 
+#include "baseline/baselines.hpp"
 #include "cluster/cluster.hpp"
 #include "formats/acceptance.hpp"
 #include "model/run_options.hpp"
@@ -16,6 +17,7 @@ struct SessionOptions {
   std::optional<std::uint64_t> shuffle;  // the seed
   bool in_order = false;                 // as listed, whatever the history says
   bool fail_on_skip = false;
+  Baselines::Reach reach = Baselines::Reach::some;
   std::optional<AcceptAs> accept;
   bool force = false;  // when accepting
   Retention retention;

@@ -86,6 +86,35 @@ struct CoreKeys : KeyTable {
   Key<int> skip_exit{*this, {"skip-exit", read_exit_code, -1}};
   Key<bool> ignore{*this, {"ignore", read_boolean}};
   Key<std::string> known_bug{*this, {"known-bug", read_reason}};
+  Key<std::string> baseline{
+      *this,
+      {.name = "baseline",
+       .read = read_template,
+       .flag = {"--baseline", "FILE",
+                "The failures that are known; `assay accept --baseline` writes it"},
+       .parse = parse_path}};
+  Key<std::string> sanitizers{
+      *this,
+      {.name = "sanitizers",
+       .read = read_sanitizers,
+       .fallback = "show",
+       .flag = {"--fail-on-sanitizer", "", "A sanitizer's report fails a test that would pass",
+                KeyFlag::Takes::nothing},
+       .parse = [](const std::string& /*word*/) { return std::string("fail"); }}};
+  Key<std::string> stacks{
+      *this,
+      {.name = "stacks",
+       .read = read_when,
+       .fallback = "auto",
+       .flag = {"--stacks", "WHEN", "Run a failed test again for its stack: auto, always or never"},
+       .parse = parse_when}};
+  Key<Texts> wrap{
+      *this,
+      {.name = "wrap",
+       .read = read_wrapper,
+       .flag = {"--wrap", "COMMAND", "Run each test under this, such as valgrind or strace"},
+       .parse = parse_wrapper}};
+
   Key<Texts> references{*this, {"reference", read_list<read_reference>}};
   Key<OutputReferences> outputs{*this, {"outputs", read_outputs}};
   Key<bool> regex{*this, {"match", read_match}};

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "match/shell_words.hpp"
 #include "model/placeholders.hpp"
 #include "sys/command.hpp"
 #include "sys/file.hpp"
@@ -66,6 +67,32 @@ std::string parse_search_folder(const std::string& word) {
   std::string path = parse_folder(word);
   if (contains(path, ':')) throw Error("PATH cannot hold a colon");
   return path;
+}
+
+std::string parse_path(const std::string& word) { return as_template(absolute_path(word)); }
+
+std::string parse_when(const std::string& word) {
+  std::string when = lower(word);
+  if (when != "auto" && when != "always" && when != "never") throw_must_be("auto, always or never");
+  return when;
+}
+
+Texts plain_words_of(const std::string& command) {
+  Texts words;
+  for (ShellWord& word : shell_words(command)) {
+    if (word.is_operator)
+      throw Error(fmt::format(
+          "no shell reads this command, so it cannot have {}; put that in a script", word.text));
+    words.push_back(std::move(word.text));
+  }
+  return words;
+}
+
+Texts parse_wrapper(const std::string& word) {
+  Texts words = plain_words_of(word);
+  if (words.empty()) throw_must_be("a command");
+  words.front() = parse_program(words.front());
+  return words;
 }
 
 }  // namespace assay

@@ -19,6 +19,12 @@ std::string parse_folder(const std::string& word);
 std::string parse_program(const std::string& word);  // a path, or a name on PATH; as a template
 std::string parse_search_folder(const std::string& word);  // the same, for PATH
 
+std::string parse_path(const std::string& word);  // absolute, as a template
+std::string parse_when(const std::string& word);  // "auto", "always" or "never"
+// The words of a command that has quotes, but no other syntax of the shell's.
+Texts plain_words_of(const std::string& command);
+Texts parse_wrapper(const std::string& word);  // the same, and its program must exist
+
 inline std::string parse_text(const std::string& word) { return word; }
 
 // For a flag that takes no word.

@@ -176,4 +176,23 @@ bool read_choice(const TomlValue& value, std::string_view first, std::string_vie
   return choice == second;
 }
 
+Texts read_wrapper(const TomlValue& value) {
+  Texts words = read_list<read_template>(value);
+  if (value.node().is_string()) value.blame_for([&] { words = plain_words_of(words.front()); });
+  return words;
+}
+
+std::string read_sanitizers(const TomlValue& value) {
+  std::string choice = lower(value.string());
+  if (choice != "show" && choice != "fail" && choice != "ignore")
+    value.must_be(R"("show", "fail" or "ignore")");
+  return choice;
+}
+
+std::string read_when(const TomlValue& value) try {
+  return parse_when(value.string());
+} catch (const Error&) {
+  value.must_be(R"("auto", "always" or "never")");
+}
+
 }  // namespace assay

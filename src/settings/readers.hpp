@@ -29,6 +29,10 @@ CommandLine read_build(const TomlValue& value);
 ScrubRule read_scrub_rule(const TomlValue& value);
 Tolerance read_tolerance(const TomlValue& value);
 
+Texts read_wrapper(const TomlValue& value);  // a list of words, or one text that holds them
+std::string read_sanitizers(const TomlValue& value);
+std::string read_when(const TomlValue& value);
+
 // Whether it is the second of the two words, in any letter case.
 bool read_choice(const TomlValue& value, std::string_view first, std::string_view second);
 inline bool read_capture(const TomlValue& value) { return read_choice(value, "file", "pipe"); }

@@ -11,14 +11,6 @@ namespace {
 
 enum class Version { one, two };
 
-// A quota only tunes a default, so one that cannot be read counts as none.
-std::string text_or_nothing(const std::string& path) try {
-  const Fd file = open_if_present(path);
-  return file ? read_all(file.get(), path) : "";
-} catch (const Error&) {
-  return {};
-}
-
 bool lists_cpu(std::string_view names) {
   return std::ranges::count(split_words(names, ","), "cpu") != 0;
 }
@@ -43,9 +35,9 @@ std::string unescaped(std::string_view path) {
 // Version 2 has "QUOTA PERIOD" in one file, and version 1 a file for each. "max" or -1 is no quota.
 std::optional<std::size_t> cores_of(const std::string& folder, Version version) {
   const std::string text = version == Version::two
-                               ? text_or_nothing(folder + "/cpu.max")
-                               : text_or_nothing(folder + "/cpu.cfs_quota_us") +
-                                     text_or_nothing(folder + "/cpu.cfs_period_us");
+                               ? text_if_readable(folder + "/cpu.max")
+                               : text_if_readable(folder + "/cpu.cfs_quota_us") +
+                                     text_if_readable(folder + "/cpu.cfs_period_us");
   std::vector<std::string_view> words = split_words(text);
   if (words.size() != 2) return std::nullopt;
   const std::uint64_t quota = consume_number(words[0]).value_or(0);
@@ -57,8 +49,8 @@ std::optional<std::size_t> cores_of(const std::string& folder, Version version) 
 }  // namespace
 
 std::optional<std::size_t> cgroup_cores(const std::string& root) {
-  const std::string groups = text_or_nothing(root + "/proc/self/cgroup");
-  const std::string mounts = text_or_nothing(root + "/proc/self/mountinfo");
+  const std::string groups = text_if_readable(root + "/proc/self/cgroup");
+  const std::string mounts = text_if_readable(root + "/proc/self/mountinfo");
   std::optional<std::size_t> least;
   for (const std::string_view line : split_words(mounts, "\n")) {
     // ID PARENT DEVICE TOP-GROUP MOUNT-POINT ... - TYPE SOURCE OPTIONS

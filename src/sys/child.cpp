@@ -14,6 +14,7 @@
 #include "sys/file.hpp"
 #include "sys/roster.hpp"
 #include "sys/spawn.hpp"
+#include "sys/usage.hpp"
 
 namespace assay {
 namespace {
@@ -72,7 +73,8 @@ Child::~Child() {  // NOLINT(bugprone-exception-escape): only making the roster 
 int Child::reap() {
   const std::shared_lock lock(Roster::instance().mutex());
   int status = 0;
-  while (waitpid(pid_, &status, 0) < 0) {
+  rusage usage{};
+  while (wait4(pid_, &status, 0, &usage) < 0) {
     // Unless it is known how the test ended, it has not passed.
     if (errno != EINTR) {
       status = SIGKILL;
@@ -81,6 +83,7 @@ int Child::reap() {
   }
   Roster::instance().remove(pid_);
   reaped_ = true;
+  cost_ = cost_of(usage);
   return status;
 }
 
@@ -99,9 +102,9 @@ bool Child::group_lives() const {
   return has_adopted_members();
 }
 
-bool Child::catches(int signal) const {
+bool catches_signal(pid_t process, int signal) {
   constexpr std::string_view field = "\nSigCgt:";
-  const std::string status = read_file(fmt::format("/proc/{}/status", pid_));
+  const std::string status = text_if_readable(fmt::format("/proc/{}/status", process));
   const std::size_t at = status.find(field);
   return at != std::string::npos &&
          ((std::strtoull(&status[at + field.size()], nullptr, 16) >> (signal - 1)) & 1U) != 0;

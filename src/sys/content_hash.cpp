@@ -26,4 +26,9 @@ std::string content_hash(const Content& content) {
   return hash_text(XXH3_128bits_digest(&state));
 }
 
+void RunningHash::add(std::string_view bytes) {
+  pending_ += bytes;
+  if (pending_.size() >= 64 * kibibyte) pending_ = content_hash(pending_);
+}
+
 }  // namespace assay

@@ -114,6 +114,12 @@ std::string read_all(int fd, std::string_view name) {
                           size_text(limit)));
 }
 
+std::string text_if_readable(const std::string& path) try {
+  return is_file(path) ? read_file(path) : "";
+} catch (const Error&) {
+  return {};
+}
+
 void make_folders(const std::string& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);

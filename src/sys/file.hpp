@@ -31,6 +31,8 @@ std::uint64_t size_of(const Fd& file);
 // For the small files that assay parses. Refuses one of more than 64 MiB.
 std::string read_file(const std::string& path);
 std::string read_all(int fd, std::string_view name);
+// Empty if it cannot be read.
+std::string text_if_readable(const std::string& path);
 
 void make_folders(const std::string& path);
 // The same for a folder that is to ignore itself in git.

@@ -93,6 +93,12 @@ std::string shown_path(std::string_view path) {
   return is_within(path, start_folder()) ? relative_path(path, start_folder()) : std::string(path);
 }
 
+bool is_system_file(const std::string& path) {
+  const std::string real = real_path(path);
+  return is_within(real, "/bin") || is_within(real, "/sbin") || is_within(real, "/usr/bin") ||
+         is_within(real, "/usr/sbin");
+}
+
 const std::string& own_program() {
   static const std::string path = archive_runtime().empty()
                                       ? real_path("/proc/self/exe")

@@ -36,6 +36,9 @@ std::string relative_path(std::string_view path, std::string_view base);
 // Relative if it lies below the folder in which assay was started.
 std::string shown_path(std::string_view path);
 
+// It came with the system, and was not built here.
+bool is_system_file(const std::string& path);
+
 // The file that starts this program.
 const std::string& own_program();
 

@@ -74,9 +74,14 @@ Ending see_to_end(const Command& command, Child& child, Capture& capture, const 
     if (limits.was_interrupted && limits.was_interrupted())
       allow_to_end(child, capture, longest_clean_up);
     const bool late = kind == Ending::Kind::timed_out;
+    if (late && limits.on_timeout) limits.on_timeout(child.id());
     end_process(child, capture, late ? limits.timeout_signal : SIGTERM,
                 late ? limits.timeout_grace : kill_grace);
-    return Ending{.kind = kind, .code = SIGTERM, .wait_status = SIGTERM, .lingered = lingered};
+    return Ending{.kind = kind,
+                  .code = SIGTERM,
+                  .wait_status = SIGTERM,
+                  .lingered = lingered,
+                  .cost = child.cost()};
   };
 
   std::optional<StopAlarm> alarm;  // most tests are over before they would need one
@@ -121,6 +126,7 @@ Ending see_to_end(const Command& command, Child& child, Capture& capture, const 
   if (capture.size() > limits.max_output) ending.kind = Ending::Kind::flooded;
   ending.left_processes = child.group_lives();
   ending.through_shell = command.through_shell;
+  ending.cost = child.cost();
   return ending;
 }
 

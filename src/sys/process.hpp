@@ -4,6 +4,7 @@
 #include <stop_token>
 
 #include <csignal>
+#include "model/cost.hpp"
 #include "sys/command.hpp"
 #include "sys/content.hpp"
 
@@ -26,6 +27,8 @@ struct Limits {
   int timeout_signal = SIGTERM;
   double timeout_grace = kill_grace;
   bool ends_group = false;  // what it leaves in its process group is killed as soon as it has ended
+  // If given, it is called with the process's id when the time is up, before any signal.
+  std::function<void(pid_t)> on_timeout;
 };
 
 struct Ending {
@@ -36,6 +39,7 @@ struct Ending {
   bool lingered = false;  // a child still held the output when assay stopped reading
   bool left_processes = false;
   bool through_shell = false;  // which passes on a death by signal N as the exit code 128 + N
+  Cost cost;
 
   bool succeeded() const { return kind == Kind::exited && code == 0; }
 };

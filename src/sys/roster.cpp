@@ -66,6 +66,8 @@ void add_children(pid_t pid, std::string_view thread, std::vector<pid_t>& childr
   // The thread ended meanwhile.
 }
 
+}  // namespace
+
 std::vector<pid_t> children_of(pid_t pid) try {
   std::vector<pid_t> children;
   for (const FolderEntry& thread : list_folder(fmt::format("/proc/{}/task", pid)))
@@ -74,8 +76,6 @@ std::vector<pid_t> children_of(pid_t pid) try {
 } catch (const Error&) {
   return {};  // the process ended meanwhile
 }
-
-}  // namespace
 
 std::vector<pid_t> children_of_first_thread() {
   std::vector<pid_t> children;

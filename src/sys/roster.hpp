@@ -44,6 +44,9 @@ class Roster {
   std::shared_mutex mutex_;
 };
 
+// Of all of its threads.
+std::vector<pid_t> children_of(pid_t pid);
+
 // Of this process, living or unreaped. The kernel hands every orphan to that thread.
 std::vector<pid_t> children_of_first_thread();
 

@@ -12,6 +12,7 @@
 #include "sys/clock.hpp"
 #include "sys/process.hpp"
 #include "sys/spawn.hpp"
+#include "sys/usage.hpp"
 
 namespace assay {
 namespace {
@@ -49,6 +50,7 @@ Supervisor::Supervisor(Leftovers leftovers)
   require_pidfds();
   if (leftovers_ == Leftovers::end) {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
+    keep_cores_out_of_folders();
   } else {
     bystander_.emplace();
   }
@@ -83,6 +85,7 @@ void Supervisor::serve(const std::stop_token& done) {
 }
 
 void Supervisor::interrupt(int signal) {
+  if (signal == SIGINT && leaves_ctrl_c_) return;
   const bool first = ++interruptions_ == 1;
   if (first) {
     interruption_ = signal;

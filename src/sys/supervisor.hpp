@@ -36,6 +36,9 @@ class Supervisor {
   // The signal that interrupted the run, or 0.
   int interruption() const { return interruption_; }
 
+  // While a debugger has the terminal.
+  void leave_ctrl_c_to_others(bool leaves) { leaves_ctrl_c_ = leaves; }
+
  private:
   void serve(const std::stop_token& done);
   void interrupt(int signal);
@@ -49,6 +52,7 @@ class Supervisor {
   std::vector<pid_t> strangers_;  // children that are no tests: a shell's, from before its exec
   std::stop_source stop_;
   std::atomic<int> interruption_ = 0;
+  std::atomic<bool> leaves_ctrl_c_ = false;
   int interruptions_ = 0;
   std::jthread thread_;
 };

@@ -110,12 +110,14 @@ class AtfFormat final : public BuildFormat {
     return run_atf_entry(test, attempt);
   }
 
-  std::string describe(const Test& test) const override {
+  std::optional<Command> by_hand(const Test& test, const Attempt& attempt) const override {
     const auto recipe = recipe_of<AtfRecipe>(test);
     if (recipe.problem) throw Error(*recipe.problem);
-    const Command command = atf_command(test, {}, recipe, start_folder());
-    return command_text(
-        recipe.interface == Interface::atf ? with_arguments(command, {recipe.case_name}) : command);
+    const Command command =
+        atf_command(test, attempt, recipe,
+                    attempt.stem.empty() ? start_folder() : expand_text("{tmp}", test, attempt));
+    return recipe.interface == Interface::atf ? with_arguments(command, {recipe.case_name})
+                                              : command;
   }
 };
 

@@ -114,9 +114,10 @@ class AtfRun {
   Ending start(const Texts& words, Limits limits, const Sink& out = {}) {
     limits.timeout_signal = SIGKILL;
     limits.ends_group = true;
-    const FileEnding run = run_to_files(
-        with_arguments(command_, words),
-        {.out = folder_.out, .err = out ? folder_.err : "", .echo = attempt_.echo}, limits);
+    const FileEnding run =
+        run_with_files(test_, attempt_, with_arguments(command_, words),
+                       {.out = folder_.out, .err = out ? folder_.err : "", .echo = attempt_.echo},
+                       std::move(limits));
     if (out) run.out.copy_to(out);
     run.out.copy_to(output_.sink());
     if (run.err) run.err->copy_to(output_.sink());

@@ -97,8 +97,8 @@ void KyuaTap::read_line(std::string_view line) {
   if (consume(rest, "ok") && !rest.empty() && contains(" \t-", rest.front())) {
     ++checks_.total;
     if (!is_not || contains(lower(line), "todo") || contains(lower(line), "skip")) return;
-    if (++checks_.failed <= most_failed_checks)
-      failed_.checks.push_back({0, clip(line, longest_reason)});
+    if (++checks_.failed > most_failed_checks) return failed_.omit(line);
+    failed_.checks.push_back({0, clip(line, longest_reason)});
   } else if (line.starts_with("Bail out!")) {
     problem_ = clip(line, longest_reason);
   } else {
@@ -141,7 +141,7 @@ Verdict KyuaTap::finish(int exit_code) {
     verdict = failure(Cause::exit_code, exit_code_text(exit_code));
   }
   verdict.outcome.checks = checks_;
-  failed_.omitted = checks_.failed - failed_.checks.size();
+
   if (checks_.failed != 0) verdict.differences.emplace_back(std::move(failed_));
   return verdict;
 }

@@ -173,6 +173,16 @@ class AutomakeFormat final : public BuildFormat {
     return automake_program(test, attempt);
   }
 
+  std::string why_only_once(const Test& test) const override {
+    const auto recipe = recipe_of<AutomakeRecipe>(test);
+    return recipe.keeps_log || recipe.harness == Harness::own_rule ? "that would overwrite its log"
+                                                                   : "";
+  }
+
+  std::optional<Command> by_hand(const Test& test, const Attempt& attempt) const override {
+    return automake_by_hand(test, attempt);
+  }
+
   std::string describe(const Test& test) const override { return describe_automake_entry(test); }
 };
 

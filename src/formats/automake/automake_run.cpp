@@ -77,6 +77,15 @@ Command rule_command(const AutomakeRecipe& recipe) {
   return make_command(recipe.folder, recipe.call, arguments);
 }
 
+Command recipe_command(const Test& test, const Attempt& attempt, const AutomakeRecipe& recipe,
+                       const Command& given) {
+  EnvChanges env = given.env.empty() ? recipe.env : given.env;
+  if (recipe.harness != Harness::own_rule) env["srcdir"] = recipe.srcdir;
+  Command command = entry_command(test, attempt, given.argv, recipe.folder, std::move(env));
+  command.script_shell = recipe.shell;
+  return command;
+}
+
 class EntryRun {
  public:
   EntryRun(const Test& test, const Attempt& attempt, const AutomakeRecipe& recipe)
@@ -110,11 +119,8 @@ class EntryRun {
   }
 
   void start(const Command& given) {
-    EnvChanges env = given.env.empty() ? recipe_.env : given.env;
-    if (recipe_.harness != Harness::own_rule) env["srcdir"] = recipe_.srcdir;
-    Command command = entry_command(test_, attempt_, given.argv, recipe_.folder, std::move(env));
-    command.script_shell = recipe_.shell;
-    ending_ = run_with_pipes(test_, attempt_, std::move(command), {.out = output_.sink()});
+    ending_ = run_with_pipes(test_, attempt_, recipe_command(test_, attempt_, recipe_, given),
+                             {.out = output_.sink()});
   }
 
   // One that cannot start has an exit code to the harness, so a shell must try.
@@ -174,14 +180,19 @@ class EntryRun {
       if (is_file(old)) remove_tree(old);
     }
     start(command);
+    CheckDifference failed;
     if (is_file(log)) {
       const Content content = Content::of_file(log);
-      for (std::uint64_t at = 0; at < content.size(); at += mebibyte)
-        output_.add(content.read(at, mebibyte));
+      content.copy_to(output_.sink());
+      look_for_reports(test_, attempt_, content);
+      failed = failures_in_log(content);
     }
     if (!ending_.succeeded() || !is_file(results) || !is_file(log))
       return broken_off(recipe_.harness == Harness::own_rule ? "make" : "its driver");
-    return verdict_in_results(read_file(results));
+    Verdict verdict = verdict_in_results(read_file(results));
+    if (verdict.outcome.status == Status::fail && !failed.checks.empty())
+      verdict.differences.emplace_back(std::move(failed));
+    return verdict;
   }
 
   const Test test_;
@@ -204,6 +215,16 @@ std::string describe_automake_entry(const Test& test) {
       shell_quote(recipe.file.empty() ? "./" + recipe.name : recipe.file), recipe.redirect);
   return fmt::format("cd {} && export srcdir={} && {}", path_to_type(recipe.folder),
                      shell_quote(recipe.srcdir), trim(words));
+}
+
+Command automake_by_hand(const Test& test, const Attempt& attempt) {
+  const auto recipe = recipe_of<AutomakeRecipe>(test);
+  if (recipe.harness == Harness::own_rule)
+    return recipe_command(test, attempt, recipe, rule_command(recipe));
+  return recipe_command(
+      test, attempt, recipe,
+      {needs_shell(recipe) ? in_shell(recipe, recipe.compiler + " " + shell_quote(recipe.file))
+                           : plain_words(recipe)});
 }
 
 std::optional<CaseProgram> automake_program(const Test& test, const Attempt& attempt) {

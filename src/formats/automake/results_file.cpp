@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "match/line_splitter.hpp"
 #include "model/text.hpp"
 
 namespace assay::automake {
@@ -51,6 +52,24 @@ Verdict verdict_in_results(std::string_view text) {
   }
   verdict.outcome.checks = checks;
   return verdict;
+}
+
+CheckDifference failures_in_log(const Content& log) {
+  constexpr std::size_t most_kept = 100;
+  CheckDifference failed;
+  LineSplitter lines(kibibyte);
+  log.copy_to([&](std::string_view bytes) {
+    lines.feed(bytes, [&](std::string_view line) {
+      const std::string_view word = line.substr(0, line.find_first_of(": "));
+      // tap-driver.sh writes "FAIL: TEST 2 - NAME", and test-driver "FAIL TEST (exit status: 1)".
+      const bool is_result =
+          line.substr(word.size()).starts_with(": ") || contains(line, " (exit status: ");
+      if (!is_result || (word != "FAIL" && word != "XPASS" && word != "ERROR")) return;
+      if (failed.checks.size() == most_kept) return failed.omit(line);
+      failed.checks.push_back({0, std::string(trim(line))});
+    });
+  });
+  return failed;
 }
 
 }  // namespace assay::automake

@@ -104,6 +104,10 @@ class BoardFormat final : public Format {
     return run_case(test, attempt);
   }
 
+  void start_program(const Test& /*test*/, const Attempt& /*attempt*/) const override {
+    throw Error("a board test is no program of this machine");
+  }
+
   std::string describe(const Test& test) const override {
     std::vector<std::string> parts;
     Case loaded = load_case(test);

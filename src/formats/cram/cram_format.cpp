@@ -5,6 +5,7 @@
 #include "formats/cram/cram_run.hpp"
 #include "formats/cram/options.hpp"
 #include "formats/cram/recognition.hpp"
+#include "formats/launch.hpp"
 #include "sys/path.hpp"
 
 namespace assay::cram {
@@ -43,6 +44,15 @@ class CramFormat final : public Format {
   Verdict run(const Test& test, const Attempt& attempt) const override {
     return run_transcript(test, attempt);
   }
+
+  std::optional<Command> by_hand(const Test& test, const Attempt& attempt) const override {
+    Command command = command_of(test, attempt, test.settings->root, {});
+    command.argv = {"cram", test_argument(test, command)};
+    return command;
+  }
+
+  // That is not what assay runs.
+  std::string describe(const Test& /*test*/) const override { return {}; }
 
   std::vector<std::string> inputs(const Test& test) const override {
     std::vector<std::string> paths = named_inputs(test);

@@ -119,8 +119,10 @@ class CramRun {
     if (verdict.spoils_retries) return verdict;
     if (abnormal || rewritten.broken) {
       Verdict failed = abnormal ? std::move(*abnormal) : cut_short(ending, rewritten);
-      if (verdict.outcome.cause == Cause::mismatch)
+      if (verdict.outcome.cause == Cause::mismatch) {
         failed.differences = std::move(verdict.differences);
+        failed.traits = std::move(verdict.traits);
+      }
       blame_last_command(failed, rewritten);
       return failed;
     }

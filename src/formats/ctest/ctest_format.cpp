@@ -145,8 +145,8 @@ class CtestFormat final : public BuildFormat {
     return ctest_program(test, attempt);
   }
 
-  std::string describe(const Test& test) const override {
-    return command_text(ctest_command(test, recipe_of<CtestRecipe>(test), {}));
+  std::optional<Command> by_hand(const Test& test, const Attempt& attempt) const override {
+    return ctest_command(test, recipe_of<CtestRecipe>(test), attempt);
   }
 };
 

@@ -72,6 +72,11 @@ class DdttFormat final : public Format {
     return verdict;
   }
 
+  std::string why_only_once(const Test& test) const override {
+    if (!ddtt_keys.writable.of(test).empty()) return "it may write to a device";
+    return ddtt_keys.log_dir.of(test).empty() ? "" : "that would overwrite its logs";
+  }
+
   std::vector<LogEntry> entries_of(const Excerpt& log) const override {
     return log_entries(log.text);
   }

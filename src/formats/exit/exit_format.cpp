@@ -37,8 +37,8 @@ class ExitFormat final : public Format {
     return verdict;
   }
 
-  std::string describe(const Test& test) const override {
-    return command_text(exit_test_command(test, {}));
+  std::optional<Command> by_hand(const Test& test, const Attempt& attempt) const override {
+    return exit_test_command(test, attempt);
   }
 };
 

@@ -59,8 +59,8 @@ class GoldenFormat final : public Format {
     return run_golden(test, attempt);
   }
 
-  std::string describe(const Test& test) const override {
-    return command_text(golden_command(test, {}));
+  std::optional<Command> by_hand(const Test& test, const Attempt& attempt) const override {
+    return golden_command(test, attempt);
   }
 
   std::vector<std::string> shared_outputs(const Test& test) const override {

@@ -51,6 +51,10 @@ class GoldenRun {
     if (!run.verdict && !first.references) run.verdict = run.unless_compared;
     Verdict verdict = run.verdict ? std::move(*run.verdict) : judge_all();
     if (run.verdict) add_changed_references(verdict);
+    for (const Stream& each : streams_) {
+      if (run.verdict && each.references)
+        note_unjudged_output(verdict, *each.references, *each.content);
+    }
     add_process_notes(verdict, test_, ending);
 
     const bool explained = !verdict.differences.empty();

@@ -86,10 +86,14 @@ class KtapFormat final : public BuildFormat {
                                 : judge_program(test, attempt, std::move(command));
   }
 
-  std::string describe(const Test& test) const override {
+  std::string why_only_once(const Test& test) const override {
+    return is_kselftest(test) ? "it may change the state of the kernel" : "";
+  }
+
+  std::optional<Command> by_hand(const Test& test, const Attempt& attempt) const override {
     const Command command =
-        is_kselftest(test) ? kselftest_command(test, {}) : ktap_command(test, {});
-    return command.argv.empty() ? "" : command_text(command);
+        is_kselftest(test) ? kselftest_command(test, attempt) : ktap_command(test, attempt);
+    return command.argv.empty() ? std::nullopt : std::optional(command);
   }
 };
 

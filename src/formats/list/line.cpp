@@ -10,8 +10,6 @@
 namespace assay::list {
 namespace {
 
-constexpr std::string_view shell_operators = ";&|<>()";
-
 bool is_name_character(char c) { return is_word(c) || contains("-+.", c) || (c & 0x80) != 0; }
 
 std::string name_of_line(const ListLine& line) {
@@ -22,29 +20,6 @@ std::string name_of_line(const ListLine& line) {
 }
 
 }  // namespace
-
-std::vector<ShellWord> shell_words(std::string_view command) {
-  std::vector<ShellWord> words;
-  for (std::size_t i = indent_of(command); i < command.size() && command[i] != '#';
-       i += indent_of(command.substr(i))) {
-    ShellWord word{.begin = i, .is_operator = contains(shell_operators, command[i])};
-    if (word.is_operator) word.text = command[i++];
-    for (char quote = 0; !word.is_operator && i < command.size(); ++i) {
-      const char c = command[i];
-      if (quote == 0 && (is_space(c) || contains(shell_operators, c))) break;
-      if (c == '\\' && quote != '\'' && i + 1 < command.size()) {
-        word.text += command[++i];
-      } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
-        quote = quote == 0 ? c : '\0';
-      } else {
-        word.text += c;
-      }
-    }
-    word.end = i;
-    words.push_back(std::move(word));
-  }
-  return words;
-}
 
 ShellWord program_of(std::string_view command) {
   for (const ShellWord& word : shell_words(command)) {

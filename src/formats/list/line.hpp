@@ -1,6 +1,7 @@
 // Reads the lines of a command list.
 #pragma once
 
+#include "match/shell_words.hpp"
 #include "model/test.hpp"
 
 namespace assay::list {
@@ -17,16 +18,6 @@ ListLine parse_line(std::string_view text);
 // `shown` is the list's name for an Error.
 std::vector<ContainerEntry> parse_list(std::string_view text, const std::string& file,
                                        const std::string& shown);
-
-// A word or an operator of a shell command.
-struct ShellWord {
-  std::string text;  // without its quotes
-  std::size_t begin = 0;
-  std::size_t end = 0;
-  bool is_operator = false;
-};
-
-std::vector<ShellWord> shell_words(std::string_view command);
 
 // The first word that sets no variable. Empty if there is none.
 ShellWord program_of(std::string_view command);

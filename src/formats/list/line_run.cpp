@@ -131,6 +131,7 @@ Verdict run_command(const Test& test, const Attempt& attempt) {
     if (auto changed = changed_reference(test, *answer, attempt.stem + ".reference"))
       add_verdict(verdict, std::move(*changed));
   }
+  if (answer) note_unjudged_output(verdict, *answer, files.out);
   add_process_notes(verdict, test, files.ending);
 
   const bool compared = std::ranges::count(verdict.recordings, paths.out, &Recording::output) != 0;

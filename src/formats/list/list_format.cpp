@@ -72,8 +72,8 @@ class ListFormat final : public Format {
     return run_line(test, attempt);
   }
 
-  std::string describe(const Test& test) const override {
-    return command_text(line_command(test, {}));
+  std::optional<Command> by_hand(const Test& test, const Attempt& attempt) const override {
+    return line_command(test, attempt);
   }
 
   bool reads(const Test& test, std::span<const std::string> paths) const override {

@@ -193,8 +193,8 @@ class MesonFormat final : public BuildFormat {
     return meson_program(test, attempt);
   }
 
-  std::string describe(const Test& test) const override {
-    return command_text(meson_command(test, recipe_of<MesonRecipe>(test), {}));
+  std::optional<Command> by_hand(const Test& test, const Attempt& attempt) const override {
+    return meson_command(test, recipe_of<MesonRecipe>(test), attempt);
   }
 };
 

@@ -59,7 +59,7 @@ void OutputJudge::note_failed_check(std::string_view line, Cause cause) {
   if (failed_.checks.size() < most_shown_checks) {
     failed_.checks.push_back({.line = clip(line, 500)});
   } else {
-    ++failed_.omitted;
+    failed_.omit(line);
   }
   // In TAP the latest trouble decides. Among Rust's results an error does.
   if (protocol_ == TestProtocol::tap || !trouble_) trouble_ = failure(Cause::check, {});

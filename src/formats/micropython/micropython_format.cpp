@@ -3,6 +3,7 @@
 #include "boards/keys.hpp"
 #include "boards/rack.hpp"
 #include "formats/all_formats.hpp"
+#include "formats/ending.hpp"
 #include "formats/launch.hpp"
 #include "formats/micropython/judging.hpp"
 #include "formats/micropython/multi_run.hpp"
@@ -87,12 +88,21 @@ class MicroPythonFormat final : public Format {
     return run_micropython_test(test, attempt);
   }
 
+  // run() may start CPython first.
+  void start_program(const Test& test, const Attempt& attempt) const override {
+    const std::optional<Command> command = by_hand(test, attempt);
+    if (!command) throw Error("it does not run in one process of this machine");
+    run_with_pipes(test, attempt, *command, {[](std::string_view /*output*/) {}});
+  }
+
+  std::optional<Command> by_hand(const Test& test, const Attempt& attempt) const override {
+    if (instances_of(test) != 0 || !board::uses_interpreter(*test.settings)) return std::nullopt;
+    return interpreter_command(test, attempt, test.path, TreePlace(test.path));
+  }
+
   std::string describe(const Test& test) const override {
-    if (const std::size_t count = instances_of(test); count != 0)
-      return count_of(count, "instance");
-    return board::uses_interpreter(*test.settings)
-               ? command_text(interpreter_command(test, {}, test.path, TreePlace(test.path)))
-               : "";
+    const std::size_t count = instances_of(test);
+    return count != 0 ? count_of(count, "instance") : Format::describe(test);
   }
 
   std::vector<LogEntry> entries_of(const Excerpt& log) const override {

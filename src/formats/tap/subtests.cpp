@@ -13,12 +13,12 @@ constexpr std::size_t kept_details = 100;
 constexpr std::size_t kept_text = 1000;
 
 void adopt(CheckDifference& parent, CheckDifference children) {
-  parent.omitted += children.omitted;
+  parent.omit(children);
   for (FailedCheck& check : children.checks) {
     if (parent.checks.size() < kept_checks) {
       parent.checks.push_back(std::move(check));
     } else {
-      ++parent.omitted;
+      parent.omit(check.line);
     }
   }
 }
@@ -103,8 +103,8 @@ void Subtests::add_failure(std::size_t depth, const Line& line, std::string_view
   Level& level = levels_[depth];
   std::vector<FailedCheck>& checks = level.failures.checks;
   if (checks.size() >= kept_checks) {
-    level.failures.omitted += 1 + inside.failures.omitted + inside.failures.checks.size();
-    return;
+    level.failures.omit(raw);
+    return adopt(level.failures, std::move(inside.failures));
   }
   if (line.ok || point.directive == Directive::todo) {
     inside.problems.emplace_back(inside.broken ? "fails because its subtest did"

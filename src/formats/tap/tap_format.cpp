@@ -143,8 +143,8 @@ class TapFormat final : public Format {
     return verdict;
   }
 
-  std::string describe(const Test& test) const override {
-    return command_text(command_for(test, {}));
+  std::optional<Command> by_hand(const Test& test, const Attempt& attempt) const override {
+    return command_for(test, attempt);
   }
 
  private:

@@ -109,6 +109,8 @@ void WineReport::take_line(std::string_view raw) {
     if (shown_.size() < most_shown_lines) {
       shown_.push_back({std::string(check ? check->file : ""), check ? check->line : 0,
                         clip(text, longest_shown_line)});
+    } else {
+      omitted_.omit(after_summary_);
     }
   } else if (consume(text, "Test marked todo: ")) {
     if (first_todo_.empty()) first_todo_ = clip(after_summary_ + ": " + std::string(text), 200);
@@ -183,8 +185,7 @@ void WineReport::add_findings(Verdict& verdict, const Texts& source_places) cons
     verdict.notes.push_back(count_of(flaky_lines_, "check") + " marked as flaky went wrong");
   if (verdict.outcome.status != Status::fail || shown_.empty()) return;
   add_assertions(verdict, shown_, source_places);
-  std::get<CheckDifference>(verdict.differences.back()).omitted =
-      failed_lines_ + fixed_lines_ - shown_.size();
+  std::get<CheckDifference>(verdict.differences.back()).omit(omitted_);
 }
 
 }  // namespace assay::winetest

@@ -35,6 +35,7 @@ class WineReport {
   bool has_summary_ = false;      // of this unit
   std::string after_summary_;     // the place of a check that no summary has followed
   std::vector<Assertion> shown_;  // the first failures, and todos that passed
+  CheckDifference omitted_;       // the rest
   std::uint64_t failed_lines_ = 0;
   std::uint64_t fixed_lines_ = 0;
   std::uint64_t flaky_lines_ = 0;

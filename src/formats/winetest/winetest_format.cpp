@@ -73,7 +73,7 @@ class WinetestFormat final : public BuildFormat {
     const Command command = unit_command(test, attempt);
     const OutputFiles files{
         .out = attempt.stem + ".out", .err = attempt.stem + ".err", .echo = attempt.echo};
-    const FileEnding run = run_to_files(command, files, limits_of(test, attempt));
+    const FileEnding run = run_with_files(test, attempt, command, files, limits_of(test, attempt));
     WineReport report(test.entry->text);
     run.out.copy_to([&](std::string_view bytes) { report.feed(bytes); });
     Verdict verdict = report.finish(run.ending.code, exit_problem(test, run.ending.code));
@@ -97,8 +97,8 @@ class WinetestFormat final : public BuildFormat {
     return verdict;
   }
 
-  std::string describe(const Test& test) const override {
-    return command_text(unit_command(test, {}));
+  std::optional<Command> by_hand(const Test& test, const Attempt& attempt) const override {
+    return unit_command(test, attempt);
   }
 };
 
