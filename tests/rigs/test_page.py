@@ -1,58 +1,10 @@
-"""The HTML report, opened from disk in Chromium."""
-
-import shutil
+"""What the HTML report shows of a run and of each test."""
 
 import pytest
+from opened_page import ActionChains, ddtt_script, page
 from support.needs import need
-
-need("selenium", "chromedriver")
-
-from support.browser import chromium
 from support.project import PASSING_TAP, wait_until
-from support.samples import break_every_format, copy_examples, every_status, hostile_tests
-from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.support.select import Select
-
-
-class Page:
-    def __init__(self, driver, project):
-        self.driver, self.project = driver, project
-
-    def open(self, *arguments):
-        """From another folder than the one it was written to, as after a download from CI."""
-        self.project.assay(*arguments, "--html", "report")
-        moved = self.project.root.parent / "down load"
-        shutil.move(self.project / "report", moved)
-        self.driver.get((moved / "index.html").as_uri())
-
-    def all(self, selector):
-        return self.driver.find_elements("css selector", selector)
-
-    def texts(self, selector):
-        script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)"
-        return self.driver.execute_script(script, selector)
-
-    def shows(self, selector, texts):
-        wait_until(lambda: self.texts(selector) == texts)
-
-    def click(self, text):
-        self.driver.find_element(
-            "xpath", f'//*[self::a or self::button][contains(., "{text}")]'
-        ).click()
-
-    def press(self, *keys):
-        ActionChains(self.driver).send_keys(*keys).perform()
-
-    def emulate(self, command, **parameters):
-        self.driver.execute_cdp_cmd(f"Emulation.{command}", parameters)
-
-
-@pytest.fixture
-def page(project):
-    with chromium() as driver:
-        yield Page(driver, project)
-        # This also holds whatever the page's policy kept from reaching the network.
-        assert driver.get_log("browser") == []
+from support.samples import break_every_format, copy_examples, edit, every_status, hostile_tests
 
 
 def test_failures_come_first_with_their_changed_words(project, page):
@@ -62,39 +14,7 @@ def test_failures_come_first_with_their_changed_words(project, page):
     assert page.texts(".old mark") == ["brown", "13"] and page.texts(".new mark") == ["red", "12"]
     old, new = page.all(".text.old, .text.new")
     assert old.rect["y"] == new.rect["y"] and old.rect["x"] < new.rect["x"]
-    assert page.texts(".command code") == ["assay run fails.test", "assay accept fails.test"]
-
-
-def test_search_filters_and_links_survive_a_reload(project, page):
-    every_status(project)
-    page.open()
-    page.press("/", "NETWORK")
-    page.shows(".row .name", ["skips.t"])
-    page.press(Keys.BACKSPACE * 7)
-    page.click("1 failed")
-    page.click("1 passed")
-    page.shows(".row .name", ["fails.test", "passes.t"])
-    Select(page.all("[aria-label=format]")[0]).select_by_value("tap")
-    page.driver.refresh()
-    page.shows(".row .name", ["passes.t"])
-    link = page.driver.find_element("link text", "Link").get_attribute("href")
-    page.driver.get("about:blank")
-    page.driver.get(link)
-    assert page.texts("h2") == ["passes.t"] and len(page.all(".row")) == 6
-
-
-def test_the_keyboard_is_enough(project, page):
-    every_status(project)
-    page.open()
-    for keys, title in [("jj", "ignored.t"), (Keys.UP, "flaky.t"), ("jjp", "fails.test")]:
-        page.press(keys)
-        page.shows("h2", [title])
-    page.press(Keys.ENTER, Keys.TAB, Keys.TAB, Keys.TAB, Keys.ENTER)
-    assert page.texts(".card [aria-pressed=true]") == ["Unified"]
-    page.press("2")
-    wait_until(lambda: page.all("canvas"))
-    page.press("?")
-    assert page.all("dialog")[0].is_displayed()
+    assert page.texts(".command code")[:2] == ["assay run fails.test", "assay accept fails.test"]
 
 
 def test_hostile_text_stays_text(project, page):
@@ -121,7 +41,7 @@ def test_every_format_shows_its_own_evidence(project, page):
     wait_until(lambda: page.driver.execute_script(lengths) == [0.05] * 3)
     page.click("errors.py")
     wait_until(lambda: any("soft reboot" in row for row in page.texts(".entries tr:not(.sent)")))
-    assert [bar.get_attribute("class") for bar in page.all(".history span")] == ["pass", "fail"]
+    assert page.value(".history", "[...e.children].map(bar => bar.className)") == ["pass", "fail"]
     page.click("WRITERS.SCR")
     wait_until(lambda: len(page.all(".entries .wrong")) == 3)
     page.click("Thread 2")
@@ -159,21 +79,6 @@ def test_dark_and_light(project, page):
     assert red() > 200
 
 
-def test_a_narrow_screen_shows_one_pane_and_never_scrolls_sideways(project, page):
-    project.printer("x" * 90 + ".test", "new " * 80 + "\n", "old " * 80 + "\n")
-    page.emulate(
-        "setDeviceMetricsOverride", width=360, height=700, deviceScaleFactor=1, mobile=False
-    )
-    page.open()
-    wide = "return [...document.querySelectorAll('html, .list, .detail')].some(e => e.scrollWidth > 360)"
-    assert not page.all(".detail")[0].is_displayed() and not page.driver.execute_script(wide)
-    page.all(".row")[0].click()
-    wait_until(page.all(".detail")[0].is_displayed)
-    assert not page.all(".list")[0].is_displayed() and not page.driver.execute_script(wide)
-    page.driver.back()
-    wait_until(page.all(".list")[0].is_displayed)
-
-
 def test_a_large_run_loads_its_rows_and_details_as_they_are_needed(project, page):
     for number in range(400):
         project.script(f"{number:03}.t", f"seq 3000; echo end of {number}; exit 1")
@@ -184,6 +89,80 @@ def test_a_large_run_loads_its_rows_and_details_as_they_are_needed(project, page
     page.click("399.t")
     wait_until(lambda: "end of 399" in page.texts(".detail")[0])
     assert len(page.all("script")) == 3
+
+
+def test_search_finds_failed_checks_without_loading_their_details(project, page):
+    for number in range(40):
+        check = f"echo 1..2; echo not ok 1; echo 'not ok 2 - sum'; echo '# wanted Pear{number}x'"
+        project.script(f"{number:02}.t", f"seq 30000 >&2; {check}")
+    page.open()
+    for number in (0, 39):
+        page.visit("#test=00.t")
+        page.press("/", f"wanted pear{number}x")
+        page.shows(".row .name", [f"{number:02}.t"])
+    page.visit("#search=pear39x&test=00.t")
+    page.shows(".row .name", ["39.t"])
+    assert len(page.all("script[src]")) == 1
+
+
+def test_search_finds_failed_checks_in_merged_shards(project, page):
+    project.script("a.t", "echo 1..1; echo not ok; echo '# wanted a pear'")
+    project.script("b.t", "exit 1")
+    page.open_with({})
+    page.press("/", "pear")
+    page.shows(".row .name", ["a.t"])
+
+
+def test_a_known_bug_shows_its_diff(project, page):
+    project.printer("a.test", "wrong\n", "right\n")
+    project.run("--accept", "--known-bug")
+    page.open()
+    assert page.texts(".detail .badge")[0] == "known bug"
+    assert page.texts(".text.old, .text.new") == ["right", "wrong"]
+
+
+def test_the_commands_stand_above_a_long_diff(project, page):
+    project.script("a.test", "seq 400", "".join(f"old {n}\n" for n in range(400)))
+    page.open()
+    assert len(page.all(".diff tr")) > 300 and page.in_sight(".command + .command")
+
+
+def test_the_history_counts_flaky_runs(project, page):
+    every_status(project)
+    for _ in range(3):
+        project.run("flaky.t")
+    page.open("flaky.t")
+    page.says(".title", "flaky in 4 of its last 4 runs")
+
+
+@pytest.mark.parametrize("settings", ["", "# assay: known-bug = 'later'"])
+def test_a_long_output_shows_its_first_error_unwrapped(project, page, settings):
+    line = "a.c:3: error: " + "no luck  " * 40
+    project.script("a.test", f"{settings}\nseq 50000; echo '{line}'; seq 50000; exit 1")
+    page.open()
+    assert "first error, on line 50001" in page.texts(".title")[0]
+    assert page.texts(".card pre")[0].splitlines()[2] == f"  {line}"
+    assert page.value(".card pre", "e.scrollWidth > e.clientWidth")
+    page.press("/", "luck")
+    page.shows(".row .name", ["a.test"])
+
+
+def test_a_long_log_opens_at_its_first_error(project, page):
+    ddtt_script(project, calls_around_error=3000)
+    page.open()
+    wait_until(lambda: page.in_sight(".wrong"))
+    page.says(".title", "the first error and the end of")
+    assert len(page.all(".entries .gap")) == 1 and "X=2999" in page.texts(".entries")[0][-300:]
+
+
+def test_a_long_transcript_opens_at_its_first_error(project, page):
+    copy_examples(project)
+    need("micro:bit")
+    noise = "for i in range(9000):\n    print(i)\n"
+    edit(project, "examples/board/cases/errors.py", "try:", f"print('FATAL: early')\n{noise}try:")
+    page.open("examples/board/cases/errors.py")
+    page.says(".title", "the first error and the end of")
+    assert page.texts(".wrong td:last-child")[0].endswith(r"FATAL: early\r\n")
 
 
 def test_without_scripts_the_failures_are_plain_text(project, page):

@@ -1,5 +1,6 @@
 #include "report/html/blocks.hpp"
 
+#include "match/first_error.hpp"
 #include "report/html/marked_words.hpp"
 #include "report/html/waveforms.hpp"
 #include "report/result_view.hpp"
@@ -8,15 +9,34 @@
 namespace assay::html {
 namespace {
 
-// Of an output's end. The page links to the rest.
-constexpr std::uint64_t shown_bytes = 128 * kibibyte;
-
 std::string_view kind_of(const Excerpt& excerpt) {
   switch (excerpt.kind) {
     case Excerpt::Kind::transcript: return "transcript";
     case Excerpt::Kind::log: return "log";
     default: return "output";
   }
+}
+
+// Text in the terminal's form, less the indent that it has there.
+std::string unindented(std::string_view text) {
+  std::string lines;
+  for (std::string_view line : split_lines(text)) {
+    consume(line, detail_indent);
+    lines += line;
+  }
+  return lines;
+}
+
+// The first line is the title.
+Json titled_block(std::string_view text) {
+  const std::size_t end = std::min(text.find('\n'), text.size());
+  return {{"kind", "plain"},
+          {"title", trim(text.substr(0, end))},
+          {"text", unindented(text.substr(std::min(end + 1, text.size())))}};
+}
+
+bool may_hold_error(const Verdict& verdict) {
+  return verdict.outcome.status != Status::pass && verdict.outcome.status != Status::skip;
 }
 
 struct BlockMaker {
@@ -47,31 +67,30 @@ struct BlockMaker {
     return {{"kind", "checks"}, {"checks", std::move(checks)}, {"omitted", failures.omitted}};
   }
 
-  Json operator()(Excerpt excerpt) const {
-    if (is_file(excerpt.file)) {
-      const Content whole = Content::of_file(excerpt.file);
-      excerpt.size = std::max(excerpt.size, whole.size());
-      excerpt.text = whole.read(whole.size() - std::min(whole.size(), shown_bytes), shown_bytes);
-    }
-    const bool cut = excerpt.text.size() < excerpt.size;
+  Json operator()(const Excerpt& excerpt) const {
+    const Content kept =
+        is_file(excerpt.file) ? Content::of_file(excerpt.file) : Content(excerpt.text);
+    const std::uint64_t size = std::max(excerpt.size, kept.size());
+    // Without a file there is no link to the rest.
+    const std::uint64_t shown =
+        excerpt.file.empty() ? kept.size() : std::min(kept.size(), shown_bytes);
+    const bool cut = shown < size;
     Json block{{"kind", kind_of(excerpt)},
                {"name", excerpt.name},
-               {"whole_size", cut ? size_text(excerpt.size) : ""},
+               {"whole_size", cut ? size_text(size) : ""},
                {"link", cut ? attachments.add_text(excerpt.file) : ""}};
     if (excerpt.kind == Excerpt::Kind::output) {
-      block["text"] = excerpt.text;
-      return block;
+      block["text"] = kept.read(kept.size() - shown, shown);
+    } else {
+      block["entries"] = log_rows(kept, excerpt.kind, may_hold_error(verdict), split);
     }
-    Json& entries = block["entries"] = Json::array();
-    for (const auto& [date, time, source, text, marked] : split(excerpt))
-      entries.push_back({date, time, source, text, marked});
     return block;
   }
 
   Json operator()(const AudioDifference& audio) const {
     return {{"kind", "audio"},
             {"name", audio.expected_name},
-            {"text", plain_text(audio)},
+            {"text", unindented(plain_text(audio))},
             {"waves", waveforms(verdict, audio, attachments)}};
   }
 
@@ -79,9 +98,12 @@ struct BlockMaker {
     return {{"kind", "heading"}, {"text", heading.text}};
   }
 
+  Json operator()(const Stack& stack) const { return titled_block(plain_text(stack)); }
+  Json operator()(const ProcessTree& tree) const { return titled_block(plain_text(tree)); }
+
   // The terminal's form of the other kinds needs nothing more.
   Json operator()(const auto& other) const {
-    return {{"kind", "plain"}, {"text", plain_text(other)}};
+    return {{"kind", "plain"}, {"text", unindented(plain_text(other))}};
   }
 
   static std::string plain_text(Difference difference) {
@@ -91,6 +113,11 @@ struct BlockMaker {
 
 }  // namespace
 
+Verdict with_first_errors(Verdict verdict) {
+  if (may_hold_error(verdict) && !has_failed(verdict.outcome.status)) mark_first_errors(verdict);
+  return verdict;
+}
+
 Json blocks_of(const Verdict& verdict, Attachments& attachments, const LogSplitter& split) {
   Json blocks = Json::array();
   for (const Difference& difference : verdict.differences) {
@@ -98,7 +125,7 @@ Json blocks_of(const Verdict& verdict, Attachments& attachments, const LogSplitt
     Page error;
     if (const auto* excerpt = std::get_if<Excerpt>(&difference))
       draw_first_error(error, *excerpt, 0);
-    if (!error.pending().empty()) blocks.push_back({{"kind", "plain"}, {"text", error.pending()}});
+    if (!error.pending().empty()) blocks.push_back(titled_block(error.pending()));
     blocks.push_back(std::visit(BlockMaker{verdict, attachments, split}, difference));
   }
   return blocks;

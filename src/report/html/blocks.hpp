@@ -2,11 +2,12 @@
 #pragma once
 
 #include "report/html/attachments.hpp"
-#include "report/json.hpp"
+#include "report/html/log_rows.hpp"
 
 namespace assay::html {
 
-using LogSplitter = std::function<std::vector<LogEntry>(const Excerpt&)>;
+// A run seeks first errors only for failures. The page also shows known bugs and the like.
+Verdict with_first_errors(Verdict verdict);
 
 Json blocks_of(const Verdict& verdict, Attachments& attachments, const LogSplitter& split);
 

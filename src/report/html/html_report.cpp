@@ -8,6 +8,7 @@
 #include "model/placeholders.hpp"
 #include "report/history_view.hpp"
 #include "report/html/blocks.hpp"
+#include "report/html/searched_words.hpp"
 #include "report/report_file.hpp"
 #include "report/result_view.hpp"
 #include "report/summary_view.hpp"
@@ -30,15 +31,27 @@ constexpr auto page_scripts = std::to_array<std::string_view>({
     ,
 #include "report/html/page/address.js.inc"
     ,
+#include "report/html/page/controls.js.inc"
+    ,
+#include "report/html/page/clipboard.js.inc"
+    ,
 #include "report/html/page/diff.js.inc"
     ,
 #include "report/html/page/audio.js.inc"
     ,
 #include "report/html/page/logs.js.inc"
     ,
+#include "report/html/page/history.js.inc"
+    ,
 #include "report/html/page/detail.js.inc"
     ,
+#include "report/html/page/matching.js.inc"
+    ,
+#include "report/html/page/filters.js.inc"
+    ,
 #include "report/html/page/list.js.inc"
+    ,
+#include "report/html/page/tests.js.inc"
     ,
 #include "report/html/page/timeline.js.inc"
     ,
@@ -69,26 +82,43 @@ std::string element_text(std::string_view text) {
   return replace_all(replace_all(printable_lines(text), "&", "&amp;"), "<", "&lt;");
 }
 
-// The details of the tests, by their index.
+void add_member(std::string& members, std::size_t index, Json value) {
+  members += fmt::format("{}\n\"{}\":{}", members.empty() ? "" : ",", index,
+                         script_text(std::move(value)));
+}
+
+// The details of the tests and the words to search in them, by their index. The words for details
+// that are not in the page share one file, so that a search need not load the details.
 class DetailFiles {
  public:
   DetailFiles(const RunResults& run, const Context& context, Attachments& attachments)
       : attachments_(attachments) {
+    std::string other_words;
     // Failures first, so that theirs are in the page, and get its room for attachments.
     for (const bool unwell : {true, false}) {
-      for (const auto& [index, verdict] : run.details) {
+      for (const auto& [index, kept] : run.details) {
         if (is_unwell(run.outcomes[index].status) != unwell) continue;
         const Test& test = run.tests[index];
+        const Verdict verdict = with_first_errors(kept);
         add(index, {{"blocks",
                      blocks_of(verdict, attachments, std::bind_front(context.log_entries, test))},
                     {"notes", verdict.notes},
-                    {"accept", context.next.accept(test, verdict)}});
+                    {"accept", context.next.accept(test, verdict)},
+                    {"by_hand", verdict.by_hand}});
+        if (const std::string words = searched_words(verdict); !words.empty())
+          add_member(links_.contains(index) ? other_words : words_in_page_, index, words);
       }
     }
     close();
+    if (other_words.empty()) return;
+    const Attachments::Slot file = attachments.next(".js");
+    Content(fmt::format("addWords({{{}}});\n", other_words)).save_as(file.path);
+    words_link_ = file.link;
   }
 
   const std::string& in_page() const { return in_page_; }
+  const std::string& words_in_page() const { return words_in_page_; }
+  const std::string& words_link() const { return words_link_; }
 
   // Empty if they are in the page.
   std::string link_for(std::size_t index) const {
@@ -101,8 +131,7 @@ class DetailFiles {
     if (members_.size() >= details_per_file) close();
     if (members_.empty() && !in_page_.empty()) file_ = attachments_.next(".js");
     if (!file_.link.empty()) links_[index] = file_.link;
-    members_ += fmt::format("{}\n\"{}\":{}", members_.empty() ? "" : ",", index,
-                            script_text(std::move(details)));
+    add_member(members_, index, std::move(details));
   }
 
   void close() {
@@ -116,17 +145,25 @@ class DetailFiles {
 
   Attachments& attachments_;
   std::string in_page_;
+  std::string words_in_page_;
+  std::string words_link_;
   std::string members_;
   Attachments::Slot file_;
   std::map<std::size_t, std::string> links_;
 };
 
 // "RUN STATUS MILLISECONDS" for each, in one string: the browser reads only those that it shows.
+// If a cost is known, "CPU_MILLISECONDS KIBIBYTES IS_BOUND" follows.
 std::string marks_text(std::span<const Recent::Mark> marks) {
   std::string text;
-  for (const Recent::Mark& mark : marks)
-    text += fmt::format("{}{} {} {:.0f}", text.empty() ? "" : ",", mark.run, name_of(mark.status),
-                        mark.seconds * 1000);
+  for (const auto& [run, status, seconds, cost] : marks) {
+    text += fmt::format("{}{} {} {:.0f}", text.empty() ? "" : ",", run, name_of(status),
+                        seconds * 1000);
+    if (cost.has_cpu() || cost.peak_kib != 0) {
+      text += fmt::format(" {:.0f} {} {:d}", cost.has_cpu() ? cost.cpu_seconds * 1000 : -1.0F,
+                          cost.peak_kib, cost.peak_is_bound);
+    }
+  }
   return text;
 }
 
@@ -144,9 +181,10 @@ std::string run_data(const RunResults& run, const Context& context, const Detail
   const Json head{{"project", context.project},
                   {"run", json_of(run.info)},
                   {"runs", std::move(runs)},
+                  {"words_link", details.words_link()},
                   {"coverage", Json::parse(context.coverage)}};
-  return fmt::format(R"({{"head":{},"tests":[{}],"details":{}}})", script_text(head), tests,
-                     details.in_page());
+  return fmt::format(R"({{"head":{},"tests":[{}],"details":{},"words":{{{}}}}})", script_text(head),
+                     tests, details.in_page(), details.words_in_page());
 }
 
 // For a browser that runs no scripts, as under Jenkins's default policy.

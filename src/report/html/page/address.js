@@ -9,14 +9,22 @@ function linkTo(changes) {
   return '#' + new URLSearchParams(entries).toString().replaceAll('%2F', '/');
 }
 
-// It carries no filter, which might hide the test.
-function linkToTest(test) {
+// It carries nothing of the present address, such as a filter that might hide a test.
+function linkToOnly(query) {
   const cleared = Object.fromEntries(Object.keys(address()).map((key) => [key, '']));
-  return linkTo({...cleared, test: test.label});
+  return linkTo({...cleared, ...query});
 }
 
-// Typing and arrow keys leave no steps for the Back button.
-function change(changes) {
+const linkToTest = (test) => linkToOnly({test: test.label});
+
+// Makes a step that the Back button undoes.
+function go(changes) {
+  if (linkTo(changes) !== linkTo({})) history.pushState(null, '', linkTo(changes));
+  dispatchEvent(new Event('hashchange'));
+}
+
+// Alters the present step, as further letters of a search and the arrow keys do.
+function amend(changes) {
   history.replaceState(null, '', linkTo(changes));
   dispatchEvent(new Event('hashchange'));
 }

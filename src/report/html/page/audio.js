@@ -58,7 +58,7 @@ function audioBlock(block) {
   const {waves} = block;
   const title = h('b.mono', null, block.name);
   const text = waves ? block.text.split('over time')[0] : block.text;  // its plot in characters
-  const figures = h('pre', null, text.replace(/^ {6}/gm, '').trimEnd());
+  const figures = h('pre', null, text.trimEnd());
   if (!waves) {
     return card(
         [title, h('span.dim', null, 'the files have changed or gone since the run')], figures);

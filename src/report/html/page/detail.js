@@ -12,6 +12,12 @@ function checksBlock(block) {
   return card(h('b', null, 'Failed checks'), checks, omitted);
 }
 
+// Its lines may hold columns, so they scroll and do not wrap.
+function plainBlock({title, text}) {
+  const lines = text && h('pre', {tabindex: 0}, text);
+  return title ? card(h('b', null, title), lines) : lines && h('section.card', null, lines);
+}
+
 const blockViews = {
   diff: diffBlock,
   audio: audioBlock,
@@ -19,7 +25,7 @@ const blockViews = {
   output: outputBlock,
   transcript: transcriptBlock,
   heading: (block) => h('h3', null, block.text),
-  plain: (block) => block.text && h('pre.card', null, block.text),
+  plain: plainBlock,
 };
 
 function blocksView(blocks) {
@@ -31,77 +37,114 @@ function blocksView(blocks) {
 function commandLine(title, command) {
   const code = h('code.grow', null, command);
   const copy = async () => {
-    getSelection().selectAllChildren(code);  // all that a page served over plain HTTP may do
-    await navigator.clipboard.writeText(command);
-    button.textContent = 'Copied';
+    if (await copyFor(button, command, 'Press Ctrl+C')) return;
+    getSelection().selectAllChildren(code);
   };
   const button = h('button', {'click': copy, 'aria-label': `Copy the ${title} command`}, 'Copy');
   return h('div.command.line', null, h('span.dim', null, title), code, button);
 }
 
-const statusCell = (status) => h('span.line', null, icon(status), statuses[status].words);
-
-function partsView(parts) {
-  const cellsOf =
-      (part) => [part.name, statusCell(part.status), duration(part.seconds), part.message];
-  return h('section.card', null, grid(['Member', 'Status', 'Time', ''], parts.map(cellsOf)));
+function commandsView(test, {accept, by_hand}) {
+  const commands = [['rerun', test.rerun], ['accept', accept], ['by hand', by_hand]];
+  return h('section.card', null, commands.map(([title, text]) => text && commandLine(title, text)));
 }
 
-function historyView(test) {
-  const marks = test.recent.split(',').filter(Boolean).map((text) => {
-    const [run, status, ms] = text.split(' ');
-    return {run: head.runs[run], status, seconds: ms / 1000};
-  });
-  if (marks.length < 2) return null;
-  const longest = Math.max(0.001, ...marks.map((mark) => mark.seconds));
-  const bars = marks.map(({run, status, seconds}) => {
-    const title = `run ${run.number}: ${statuses[status].words} in ${duration(seconds)}`;
-    return h(`span.${status}`, {title, style: `height: ${100 * seconds / longest}%`});
-  });
-  const rows = marks.map(({run, status, seconds}) => {
-    const revision = h('code', null, run.revision?.slice(0, 10));
-    return [
-      String(run.number), statusCell(status), duration(seconds), revision, localTime(run.started)
-    ];
-  });
-  const failed = marks.filter((mark) => mark.status === 'fail').length;
-  const summary =
-      `${failed ? `failed in ${failed}` : 'no failure in any'} of its last ${marks.length} runs`;
-  const table = grid(['Run', 'Status', 'Time', 'Revision', 'Started'], rows);
-  return card(
-      [h('b', null, 'History'), h('span.dim', null, summary)],
-      h('div.history', null, bars.reverse()),
-      h('details.scroll', null, h('summary', null, 'Oldest first; the height is the time'), table));
+function partsView(parts) {
+  return h('section.card', null, gridOf(parts, [
+             ['Member', (part) => part.name],
+             ['Status', (part) => statusCell(part.status)],
+             ['Time', (part) => duration(part.seconds)],
+             ['', (part) => part.message],
+           ]));
+}
+
+function attemptsView(attempts) {
+  const table = gridOf(attempts.map((attempt, i) => ({...attempt, ordinal: i + 1})), [
+    ['Attempt', (attempt) => number(attempt.ordinal)],
+    ['Status', (attempt) => statusCell(attempt.status)],
+    ['Started at', (attempt) => duration(attempt.started)],
+    ['Took', (attempt) => duration(attempt.seconds)],
+    ['Node', (attempt) => attempt.node],
+  ]);
+  return h('section.card.attempts', null, h('div.scroll', null, table));
 }
 
 function factsOf(test) {
   const {checks} = test;
+  const attempts = countOf(test.attempts, 'attempt');
   const facts = [
     test.cause,
     test.format,
     test.suite && test.suite !== test.format && `suite ${test.suite}`,
-    duration(test.seconds),
+    duration(test.took) + (test.attempt_times ? ` in ${attempts}` : ''),
+    test.attempts > 1 && !test.attempt_times && attempts,
+    cpuText(test) && `CPU ${cpuText(test)}`,
+    peakText(test) && `memory ${peakText(test)}`,
     checks.total > 0 && countOf(checks.total, 'check'),
-    test.attempts > 1 && countOf(test.attempts, 'attempt'),
     test.node && `on ${test.node}`,
   ];
   const status = h(`span.badge.${test.status}`, null, statuses[test.status].words);
-  return [status, changeBadge(test), h('span.dim', null, facts.filter(Boolean).join(' · '))];
+  const text = h('span.facts.dim', null, facts.filter(Boolean).join(' · '));
+  return [status, changeBadge(test), text];
 }
 
-function detailView(test, {blocks, notes, accept}) {
-  const commands = [commandLine('rerun', test.rerun), accept && commandLine('accept', accept)];
-  const title =
-      [icon(test.status), h('h2.grow', null, test.label), h('a', {href: linkToTest(test)}, 'Link')];
+function remark(colour, lead, ...rest) {
+  return h(`p.message.${colour}`, null, h('b', null, lead), rest);
+}
+
+function alikeRemark(test) {
+  const others = (groups.get(test.group?.id)?.length ?? 1) - 1;
+  if (others === 0) return null;
+  const text = `${countOf(others, 'other test')} ${others === 1 ? 'fails' : 'fail'} alike`;
+  const link = h('a', {href: linkToOnly({group: test.group.id})}, text);
+  return remark(`alike.${test.status}`, link, test.group.title && `: ${test.group.title}`);
+}
+
+function remarksOn(test, notes) {
+  const {sanitizer, doubled} = alerts;
   return [
-    h('a.back', {href: linkTo({test: ''})}, '← All tests'),
-    h('div.line', null, title),
-    h('div.wrap', null, factsOf(test)),
     test.message && h(`p.message.${test.status}`, null, test.message),
-    notes.map((note) => h('p.message', null, h('b', null, 'Note: '), note)),
+    alikeRemark(test),
+    sanitizer.has(test) &&
+        remark(sanitizer.colour, countOf(test.sanitizer_reports, 'sanitizer report')),
+    doubled.has(test) &&
+        remark(
+            doubled.colour, 'Its memory has doubled: ',
+            `${peakText(test)}, where ${memory(test.usual_peak_bytes)} is usual`),
+    notes.map((note) => remark('', 'Note: ', note)),
+  ];
+}
+
+// The address bar gets the link too, for a browser that will not copy.
+function copyLink(test) {
+  const copy = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    amend({test: test.label});
+    copyFor(link, location.href, 'Copy it from the address bar');
+  };
+  const link = h('a.own', {click: copy}, 'Copy link');
+  return link;
+}
+
+// The links keep the filters, which may change while the test stays.
+function renewLinks(view, test) {
+  view.querySelector('.back')?.setAttribute('href', linkTo({test: ''}));
+  view.querySelector('.own')?.setAttribute('href', linkTo({test: test.label}));
+}
+
+function detailView(test, own) {
+  return [
+    h('a.back', null, '← All tests'),
+    h('div.line', null, icon(test.status), h('h2.grow', null, test.label), copyLink(test)),
+    h('div.wrap', null, factsOf(test)),
+    h('p.message.unlisted', null, 'The filters hide this test from the list. ',
+      h('a', {href: linkToTest(test)}, 'Clear them')),
+    remarksOn(test, own.notes),
+    commandsView(test, own),
     test.parts && partsView(test.parts),
-    blocksView(blocks),
-    h('section.card', null, commands),
+    blocksView(own.blocks),
+    test.attempt_times && attemptsView(test.attempt_times),
     historyView(test),
   ];
 }

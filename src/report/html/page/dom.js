@@ -34,6 +34,13 @@ function grid(headings, rows) {
   return h('table.grid', null, h('thead', null, head), h('tbody', null, lines));
 }
 
+// A column is a heading and a function that gives an item's cell. Empty columns are left out.
+function gridOf(items, columns) {
+  const used = columns.filter(([, cellOf]) => items.some(cellOf));
+  const cellsOf = (item) => used.map(([, cellOf]) => cellOf(item));
+  return longGrid(used.map(([heading]) => heading), items, cellsOf);
+}
+
 // A grid that shows its first rows, and more on request.
 function longGrid(headings, items, cellsOf) {
   const holder = h('div');
@@ -66,6 +73,12 @@ function duration(seconds) {
   if (seconds < 59.95) return `${seconds.toFixed(1)} s`;
   const whole = Math.round(seconds);
   return `${Math.floor(whole / 60)} min ${whole % 60} s`;
+}
+
+// Rounded as on the terminal.
+function memory(bytes) {
+  const mebibytes = bytes / 2 ** 20;
+  return mebibytes < 10240 ? `${Math.ceil(mebibytes)} MiB` : `${Math.round(mebibytes / 1024)} GiB`;
 }
 
 function localTime(time) {

@@ -7,8 +7,9 @@ const tabs = [
   {key: 'timeline', title: 'Timeline', make: () => new TimelineView()},
   variants.length > 0 && {key: 'variants', title: 'Variants', make: variantsView},
   hasCoverage && {key: 'coverage', title: 'API coverage', make: coverageView},
-].filter(Boolean).map((tab) => ({...tab, link: h('a', null, tab.title), view: null}));
+].filter(Boolean).map((tab) => ({...tab, link: h('a', null, tab.title), view: null, place: 0}));
 const main = h('main');
+let shownTab;
 
 function showTab() {
   const query = address();
@@ -18,8 +19,16 @@ function showTab() {
     tab.link.setAttribute('aria-current', tab === current);
   }
   current.view ??= current.make();
-  if (main.firstChild !== current.view.element) fill(main, current.view.element);
+  const arrives = current !== shownTab;
+  // An element forgets how far it was scrolled when it leaves the document.
+  if (arrives && shownTab) {
+    shownTab.view.leave?.();
+    shownTab.place = shownTab.view.element.scrollTop;
+  }
+  shownTab = current;
+  if (arrives) fill(main, current.view.element);
   current.view.show?.(query);
+  if (arrives) current.view.element.scrollTop = current.place;
 }
 
 function setTheme(dark) {
@@ -28,6 +37,14 @@ function setTheme(dark) {
 }
 
 const toggleTheme = () => setTheme(document.documentElement.dataset.theme !== 'dark');
+
+// A run may pass although a sanitizer complained.
+function sanitizerLink() {
+  const {has, colour, words} = alerts.sanitizer;
+  const count = tests.filter(has).length;
+  const attributes = {href: linkToOnly({sanitizer: 'yes'})};
+  return count > 0 && [', ', h(`a.verdict.${colour}`, attributes, `${number(count)} ${words}`)];
+}
 
 function verdictLine() {
   const worst = ['fail', 'not-run'].find((status) => counts[status] > 0);
@@ -38,7 +55,8 @@ function verdictLine() {
   const status = worst ?? (tests.length > 0 ? 'pass' : 'skip');
   const text = parts.join(', ') || (tests.length > 0 ? well : 'Nothing ran');
   const rest = h('span.dim', null, ` · ${countOf(tests.length, 'test')} of ${head.project}`);
-  return [icon(status), h('h1.grow', null, h(`span.verdict.${status}`, null, text), rest)];
+  const verdict = h(`span.verdict.${status}`, null, text);
+  return [icon(status), h('h1.grow', null, verdict, sanitizerLink(), rest)];
 }
 
 function aboutLine() {
@@ -58,7 +76,7 @@ const isUnwell = (test) => test.status === 'fail' || test.status === 'not-run';
 
 function inTests(action) {
   return () => {
-    change({tab: ''});
+    go({tab: ''});
     action();
   };
 }
@@ -68,31 +86,22 @@ const shortcuts = [
   {keys: ['k', 'ArrowUp'], words: 'Previous test', act: inTests(() => testsView.step(-1))},
   {keys: ['n'], words: 'Next failure', act: inTests(() => testsView.step(1, isUnwell))},
   {keys: ['p'], words: 'Previous failure', act: inTests(() => testsView.step(-1, isUnwell))},
-  {keys: ['Enter'], words: 'Go into the test', act: inTests(openChosen)},
-  {keys: ['Escape'], words: 'Back to the list', act: inTests(leaveChosen)},
-  {keys: ['/'], words: 'Search', act: inTests(() => testsView.search.select())},
+  {keys: ['Enter'], words: 'Go into the test', act: inTests(() => testsView.open())},
+  {keys: ['Escape'], words: 'Back to the list', act: inTests(() => testsView.close())},
+  {keys: ['/'], words: 'Search', act: inTests(() => testsView.startSearch())},
   ...tabs.map((tab, i) => ({keys: [String(i + 1)], words: tab.title, act: () => tab.link.click()})),
   {keys: ['t'], words: 'Dark or light', act: toggleTheme},
   {keys: ['?'], words: 'These keys', act: () => help.showModal()},
 ];
 
-function openChosen() {
-  change({test: testsView.chosen?.label});
-  testsView.detail.focus();
-}
-
-function leaveChosen() {
-  if (isNarrow()) change({test: ''});
-  testsView.list.focus();
-}
-
 // Keys that mean something where the focus is are left to the browser.
 function isTaken({key, target}) {
-  const inList = target === document.body || testsView.list.contains(target);
+  const {search} = testsView.filters;
+  const inList = target === document.body || testsView.list.element.contains(target);
   if (['ArrowDown', 'ArrowUp', 'Enter'].includes(key)) {
-    return main.firstChild !== testsView.element || (!inList && target !== testsView.search);
+    return main.firstChild !== testsView.element || (!inList && target !== search);
   }
-  return target.matches('input, select') && (key !== 'Escape' || target !== testsView.search);
+  return target.matches('input, select') && (key !== 'Escape' || target !== search);
 }
 
 function onKey(event) {

@@ -41,26 +41,24 @@ function coverageView() {
       links.length ? links : none
     ];
   };
-  const table = h('div');
-  let untestedOnly = false;
-  const draw = () => {
-    const text = search.value.toLowerCase();
+  const table = h('div.apis');
+  const controls = [searchBox('api', 'Search APIs'), toggle('untested', 'Untested')];
+  let drawnFor;
+  const show = (query) => {
+    for (const control of controls) control.update(query);
+    const text = (query.api ?? '').toLowerCase();
+    const filter = JSON.stringify([text, query.untested]);
+    if (filter === drawnFor) return;
+    drawnFor = filter;
     const isShown = (api) => `${api.module}.${api.name}`.toLowerCase().includes(text) &&
-        !(untestedOnly && api.tests.length > 0);
+        !(query.untested && api.tests.length > 0);
     fill(table, longGrid(['API', 'Module', 'Tests'], apis.filter(isShown), apiCells));
   };
-  const search = h(
-      'input',
-      {'type': 'search', 'placeholder': 'Search APIs', 'aria-label': 'Search APIs', 'input': draw});
-  const buttons = choices(['All', 'Untested'], (chosen) => {
-    untestedOnly = chosen === 1;
-    draw();
-  });
   const content = [
     warnings.map((warning) => h('p.message', null, warning)),
     longGrid(['Module', 'Tests', 'APIs tested', 'Covered'], modules, moduleCells),
-    h('p.wrap', null, search, buttons),
+    h('p.wrap', null, controls.map((control) => control.element)),
     table,
   ];
-  return {element: h('div.sheet', null, content)};
+  return {element: h('div.sheet', null, content), show};
 }

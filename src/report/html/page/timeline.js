@@ -1,27 +1,37 @@
-// When each test ran, with a lane for each job slot.
+// When each attempt at a test ran, with a lane for each job slot.
 
 const laneLabelWidth = 110;
 
-// A test takes the first slot of its machine that was free when it started.
+function attemptsAt(test) {
+  return (test.attempt_times ?? [test]).map(({status, started, seconds, node}, i) => {
+    const ordinal = test.attempt_times && `${i + 1} of ${test.attempt_times.length}`;
+    // A merged report names the shard only for the test as a whole.
+    return {test, ordinal, status, started, seconds, node: node ?? test.node};
+  });
+}
+
+const byUrgency = (a, b) => statusNames.indexOf(a.status) - statusNames.indexOf(b.status);
+
+// An attempt takes the first slot of its machine that was free when it started.
 function lanesOf(ran) {
   const byNode = new Map();
-  for (const test of [...ran].sort((a, b) => a.started - b.started)) {
-    if (!byNode.has(test.node)) byNode.set(test.node, []);
-    const own = byNode.get(test.node);
-    let lane = own.find((each) => each.freeAt <= test.started);
+  for (const attempt of [...ran].sort((a, b) => a.started - b.started)) {
+    if (!byNode.has(attempt.node)) byNode.set(attempt.node, []);
+    const own = byNode.get(attempt.node);
+    let lane = own.find((each) => each.freeAt <= attempt.started);
     if (!lane) {
-      lane = {name: `${test.node ?? 'slot'} ${own.length + 1}`, tests: []};
+      lane = {name: `${attempt.node ?? 'slot'} ${own.length + 1}`, attempts: []};
       own.push(lane);
     }
-    lane.tests.push(test);
-    lane.freeAt = test.started + test.seconds;
+    lane.attempts.push(attempt);
+    lane.freeAt = attempt.started + attempt.seconds;
   }
   return [...byNode.keys()].sort().flatMap((node) => byNode.get(node));
 }
 
 class TimelineView {
   constructor() {
-    const ran = tests.filter((test) => test.seconds > 0);
+    const ran = tests.flatMap(attemptsAt).filter((attempt) => attempt.seconds > 0);
     this.lanes = lanesOf(ran);
     this.laneHeight = Math.max(3, Math.min(30, Math.floor(480 / this.lanes.length)));
     this.seconds = Math.max(0.001, ...this.lanes.map((lane) => lane.freeAt));
@@ -29,22 +39,31 @@ class TimelineView {
     this.canvas = h('canvas', {
       'role': 'img',
       'aria-label': 'The tests over time, by job slot. The table below lists the longest.',
-      'mousemove': (event) => this.point(this.testAt(event)),
-      'click': (event) => this.testAt(event) && location.assign(linkToTest(this.testAt(event))),
+      'mousemove': (event) => this.point(this.attemptAt(event)),
+      'click': (event) => {
+        const attempt = this.attemptAt(event);
+        if (attempt) location.assign(linkToTest(attempt.test));
+      },
     });
     const busy =
-        ran.reduce((sum, test) => sum + test.seconds, 0) / (this.seconds * this.lanes.length);
+        ran.reduce((sum, each) => sum + each.seconds, 0) / (this.seconds * this.lanes.length);
     const title = `${countOf(this.lanes.length, 'job slot')}, ${Math.round(100 * busy || 0)}% busy`;
     const ticks = [0, 1, 2, 3, 4].map((i) => h('span', null, duration(this.seconds * i / 4)));
     const longest = ran.sort((a, b) => b.seconds - a.seconds).slice(0, 15);
-    const cellsOf = (test) => [testLink(test), duration(test.started), duration(test.seconds)];
     this.element = h('div.sheet.timeline', null, [
       h('h2', null, title),
       this.canvas,
       h('div.axis', {style: `margin-left: ${laneLabelWidth}px`}, ticks),
       this.pointed,
       h('h2', null, 'The longest tests'),
-      grid(['Test', 'Started at', 'Took'], longest.map(cellsOf)),
+      gridOf(
+          longest,
+          [
+            ['Test', (attempt) => testLink(attempt.test)],
+            ['Attempt', (attempt) => attempt.ordinal],
+            ['Started at', (attempt) => duration(attempt.started)],
+            ['Took', (attempt) => duration(attempt.seconds)],
+          ]),
     ]);
   }
 
@@ -52,17 +71,20 @@ class TimelineView {
     return (this.canvas.clientWidth - laneLabelWidth) / this.seconds;
   }
 
-  testAt(event) {
+  attemptAt(event) {
     const time = (event.offsetX - laneLabelWidth) / this.scale();
     const slack = 2 / this.scale();
-    const near = this.lanes[Math.floor(event.offsetY / this.laneHeight)]?.tests.filter(
-        (test) => test.started <= time && time <= test.started + test.seconds + slack);
-    return near?.sort((a, b) => a.rank - b.rank)[0];
+    const near = this.lanes[Math.floor(event.offsetY / this.laneHeight)]?.attempts.filter(
+        ({started, seconds}) => started <= time && time <= started + seconds + slack);
+    return near?.sort(byUrgency)[0];
   }
 
-  point(test) {
-    this.canvas.style.cursor = test ? 'pointer' : '';
-    fill(this.pointed, test && [testLink(test), h('span.dim', null, duration(test.seconds))]);
+  point(attempt) {
+    this.canvas.style.cursor = attempt ? 'pointer' : '';
+    if (!attempt) return fill(this.pointed);
+    const {test, ordinal, status, seconds} = attempt;
+    const which = ordinal ? `attempt ${ordinal}: ${statuses[status].words} in ` : '';
+    return fill(this.pointed, testLink(test), h('span.dim', null, which + duration(seconds)));
   }
 
   show() {
@@ -84,18 +106,16 @@ class TimelineView {
       };
       bar(colours.panel, 0, this.seconds * scale);
       // Failures last, and never too thin to see.
-      for (const test of [...lane.tests].sort((a, b) => b.rank - a.rank)) {
-        const width = test.seconds * scale;
-        const least = test.status === 'pass' ? 0.5 : 2;
-        bar(colours[test.status], test.started * scale,
-            Math.max(least, width > 3 ? width - 1 : width));
+      for (const {status, started, seconds} of [...lane.attempts].sort(byUrgency).reverse()) {
+        const width = seconds * scale;
+        const least = status === 'pass' ? 0.5 : 2;
+        bar(colours[status], started * scale, Math.max(least, width > 3 ? width - 1 : width));
       }
       pen.fillStyle = colours.back;
-      for (const test of laneHeight >= 20 ? lane.tests : []) {
-        const name = test.label.slice(test.label.lastIndexOf('/') + 1);
-        if (test.seconds * scale < 30 || test.seconds * scale < pen.measureText(name).width + 10)
-          continue;
-        pen.fillText(name, laneLabelWidth + test.started * scale + 5, (i + 0.57) * laneHeight);
+      for (const {test, started, seconds} of laneHeight >= 20 ? lane.attempts : []) {
+        const name = test.label.slice(test.id.lastIndexOf('/') + 1);
+        if (seconds * scale < 30 || seconds * scale < pen.measureText(name).width + 10) continue;
+        pen.fillText(name, laneLabelWidth + started * scale + 5, (i + 0.57) * laneHeight);
       }
       pen.fillStyle = colours.dim;
       if (i % Math.ceil(14 / laneHeight) === 0) {
