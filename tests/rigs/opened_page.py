@@ -8,6 +8,7 @@ from support.needs import need
 
 need("selenium", "chromedriver")
 
+from selenium.common.exceptions import NoSuchElementException, StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 from support.browser import chromium
@@ -82,9 +83,16 @@ class Page:
         Select(self.all(f"select[aria-label={menu}]")[0]).select_by_value(value)
 
     def click(self, text):
-        self.driver.find_element(
-            "xpath", f'//*[self::a or self::button][contains(., "{text}")]'
-        ).click()
+        path = f'//*[self::a or self::button][contains(., "{text}")]'
+
+        def clicked():
+            try:
+                self.driver.find_element("xpath", path).click()
+            except (NoSuchElementException, StaleElementReferenceException):
+                return False  # the page is still drawing what the last step asked for
+            return True
+
+        wait_until(clicked)
 
     def press(self, *keys):
         ActionChains(self.driver).send_keys(*keys).perform()

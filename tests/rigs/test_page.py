@@ -158,11 +158,15 @@ def test_a_long_log_opens_at_its_first_error(project, page):
 def test_a_long_transcript_opens_at_its_first_error(project, page):
     copy_examples(project)
     need("micro:bit")
-    noise = "for i in range(9000):\n    print(i)\n"
-    edit(project, "examples/board/cases/errors.py", "try:", f"print('FATAL: early')\n{noise}try:")
+    # Many errors, since a pause in the traffic may split one.
+    noise = r"""print('FATAL: early\n' * 20)
+for i in range(100):
+    print('\n' * 99)
+"""
+    edit(project, "examples/board/cases/errors.py", "try:", noise + "try:")
     page.open("examples/board/cases/errors.py")
     page.says(".title", "the first error and the end of")
-    assert page.texts(".wrong td:last-child")[0].endswith(r"FATAL: early\r\n")
+    assert len(page.all(".wrong")) == 1 and "FATAL" in page.texts(".wrong")[0]
 
 
 def test_without_scripts_the_failures_are_plain_text(project, page):

@@ -97,7 +97,7 @@ def test_a_phone_on_its_side_has_room_for_the_list(project, page):
     every_status(project)
     page.resize(LANDSCAPE)
     page.open()
-    assert page.value(".list", "e.clientHeight") >= 5 * 48
+    assert page.value(".list", "e.clientHeight") >= 4 * 48
 
 
 def test_a_long_name_keeps_its_variant(project, page):

@@ -32,10 +32,12 @@ function markTitle(mark) {
   return facts.filter(Boolean).join(', ');
 }
 
+// A run whose size is null leaves a gap.
 function historyChart(marks, name, sizeOf) {
   const largest = Math.max(0.001, ...marks.map(sizeOf));
   const bars = marks.map((mark) => {
-    const style = `height: ${100 * sizeOf(mark) / largest}%`;
+    const size = sizeOf(mark);
+    const style = size === null ? 'visibility: hidden' : `height: ${100 * size / largest}%`;
     return h(`span.${mark.status}`, {title: markTitle(mark), style});
   });
   return h(
@@ -58,6 +60,7 @@ function historyView(test) {
   return card(
       [h('b', null, 'History'), h('span.dim', null, historySummary(marks))],
       historyChart(marks, 'Time', (mark) => mark.seconds),
-      marks.some((mark) => mark.peak_bytes) && historyChart(marks, 'Memory', peakOf),
+      marks.some((mark) => mark.peak_bytes) &&
+          historyChart(marks, 'Memory', (mark) => peakOf(mark) || null),
       h('details.scroll', null, h('summary', null, 'Each run'), table));
 }
