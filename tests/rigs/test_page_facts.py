@@ -30,7 +30,7 @@ def test_every_attempt_counts_in_the_list_and_the_timeline(project, page):
     page.click("Timeline")
     page.says("h2", "1 job slot, 75% busy")
     assert page.texts(".axis span")[-1] == "8.0 s"
-    assert page.texts("tbody td:nth-child(2)") == ["2 of 2", "", "1 of 2"]
+    assert page.texts(".timeline td:nth-child(2)") == ["2 of 2", "", "1 of 2"]
 
 
 def test_a_real_retry_is_on_the_timeline(project, page):
