@@ -83,10 +83,10 @@ class BatchRun {
   bool is_stopped() const { return job_.attempt.stop.stop_requested(); }
   bool has_time() const { return run_time() < rerun_deadline_ && !is_stopped(); }
 
-  // A failed case gives the same exit code as a leak may. That matters if a retry could turn the
-  // run green, or if the program looks for leaks.
+  // A failed case gives the same exit code as a leak may. That matters if a retry or a baseline
+  // could turn the run green, or if the program looks for leaks.
   bool doubts_exit_code() const {
-    return core_keys.retries.of(job_.test) != 0 ||
+    return core_keys.retries.of(job_.test) != 0 || !core_keys.baseline.of(job_.test).empty() ||
            holds_mark(job_.program.file, {"tini_nasa__", "nasl__", "naslbil"});
   }
 
@@ -128,7 +128,7 @@ class BatchRun {
   // One process, and any reruns that its result calls for. Cases that it never got to are left.
   void run_group(const Group& group) {
     ProcessResult result = start(group);
-    const bool began = std::ranges::any_of(result.cases, &ProcessResult::OfCase::started);
+
     const bool is_doubtful =
         result.exited_badly && !result.stopped &&
         std::ranges::any_of(result.cases, is_failure, &ProcessResult::OfCase::verdict) &&
@@ -152,7 +152,7 @@ class BatchRun {
     if (result.stopped) return;
     if (result.ended_in) return after_death(group[*result.ended_in], unproven);
     if (result.outside && failed) return after_two_failures(*failed, unproven, *result.outside);
-    if (result.outside) return narrow(unproven, *result.outside, began);
+    if (result.outside) return narrow(unproven, *result.outside, result.showed_progress);
     const auto is_open = [&](std::size_t index) { return !verdicts_[index]; };
     if (failed) return run_all(unproven);  // the framework may have given up on the rest
     for (const std::size_t index : group) {
@@ -216,7 +216,7 @@ class BatchRun {
     ++deaths_;
   }
 
-  void narrow(const Group& suspects, const Verdict& outside, bool began) {
+  void narrow(const Group& suspects, const Verdict& outside, bool showed_progress) {
     if (suspects.size() == 1) return charge(suspects.front(), outside, {});
     if (is_stopped()) return;
     const std::string count = count_of(suspects.size(), "case");
@@ -232,7 +232,7 @@ class BatchRun {
     run_all(part_of(suspects, 0, suspects.size() / 2));
     run_all(part_of(suspects, suspects.size() / 2, suspects.size()));
     // Where a program shows no progress, a batch may run out of time although no case does.
-    if (deaths_ != before || (!began && outside.outcome.cause == Cause::timeout)) return;
+    if (deaths_ != before || (!showed_progress && outside.outcome.cause == Cause::timeout)) return;
     if (is_stopped()) return verdicts_[suspects.back()].reset();
     std::size_t well = suspects.size() / 2;
     std::size_t unwell = suspects.size();

@@ -203,6 +203,7 @@ class CaseProcess {
     const CaseRecord* record = records_[index];
     const bool is_interrupted = result_.ended_in == index;
     result_.cases[index].started = record != nullptr || sign.started;
+    result_.showed_progress = result_.showed_progress || sign.started;
     // A report that came at the end holds only the last of several rounds, or the last process's.
     const bool printed_failure =
         sign.failed && !ending_.succeeded() && (record == nullptr || !record->fails_program());

@@ -30,7 +30,8 @@ struct ProcessResult {
   std::optional<std::size_t> ended_in;  // the case during which the process ended
   std::optional<Verdict> outside;       // a failure that belongs to no case
   bool stopped = false;
-  bool exited_badly = false;  // if a case failed, that may hide a failure outside
+  bool showed_progress = false;  // while it ran, and not only in a report at its end
+  bool exited_badly = false;     // if a case failed, that may hide a failure outside
 
   bool has_mixed_output = false;  // it is not known which case printed what
   SanitizerReports reports;       // it is not known which case caused which

@@ -112,7 +112,7 @@ bool is_foreign_module(std::string_view path) {
       {"libc.so",   "libc-2",   "ld-linux",       "ld-musl",      "libpthread", "libm.so",
        "libstdc++", "libc++",   "libgcc_s",       "[vdso",        "libffi.",    "libubsan.",
        "libtsan.",  "liblsan.", "libasan.",       "libclang_rt.", "vgpreload_", "libgtest",
-       "libCatch2", "libatf-c", "assay-ddtt-host"});
+       "libCatch",  "libatf-c", "assay-ddtt-host"});
 }
 
 void shorten(Stack& stack, const Texts& places) {

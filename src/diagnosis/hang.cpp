@@ -61,6 +61,9 @@ class Inspection {
     for (const Suspect& suspect : suspects_)
       tree_.processes.push_back({suspect.depth, static_cast<std::uint64_t>(suspect.id),
                                  command_line_of(suspect.id), doing(suspect)});
+    // Their time is up, so they get no further meanwhile. Whoever ends them lets them go on for
+    // that.
+    for (const Suspect& suspect : suspects_) kill(suspect.id, SIGSTOP);
     // When a tracer's thread ends, the kernel lets go of all that it holds, whatever their state.
     try {
       std::jthread([this] { read_stacks(); }).join();

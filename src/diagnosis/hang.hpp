@@ -9,7 +9,7 @@
 namespace assay {
 
 // The tree of the processes that `leader` started, and the stacks of their threads. Sources are
-// sought from `places`.
+// sought from `places`. It leaves them stopped.
 std::vector<Difference> inspect_hang(pid_t leader, const Texts& places);
 
 }  // namespace assay

@@ -184,6 +184,8 @@ def test_a_store_of_an_earlier_schema_is_migrated_whole(project, schema):
     project.script("b.t", PASSING_TAP)
     project.run()
     before = project.asked("show")
+    for column in ("cpu_seconds", "peak_bytes_at_most"):  # no earlier schema has these
+        del before["tests"][1][column]
     (project / ".assay/history.db").rename(project / "rows.db")
     with store(project) as database:
         make_schema(database, schema)

@@ -29,6 +29,8 @@ def test_json_follows_the_contract(project):
         "not_run": 0,
     }
     assert report["tests"][1].pop("seconds") > 0 and report["tests"][1].pop("started") > 0
+    assert report["tests"][1].pop("cpu_seconds") >= 0
+    assert report["tests"][1].pop("peak_bytes_at_most") > 0
     assert report["tests"][1] == {
         "node": None,
         "suite": None,
