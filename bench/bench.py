@@ -10,6 +10,7 @@ import case_bench
 import cluster_bench
 import cram_bench
 import ddtt_bench
+import failure_bench
 import golden_bench
 import growth_bench
 import history_bench
@@ -24,6 +25,7 @@ def main(assay: str, names: list[str]) -> int:
     known += [*board_bench.BENCHMARKS, *ddtt_bench.BENCHMARKS, *history_bench.BENCHMARKS]
     known += [*cram_bench.BENCHMARKS, *build_bench.BENCHMARKS, *growth_bench.BENCHMARKS]
     known += [*case_bench.BENCHMARKS, *report_bench.BENCHMARKS, *cluster_bench.BENCHMARKS]
+    known += failure_bench.BENCHMARKS
     benchmarks = {benchmark.__name__: benchmark for benchmark in known}
     if unknown := set(names) - set(benchmarks):
         raise SystemExit(f"no benchmark {', '.join(unknown)}; there are {', '.join(benchmarks)}")

@@ -48,6 +48,8 @@ auto chosen_target() {
       {"kyua", kyua},
       {"ktap", ktap},
       {"wine", wine},
+      {"sanitizer", sanitizer},
+      {"baseline", baseline},
       {"micropython", micropython}};
   const char* name = std::getenv("ASSAY_FUZZ");
   require(name != nullptr && targets.contains(name), "ASSAY_FUZZ names a target");

@@ -18,6 +18,7 @@ void text(std::string_view input);
 void patch(std::string_view input);
 void regex(std::string_view input);
 void sound(std::string_view input);
+void sanitizer(std::string_view input);
 
 // What people write.
 void list(std::string_view input);
@@ -26,6 +27,7 @@ void script(std::string_view input);
 void exports(std::string_view input);
 void settings(std::string_view input);
 void board(std::string_view input);
+void baseline(std::string_view input);
 void transcript(std::string_view input);  // with what its shell printed
 void words(std::string_view input);       // globs, placeholders, a #! line and .proverc
 

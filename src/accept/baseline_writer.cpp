@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "accept/journal.hpp"
 #include "baseline/baseline_file.hpp"
@@ -17,6 +18,16 @@ const Texts usual_head{
     "# Known failures. `assay accept --baseline` writes these lines, and keeps your comments.",
     "# Put the word flaky after a test's id if it may also pass."};
 
+bool is_pass(const AttemptSpan& attempt) {
+  return attempt.status == Status::pass || attempt.cause == Cause::known_bug_fixed;
+}
+
+// For a failure that a baseline gave to an attempt that passed.
+bool has_failed_too(const Outcome& outcome) {
+  return outcome.status == Status::fail &&
+         !std::ranges::all_of(outcome.particulars->attempts, is_pass);
+}
+
 class BaselineUpdate {
  public:
   BaselineUpdate(BaselineFile& file, Page& page) : file_(file), page_(page) {}
@@ -30,7 +41,7 @@ class BaselineUpdate {
     // The failure that a baseline gives to a test that passes has no traits.
     if (verdict.traits.empty() &&
         (status != Status::fail || verdict.outcome.cause == Cause::known_bug_fixed)) {
-      remove(result.test);
+      has_failed_too(verdict.outcome) ? mark_flaky(result.test) : remove(result.test);
     } else if (verdict.traits.empty() || std::ranges::count(verdict.traits, unknown_trait) != 0) {
       page_.put("refused ", Ink::red)
           .line(fmt::format(
@@ -49,6 +60,11 @@ class BaselineUpdate {
   }
 
  private:
+  void mark_flaky(const Test& test) {
+    const auto line = file_.lines.find(baseline_key(test));
+    if (line != file_.lines.end() && !std::exchange(line->second.flaky, true)) ++changed_;
+  }
+
   void remove(const Test& test) {
     const auto line = file_.lines.find(baseline_key(test));
     if (line == file_.lines.end() || line->second.flaky) return;
@@ -65,8 +81,8 @@ class BaselineUpdate {
     const auto [place, is_new] = file_.lines.try_emplace(baseline_key(result.test));
     BaselineLine& line = place->second;
     if (line.flaky && line.traits.empty()) return;
-    const bool has_passed =
-        std::ranges::count(outcome.particulars->attempts, Status::pass, &AttemptSpan::status) != 0;
+    const bool has_passed = outcome.cause != Cause::known_bug_fixed &&
+                            std::ranges::any_of(outcome.particulars->attempts, is_pass);
     if (std::ranges::is_permutation(line.traits, result.verdict.traits) &&
         (line.flaky || !has_passed))
       return;
@@ -106,6 +122,7 @@ bool accept_into_baseline(const LastRun& run, const std::string& path, bool dry_
     throw Error(fmt::format("{} is no file, and so no baseline", path));
   require_no_test_file(run, place);
   const std::string before = existed ? read_file(place) : "";
+  if (before.starts_with("#!")) throw Error(fmt::format("{} is a script, and no baseline", path));
   BaselineFile file = existed ? parse_baseline(before, path) : BaselineFile{.head = usual_head};
 
   BaselineUpdate update(file, page);

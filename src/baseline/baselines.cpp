@@ -17,9 +17,9 @@ std::string baseline_path(const Test& test) {
   const std::string& text = core_keys.baseline.of(test);
   if (text.empty()) return {};
   const auto value = [&](std::string_view name) {
-    if (name != "root" && name != "variant")
+    if (name != "root")
       throw Error(fmt::format("baseline {}: {{{}}} has no value here", text, name));
-    return name == "root" ? test.settings->root : test.variant;
+    return test.settings->root;
   };
   return absolute_path(expand(text, value), test.settings->root);
 }
@@ -62,17 +62,21 @@ Texts Baselines::gone(std::span<const Test> tests, Reach reach) const {
   if (files_.empty()) return {};
   std::set<std::string> ids;
   std::set<std::string_view> whole;
-  std::set<std::string_view> unknown;  // files whose tests could not be listed
+  std::set<std::string_view> unknown;  // files that may have more tests
   std::set<std::string_view> variants;
   for (const Test& test : tests) {
     ids.insert(test.id.text());
     variants.insert(test.variant);
-    if (reach != Reach::some)
-      (is_unlisted(test) || test.settings->problem ? unknown : whole).insert(test.id.file);
+    // A program's arguments may be a filter.
+    const bool may_lack_some =
+        is_unlisted(test) || test.settings->problem || core_keys.arguments.is_set(*test.settings);
+    if (reach != Reach::some) (may_lack_some ? unknown : whole).insert(test.id.file);
   }
   const std::string& root = tests.front().settings->root;
   Texts messages;
+  std::size_t lines = 0;
   for (const auto& [path, file] : files_) {
+    lines += file.lines.size();
     for (const auto& [key, line] : file.lines) {
       if (ids.contains(key.id)) continue;
       const std::string own = file_in(key.id, root);
@@ -83,6 +87,10 @@ Texts Baselines::gone(std::span<const Test> tests, Reach reach) const {
                                        line.number, key.id));
     }
   }
+  if (lines > 1 && messages.size() == lines)
+    messages.push_back(fmt::format(
+        "all of those tests seem to be gone; ids are paths from the project root, which is {}",
+        root));
   return messages;
 }
 

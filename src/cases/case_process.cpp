@@ -102,18 +102,21 @@ class CaseProcess {
       if (cases_.size() > few_cases && std::exchange(fresh, 0) < brief_output)
         sleep_seconds(nap_seconds);
     };
-    Attempt attempt = job_.attempt;
-    attempt.witness = &witness_;
-    ending_ =
-        run_with_pipes(job_.test, attempt, job_.framework.command_for(job_.program, cases_, files_),
-                       {.out = take}, limits);
+    attempt_.witness = &witness_;
+    ending_ = run_with_pipes(job_.test, attempt_,
+                             job_.framework.command_for(job_.program, cases_, files_),
+                             {.out = take}, limits);
     ended_at_ = run_time();
   }
 
   // Of a case that shared its process, it is only known that it took no more memory than that.
   void share_observations() {
+    for (const CaseRecord& record : report_.records) {
+      if (!record.output.empty()) look_for_reports(job_.test, attempt_, Content(record.output));
+    }
     Observations seen = witness_.take(!ending_.succeeded());
     result_.reports = std::move(seen.reports);
+    seen.exit_code = 0;  // it may be due to any of the cases
     if (cases_.size() > 1) seen.cost = {.peak_kib = seen.cost.peak_kib, .peak_is_bound = true};
     for (std::size_t i = 0; i < cases_.size(); ++i) {
       std::optional<Verdict>& verdict = result_.cases[i].verdict;
@@ -302,6 +305,7 @@ class CaseProcess {
   OwnFiles files_;
   ProgressWatch watch_;
   Witness witness_;
+  Attempt attempt_ = job_.attempt;
   Ending ending_;
   double ended_at_ = 0;
   CaseReport report_;

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include <set>
+#include "diagnosis/traits.hpp"
 #include "diagnosis/witness.hpp"
 #include "match/console.hpp"
 #include "sys/path.hpp"
@@ -36,15 +37,20 @@ void name_failed_cases(Verdict& verdict, const Test& test,
     if (records.empty()) continue;
     Texts names;
     std::vector<Assertion> assertions;
+    std::string later_places;
     for (CaseRecord& record : records) {
       if (names.size() < most_named) names.push_back(clip(record.name, 200));
       if (record.failures.empty()) record.failures.push_back({.text = "it never ended"});
+      for (const Assertion& later : std::span(record.failures).subspan(1))
+        later_places += fmt::format("{} {}:{}\n", record.name, file_name(later.file), later.line);
       Assertion& first = assertions.emplace_back(std::move(record.failures.front()));
       first.text = fmt::format("in {}\n{}", record.name, first.text);
     }
     verdict.outcome.message +=
         fmt::format("; {} failed: {}{}", count_of(records.size(), "case"), fmt::join(names, ", "),
                     records.size() > most_named ? ", …" : "");
+    if (!later_places.empty())
+      verdict.traits.push_back(hashed_trait("more assertions", later_places));
     const std::vector<Difference> others = std::exchange(verdict.differences, {});
     add_assertions(verdict, assertions, {std::string(folder_of(test.path))});
     std::ranges::copy(others, std::back_inserter(verdict.differences));

@@ -1,8 +1,21 @@
 #include "cases/report_owners.hpp"
 
 #include <algorithm>
+#include <set>
+
+#include "diagnosis/frames.hpp"
 
 namespace assay {
+namespace {
+
+// Its kind and place, without the values of one occasion.
+std::string fault_of(const SanitizerReport& report) {
+  Stack stack = report.stacks.front();
+  shorten(stack, {});
+  return kind_of_report(report.headline) + place_of(stack);
+}
+
+}  // namespace
 
 void ReportOwners::note(Group group, SanitizerReports reports, std::optional<std::size_t> likeliest,
                         bool is_rerun) {
@@ -14,8 +27,25 @@ void ReportOwners::note(Group group, SanitizerReports reports, std::optional<std
   }
 }
 
-bool ReportOwners::has_owner(const Group& group) const {
-  return std::ranges::any_of(group, [&](std::size_t index) { return owned_.contains(index); });
+// Those that the group's owners do not account for go to the likeliest case.
+void ReportOwners::give_rest(const Group& group, std::size_t likeliest, SanitizerReports reports) {
+  std::set<std::string> explained;
+  for (const std::size_t index : group) {
+    const auto owner = owned_.find(index);
+    if (owner == owned_.end()) continue;
+    for (const SanitizerReport& report : owner->second.reports.first)
+      explained.insert(fault_of(report));
+  }
+  if (!explained.empty()) {
+    std::erase_if(reports.first, [&](const SanitizerReport& report) {
+      return explained.contains(fault_of(report));
+    });
+    reports.count = reports.first.size();
+  }
+  if (reports.count == 0) return;
+  Owned& owned = owned_[likeliest];
+  owned.reports.add(std::move(reports));
+  owned.among = std::max(owned.among, group.size());
 }
 
 void ReportOwners::narrow(const Group& group, SanitizerReports reports, const Rerun& run) {
@@ -26,7 +56,7 @@ void ReportOwners::narrow(const Group& group, SanitizerReports reports, const Re
         narrow(half, std::move(*found), run);
     }
   }
-  if (!has_owner(group)) owned_[group.back()] = {std::move(reports), group.size()};
+  give_rest(group, group.back(), std::move(reports));
 }
 
 // A later process had fewer cases, and so says more.
@@ -39,9 +69,9 @@ std::map<std::size_t, ReportOwners::Owned> ReportOwners::find(const Rerun& run) 
     }
     if (!shared.is_rerun) {
       narrow(shared.group, std::move(shared.reports), run);
-    } else if (!has_owner(shared.group)) {
-      owned_[shared.likeliest.value_or(shared.group.back())] = {std::move(shared.reports),
-                                                                shared.group.size()};
+    } else {
+      give_rest(shared.group, shared.likeliest.value_or(shared.group.back()),
+                std::move(shared.reports));
     }
   }
   return std::move(owned_);

@@ -37,7 +37,7 @@ class ReportOwners {
   };
 
   void narrow(const Group& group, SanitizerReports reports, const Rerun& run);
-  bool has_owner(const Group& group) const;
+  void give_rest(const Group& group, std::size_t likeliest, SanitizerReports reports);
 
   std::vector<Shared> shared_;
   std::map<std::size_t, Owned> owned_;

@@ -26,7 +26,9 @@ namespace assay {
 namespace {
 
 constexpr double seconds_to_unwind = 10;  // for all crashes together
-constexpr std::size_t most_crashes = 20;
+constexpr std::size_t most_crashes = 50;
+// Death tests crash many children, which must leave room for a crash of their parent.
+constexpr std::size_t most_among_siblings = 5;
 
 // The command goes in the tracer's arguments, since its environment is not fit for assay: it may
 // name a broken copy of a library that assay needs. "NAME=VALUE" and "NAME" change that, up to "=".
@@ -178,7 +180,7 @@ class Tracer {
 
   void unwind(pid_t thread, siginfo_t fault, bool is_fatal) {
     const auto earlier = handled_.extract(thread);
-    if (crashes_ == most_crashes) return;
+    if (crashes_ == most_crashes || ++by_parent_[parent_of(thread)] > most_among_siblings) return;
     limit_.pause();
     const double start = run_time();
     try {
@@ -217,6 +219,7 @@ class Tracer {
   std::string findings_;
   TimeLimit limit_;
   std::map<pid_t, siginfo_t> handled_;  // the last fault that each thread's handler got
+  std::map<pid_t, std::size_t> by_parent_;
   std::size_t crashes_ = 0;
   double seconds_left_ = seconds_to_unwind;
 };

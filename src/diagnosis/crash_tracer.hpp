@@ -15,7 +15,7 @@ namespace assay {
 inline constexpr std::string_view tracer_flag = "--crash-tracer";
 
 // The tracer adds what it finds to the file `findings`. It ends all that the command started once
-// that has ended, or has had `seconds`.
+// that has ended, or has had `seconds`. In that case it dies of SIGALRM.
 Command under_tracer(Command command, const std::string& findings, double seconds);
 
 // The stack of each crash, or one without frames whose remark says what kept the tracer from its

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "diagnosis/frames.hpp"
+#include "diagnosis/sanitizer_scan.hpp"
 #include "sys/content_hash.hpp"
 
 namespace assay {
@@ -40,7 +41,7 @@ std::string top_frames(const Stack& stack, bool with_line) {
 std::string kind_of_stack(std::string_view title) {
   if (const std::size_t signal = title.find(" got SIG"); signal != std::string_view::npos)
     return std::string(split_words(title.substr(signal), " ,:").at(1));
-  return std::string(title.substr(0, title.find_first_of(":;", title.find(':') + 1)));
+  return kind_of_report(title);
 }
 
 Likeness by_stacks(const Verdict& verdict) {

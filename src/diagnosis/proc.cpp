@@ -20,6 +20,13 @@ std::string link_target(const std::string& path) {
   return std::filesystem::read_symlink(path, ignored);
 }
 
+// "LETTER PARENT ...": what follows the name, which may hold anything.
+std::string state_in(const std::string& file) {
+  const std::string text = text_if_readable(file);
+  const std::size_t end = text.rfind(") ");
+  return end != std::string::npos ? text.substr(end + 2) : "X";
+}
+
 struct CallMeaning {
   std::string_view text;
   bool takes_file = false;  // its first argument is a descriptor
@@ -108,6 +115,11 @@ std::string program_name_of(pid_t process) {
   return std::string(trim(text_if_readable(fmt::format("/proc/{}/comm", process))));
 }
 
+pid_t parent_of(pid_t process) {
+  const std::string state = state_in(fmt::format("/proc/{}/stat", process));
+  return static_cast<pid_t>(std::strtol(state.c_str() + 1, nullptr, 10));
+}
+
 std::vector<pid_t> threads_of(pid_t process) {
   std::vector<pid_t> threads;
   for (const FolderEntry& entry : entries_in(fmt::format("/proc/{}/task", process)))
@@ -118,9 +130,7 @@ std::vector<pid_t> threads_of(pid_t process) {
 
 Waiting waiting_of(pid_t process, pid_t thread) {
   const std::string folder = fmt::format("/proc/{}/task/{}/", process, thread);
-  const std::string status = text_if_readable(folder + "stat");
-  const std::size_t state = status.rfind(") ");
-  const char letter = state != std::string::npos ? status[state + 2] : 'X';
+  const char letter = state_in(folder + "stat").front();
   if (letter == 'R') return {"is running"};
   if (letter == 'Z' || letter == 'X') return {"has ended", true};
   if (letter == 'T') return {"is stopped by a signal", true};

@@ -12,6 +12,7 @@ namespace assay {
 std::string command_line_of(pid_t process);
 // The name of its program's file.
 std::string program_name_of(pid_t process);
+pid_t parent_of(pid_t process);  // 0 if it is gone
 std::vector<pid_t> threads_of(pid_t process);
 
 struct Waiting {

@@ -9,6 +9,7 @@
 #include <utility>
 #include "diagnosis/frames.hpp"
 #include "match/console.hpp"
+#include "match/regex.hpp"
 
 namespace assay {
 namespace {
@@ -19,11 +20,13 @@ constexpr std::size_t most_report_frames = 200;
 constexpr std::size_t longest_headline = 200;
 constexpr std::string_view sanitizer_mark = "Sanitizer: ";
 constexpr std::string_view undefined_mark = "runtime error: ";
+constexpr std::string_view minimal_mark = "ubsan: ";
 constexpr std::string_view valgrind_mark = "==    at 0x";
 
 bool has_any_mark(std::string_view bytes) {
   return std::ranges::any_of(
-      std::array{sanitizer_mark, undefined_mark, valgrind_mark}, [&](std::string_view mark) {
+      std::array{sanitizer_mark, undefined_mark, minimal_mark, valgrind_mark},
+      [&](std::string_view mark) {
         return bytes.size() >= mark.size() &&
                memmem(bytes.data(), bytes.size(), mark.data(), mark.size()) != nullptr;
       });
@@ -140,6 +143,8 @@ std::string sanitizer_headline(std::string_view line) {
 std::optional<Frame> undefined_place(std::string_view lead) {
   if (!lead.ends_with(": ")) return std::nullopt;
   lead.remove_suffix(2);
+  if (const std::size_t dots = lead.rfind("..."); dots != std::string_view::npos)
+    lead.remove_prefix(dots + 3);
   Frame frame;
   take_module(lead, frame);
   const bool is_place = !frame.module.empty() || lead.ends_with("<unknown>") ||
@@ -148,6 +153,12 @@ std::optional<Frame> undefined_place(std::string_view lead) {
 }
 
 }  // namespace
+
+std::string kind_of_report(std::string_view headline) {
+  static const Regex values(R"(\b(?:0x[0-9a-f]+|-?\d[\d.,]*)\b)", Regex::Unit::byte);
+  return values.replace_all(
+      headline.substr(0, headline.find_first_of(":;", headline.find(':') + 1)), "N");
+}
 
 void SanitizerReports::add(SanitizerReport report) {
   ++count;
@@ -206,6 +217,13 @@ void SanitizerScan::read_line(std::string_view raw) {
       is_brief_ = true;
       return;
     }
+  }
+  // UBSan's minimal runtime says only "ubsan: add-overflow by 0xADDRESS".
+  if (const std::size_t mark = line.find(minimal_mark);
+      mark != std::string_view::npos && contains(line.substr(mark), " by 0x")) {
+    begin(fmt::format("UndefinedBehaviorSanitizer: {}",
+                      before(line.substr(mark + minimal_mark.size()), {" by 0x"})));
+    return end();
   }
   if (const std::optional<std::string_view> text = after_valgrind_prefix(line))
     return read_valgrind(*text);

@@ -15,6 +15,9 @@ struct SanitizerReport {
   bool is_mild() const { return headline.starts_with("Undefined"); }
 };
 
+// "UndefinedBehaviorSanitizer: signed integer overflow": a headline without its values.
+std::string kind_of_report(std::string_view headline);
+
 struct SanitizerReports {
   std::vector<SanitizerReport> first;  // the first ones, without repeats
   std::uint64_t count = 0;

@@ -15,8 +15,6 @@ constexpr std::size_t most_named_checks = 20;
 constexpr std::size_t longest_trait = 200;
 constexpr std::size_t hash_digits = 16;
 
-std::string hashed(std::string_view text) { return content_hash(text).substr(0, hash_digits); }
-
 void add_checks(const Verdict& verdict, const std::string& root, Texts& traits) {
   Texts lines;
   std::string rest;
@@ -42,13 +40,17 @@ void add_checks(const Verdict& verdict, const std::string& root, Texts& traits) 
       rest += lines[i] + "\n";
     }
   }
-  if (more != 0) traits.push_back(fmt::format("{} {}", count_of(more, "more check"), hashed(rest)));
+  if (more != 0) traits.push_back(hashed_trait(count_of(more, "more check"), rest));
 }
 
 }  // namespace
 
 std::string output_trait(std::string_view identity) {
   return fmt::format("output {}", identity.substr(0, hash_digits));
+}
+
+std::string hashed_trait(std::string_view name, std::string_view text) {
+  return fmt::format("{} {}", name, content_hash(text).substr(0, hash_digits));
 }
 
 std::string steady_text(std::string_view text, const std::string& root) {
@@ -60,9 +62,8 @@ std::string steady_text(std::string_view text, const std::string& root) {
   const std::string inside =
       root.size() > 1 ? replace_all(text, root + "/", "") : std::string(text);
   std::string steady = fleeting.replace_all(address.replace_all(inside, "0x"), "");
-  return steady.size() <= longest_trait
-             ? steady
-             : fmt::format("{} {}", clip(steady, longest_trait), hashed(steady));
+  return steady.size() <= longest_trait ? steady
+                                        : hashed_trait(clip(steady, longest_trait), steady);
 }
 
 void complete_traits(Verdict& verdict, const std::string& root) {

@@ -13,6 +13,9 @@ inline constexpr std::string_view unknown_trait = "too many failed checks to com
 // For an output with this hash.
 std::string output_trait(std::string_view identity);
 
+// `name`, and a hash of a text that is too long for a baseline.
+std::string hashed_trait(std::string_view name, std::string_view text);
+
 // Without the project's root, addresses, times and the names of scratch folders.
 std::string steady_text(std::string_view text, const std::string& root);
 

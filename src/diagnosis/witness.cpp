@@ -55,7 +55,9 @@ void Witness::saw(const Ending& ending) {
   const std::scoped_lock lock(mutex_);
   seen_.cost.add(ending.cost);
   if (ending.kind == Ending::Kind::signalled) seen_.signal = ending.code;
-  if (ending.kind == Ending::Kind::exited && ending.code > 128) seen_.signal = ending.code - 128;
+  if (ending.kind != Ending::Kind::exited) return;
+  seen_.exit_code = std::max(seen_.exit_code, ending.code);
+  if (ending.code > 128) seen_.signal = ending.code - 128;
 }
 
 void Witness::saw(SanitizerReports reports) {
@@ -104,6 +106,10 @@ void add_observations(Verdict& verdict, const Observations& seen) {
                                    ? "; the kernel killed it for lack of memory"
                                    : "; the kernel killed a process for lack of memory";
   add_evidence(verdict, seen.hang);
+  if (std::string code = fmt::format("exit code {}", seen.exit_code);
+      seen.exit_code != 0 && verdict.outcome.cause != Cause::signal &&
+      (verdict.outcome.cause == Cause::check || !contains(verdict.outcome.message, code)))
+    verdict.traits.push_back(std::move(code));
 }
 
 void add_reports(Verdict& verdict, SanitizerReports reports, const Texts& places, bool fails) {
@@ -134,6 +140,7 @@ void add_reports(Verdict& verdict, SanitizerReports reports, const Texts& places
   }
   if (fails) {
     verdict.broke_down = true;
+    verdict.spoils_retries = true;  // a race that is seen once is there
     verdict.unacceptable = "a sanitizer has reported a fault in it";
   }
   if (outcome.status == Status::fail || outcome.message.empty())

@@ -12,6 +12,7 @@ namespace assay {
 
 struct Observations {
   Cost cost;
+  int exit_code = 0;               // the highest
   int signal = 0;                  // that ended a process, or that its exit code stands for
   bool kernel_has_killed = false;  // some process of the machine, for lack of memory
   std::vector<Difference> hang;

@@ -191,6 +191,9 @@ class Format {
     return std::nullopt;
   }
 
+  // Whether it may run in a private view of its folder.
+  virtual bool is_isolated(const Test& test) const { return core_keys.isolate.of(test); }
+
   // What it would run, for `assay list -v`. May be empty.
   virtual std::string describe(const Test& test) const;
   // For the page: the entries of a transcript or a log that one of its verdicts holds.

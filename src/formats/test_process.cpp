@@ -2,10 +2,8 @@
 
 #include "diagnosis/hang.hpp"
 #include "diagnosis/witness.hpp"
-#include "formats/launch.hpp"
 #include "formats/views.hpp"
-#include "sys/file.hpp"
-#include "sys/path.hpp"
+#include "formats/wrapping.hpp"
 
 namespace assay {
 namespace {
@@ -39,18 +37,6 @@ void tap_into(Sink& sink, SanitizerScan* scan, const Sink& echo) {
 
 Limits limits_of(const Test& test, const Attempt& attempt) {
   return {core_keys.timeout.of(test), core_keys.max_output.of(test), attempt.stop};
-}
-
-void wrap_command(const Test& test, const Attempt& attempt, Command& command) {
-  const Texts& wrapper = core_keys.wrap.of(test);
-  // A wrapper would turn a missing program into an exit code, which the test may be expected to
-  // have.
-  if (wrapper.empty() || !is_file(join(absolute_path(command.cwd), find_program(command)))) return;
-  Texts words;
-  for (const std::string& word : wrapper) words.push_back(expand_text(word, test, attempt));
-  if (contains(words.front(), '/'))
-    words.front() = absolute_path(words.front(), test.settings->root);
-  command.argv.insert(command.argv.begin(), words.begin(), words.end());
 }
 
 Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command, Streams streams) {

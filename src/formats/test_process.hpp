@@ -20,7 +20,4 @@ FileEnding run_with_files(const Test& test, const Attempt& attempt, Command comm
 // For a log that the test's output went to. The functions above see to all other output.
 void look_for_reports(const Test& test, const Attempt& attempt, const Content& output);
 
-// Puts the test's `wrap` before the command.
-void wrap_command(const Test& test, const Attempt& attempt, Command& command);
-
 }  // namespace assay

@@ -98,7 +98,7 @@ ASSAY_FIELDS(Checks, total, failed, skipped, todo, todo_passed)
 ASSAY_FIELDS(Part, name, status, cause, message, seconds)
 ASSAY_FIELDS(Trend, change, since, usual, usual_kib)
 ASSAY_FIELDS(Cost, cpu_seconds, peak_kib, peak_is_bound)
-ASSAY_FIELDS(AttemptSpan, status, started, seconds, node)
+ASSAY_FIELDS(AttemptSpan, status, started, seconds, node, cause)
 ASSAY_FIELDS(Particulars, attempts, group, group_title, sanitizer_reports)
 ASSAY_FIELDS(Outcome, status, cause, message, seconds, checks, parts, started, attempts,
              failed_attempts, trend, node, cost, particulars)

@@ -82,6 +82,7 @@ struct AttemptSpan {
   double started = 0;
   double seconds = 0;
   std::string node;
+  Cause cause = Cause::none;
 };
 
 // What few outcomes have.

@@ -88,12 +88,16 @@ void add_crash_stacks(const Test& test, Attempt attempt, Verdict& verdict) {
 
   const std::string folder(folder_of(attempt.stem));
   try {
+    Witness witness;
+    attempt.witness = &witness;
     std::vector<Stack> stacks =
         traced_rerun(test, std::move(attempt), time_allowed(verdict.outcome.seconds));
     if (!stacks.empty() && stacks.front().title.empty()) {
       lack(stacks.front().remark);
     } else if (stacks.empty() && verdict.outcome.cause == Cause::signal) {
-      lack("it did not crash when it was run again");
+      lack(witness.take(false).signal == SIGALRM
+               ? "when it was run again, it took too long to crash"
+               : "it did not crash when it was run again");
     } else {
       add_stacks(test, std::move(stacks), verdict);
     }

@@ -77,10 +77,11 @@ void apply_baseline(const Baselines::Known& known, Verdict& verdict) {
   Outcome& outcome = verdict.outcome;
   if ((outcome.status == Status::pass || outcome.status == Status::known_bug) &&
       !known.line->flaky) {
-    fail_as_fixed(
-        verdict,
-        fmt::format("it no longer fails: remove its line at {}, as `assay accept --baseline` does",
-                    known.place));
+    fail_as_fixed(verdict,
+                  fmt::format("it {}: remove its line at {}, as `assay accept --baseline` does",
+                              outcome.status == Status::pass ? "no longer fails"
+                                                             : "now shows only a known bug",
+                              known.place));
   } else if (outcome.status == Status::fail) {
     if (const std::string change = how_it_differs(*known.line, verdict.traits); !change.empty())
       return verdict.notes.push_back(

@@ -46,8 +46,8 @@ void Series::add(Verdict verdict, bool ran_alone) {
   const bool failed = status == Status::fail;
   ++attempts_;
   if (most_attempts() > 1)
-    spans_.push_back(
-        {status, verdict.outcome.started, verdict.outcome.seconds, verdict.outcome.node});
+    spans_.push_back({status, verdict.outcome.started, verdict.outcome.seconds,
+                      verdict.outcome.node, verdict.outcome.cause});
   failed_alone_ = failed_alone_ || (failed && ran_alone);
   if (failures_ == 0) {
     verdict_ = std::move(verdict);

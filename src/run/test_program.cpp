@@ -4,6 +4,7 @@
 #include "formats/launch.hpp"
 #include "formats/registry.hpp"
 #include "formats/test_process.hpp"
+#include "formats/wrapping.hpp"
 
 namespace assay {
 namespace {
@@ -28,7 +29,9 @@ std::string line_to_repeat(const Test& test, Attempt attempt, const std::string&
   std::optional<Command> command = command_by_hand(test, attempt);
   if (!command || command->argv.empty()) return {};
   wrap_command(test, attempt, *command);
-  return line_to_type(*command);
+  return line_to_type(*command) + (format_named(test.format).is_isolated(test)
+                                       ? " # writes to the real folder, where assay uses a copy"
+                                       : "");
 } catch (const Error&) {
   return {};  // the test's verdict says why it cannot start
 }

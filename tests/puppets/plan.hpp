@@ -15,6 +15,7 @@
 #include <iostream>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 struct Planned {
@@ -49,7 +50,11 @@ inline bool perform(const Planned& planned) {
   if (action == "forge")
     std::printf("[       OK ] %s (0 ms)\n[ RUN      ] %s\n", planned.name.c_str(),
                 planned.mark.c_str());
-  if (action == "say") std::puts(planned.mark.c_str());
+  if (action == "say" || (action == "say-if-polluted" && polluted)) std::puts(planned.mark.c_str());
+  if (action == "relay") std::cerr << planned.mark << '\n';
+  // Once in a process, as UBSan does.
+  if (static bool said = false; action == "complain" && !std::exchange(said, true))
+    std::fprintf(stderr, "%s\n", planned.mark.c_str());
   if (action == "crash" || (action == "crash-if-polluted" && polluted)) std::raise(SIGSEGV);
   if (action == "exit" || action == "forge") std::exit(0);
   if (action == "hang") pause();

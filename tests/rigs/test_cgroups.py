@@ -1,4 +1,4 @@
-"""The default of -j under a real kernel's CPU quotas, in a guest with three cores."""
+"""The default of -j under a real kernel's CPU quotas, and its limit on memory, in a guest with three cores."""
 
 import pytest
 from support.guest import Guest
@@ -39,3 +39,15 @@ def test_nested_groups_of_version_2(guest):
     assert most_at_once(guest, "a/b") == 2
     guest.sh("echo 100000 >'c g/a/b/cpu.max'")
     assert most_at_once(guest, "a/b") == 1
+
+
+def test_a_test_that_the_kernel_kills_for_memory_says_so(guest):
+    guest.sh(
+        "mount -t cgroup2 none 'c g' && mkdir 'c g/a' && echo +memory >'c g/cgroup.subtree_control'"
+    )
+    guest.sh("echo 20M >'c g/a/memory.max'")
+    hog = 'echo $$ >"c g/a/cgroup.procs"; exec dd if=/dev/zero of=/dev/null bs=100M count=1'
+    guest.sh(f"echo '#!/bin/sh' >hog.t; echo '{hog}' >>hog.t")
+    assert "(SIGKILL); the kernel killed it for lack of memory" in guest.sh(
+        "assay run hog.t || true"
+    )

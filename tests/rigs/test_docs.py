@@ -104,6 +104,8 @@ def test_a_command_succeeds(project, script):
     if "assay --build" in script or "assay --split" in script:
         cmake(project, sh_tests(parser="true"))
         project.suite('tests = ["build", "t", "tests/args.test"]')
+    if "--baseline" in script:
+        project.write("known-failures.txt", "")
     if "daily" in script:
         project.write("assay.toml", '[[daily.stage]]\nname = "t"\ntests = ["t"]\n')
     commit(project)

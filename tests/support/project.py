@@ -4,6 +4,7 @@ import fcntl
 import json
 import os
 import pty
+import re
 import select
 import socket
 import struct
@@ -175,6 +176,15 @@ class Project:
         compile_library(source, library, compiler="gcc")
         self.env["LD_PRELOAD"] = str(library)
         self.env["ASAN_OPTIONS"] += ":verify_asan_link_order=0"
+
+    def made_once(self, name, make):
+        """A file that all workers of this pytest run share. `make` gets its path."""
+        folder = next(each for each in self.root.parents if re.fullmatch(r"pytest-\d+", each.name))
+        with open(folder / f"{name}.lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (folder / name).exists():
+                make(folder / name)
+        return folder / name
 
     def files(self):
         """Every file outside the state folder, with its content."""

@@ -1,6 +1,5 @@
 """Programs of each framework whose cases come from a plan; see tests/puppets/plan.hpp."""
 
-import fcntl
 import random
 import re
 import shutil
@@ -38,17 +37,11 @@ def compile_program(framework, source, program, prefix=Path("/usr"), options=())
 class Puppet:
     def __init__(self, project, framework, prefix=Path("/usr")):
         self.project, self.framework = project, framework
-        # All workers of one pytest run share this folder.
-        folder = next(
-            each for each in project.root.parents if re.fullmatch(r"pytest-\d+", each.name)
+        source = REPOSITORY / f"tests/puppets/{framework}.cpp"
+        self.compiled = project.made_once(
+            f"{framework}-{prefix.name}",
+            lambda program: compile_program(framework, source, program, prefix),
         )
-        self.compiled = folder / f"{framework}-{prefix.name}"
-        with open(f"{self.compiled}.lock", "w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not self.compiled.exists():
-                compile_program(
-                    framework, REPOSITORY / f"tests/puppets/{framework}.cpp", self.compiled, prefix
-                )
         self.can_skip = (
             framework != "catch2" or (prefix / "include/catch2/catch_session.hpp").exists()
         )

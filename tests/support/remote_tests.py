@@ -7,6 +7,7 @@ import signal
 import subprocess
 
 import pytest
+from support.faults import add_faulty, place_of
 from support.project import ASSAY, PASSING_TAP, is_gone, wait_until
 from support.samples import break_every_format, copy_examples
 from support.puppets import Puppet
@@ -65,6 +66,16 @@ def test_every_format_gets_its_local_verdict_and_can_be_accepted(project, spread
     assert len(set(nodes)) == 2 and [t["node"] for t in project.asked("show")["tests"]] == nodes
     assert project.assay("accept").out.count("updated ") == 3
     assert project.run().report["summary"]["failed"] == 2
+
+
+def test_stacks_groups_and_a_baseline_come_through_workers(project, spread):
+    add_faulty(project)
+    for name in "ab":
+        project.script(f"{name}.t", "exec faulty null")
+    run = project.run(*spread)
+    assert place_of("parse") in run.out and "2 tests fail alike" in run.out
+    assert project.assay("accept", "--baseline=known.txt").code == 0
+    assert project.run("--baseline=known.txt", *spread).code == 0
 
 
 def test_tests_get_the_environment_and_the_folder_of_the_run(project, spread):

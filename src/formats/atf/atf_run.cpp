@@ -79,6 +79,18 @@ std::vector<Assertion> assertions_in(std::string_view reason, std::string_view o
   return found;
 }
 
+// The reason is the same for every atf-check that fails. Its output has the command, and the diff.
+std::string failed_command_in(std::string_view output) {
+  const std::size_t start = output.rfind("Executing command [");
+  std::string lines;
+  for (const std::string_view line : split_lines(output.substr(std::min(start, output.size())))) {
+    const bool is_change =
+        line.find_first_of("+-") == 0 && !line.starts_with("+++ ") && !line.starts_with("--- ");
+    if (lines.empty() || is_change || line.starts_with("Fail: ")) lines += line;
+  }
+  return std::string(trim(lines));
+}
+
 class AtfRun {
  public:
   AtfRun(const Test& test, const Attempt& attempt, const AtfRecipe& recipe)
@@ -132,6 +144,8 @@ class AtfRun {
     Verdict verdict = verdict_on_result(
         result ? std::optional(result->read(0, std::min(result->size(), mebibyte))) : std::nullopt,
         ending_, abnormal_verdict(test_, ending_, Cause::protocol));
+    if (contains(verdict.outcome.message, "atf-check failed"))
+      verdict.traits.push_back(failed_command_in(output_.end()));
     if (verdict.outcome.cause == Cause::check)
       add_assertions(verdict, assertions_in(verdict.outcome.message, output_.end()),
                      {std::string(folder_of(recipe_.program))});
@@ -158,6 +172,7 @@ class AtfRun {
     if (ending.succeeded()) return;
     std::string problem = "its clean-up routine " + ending_text(ending);
     if (is_unwell(verdict.outcome.status)) {
+      verdict.traits.push_back(problem);
       verdict.notes.push_back(std::move(problem));
     } else {
       verdict = failure(Cause::setup, std::move(problem));

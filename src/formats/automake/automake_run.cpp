@@ -8,6 +8,7 @@
 #include "formats/build_entry.hpp"
 #include "formats/build_folder.hpp"
 #include "formats/launch.hpp"
+#include "formats/wrapping.hpp"
 #include "sys/content.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -114,7 +115,7 @@ class EntryRun {
     }
     if (!needs_shell(recipe_)) return directly();
     if (recipe_.harness != Harness::serial) return by_stand_in();
-    start({in_shell(recipe_, R"(${dir}$tst)")});
+    start({in_shell(recipe_, recipe_.compiler + R"(${dir}$tst)")});
     return by_ending();
   }
 
@@ -255,11 +256,20 @@ std::optional<CaseProgram> automake_program(const Test& test, const Attempt& att
 }
 
 Verdict run_automake_entry(const Test& given, const Attempt& attempt) {
-  const auto recipe = recipe_of<AutomakeRecipe>(given);
+  auto recipe = recipe_of<AutomakeRecipe>(given);
   if (!recipe.missing.empty())
     return not_built(recipe.missing,
                      fmt::format("make -C {} check TESTS=", path_to_type(given.entry->file)));
-  return EntryRun(given, attempt, recipe).run();
+  if (core_keys.wrap.of(given).empty()) return EntryRun(given, attempt, recipe).run();
+
+  // A wrapper goes within the shell and the driver, where LOG_COMPILER does.
+  if (recipe.harness == Harness::own_rule)
+    throw Error("it cannot be wrapped, since make starts it by a rule of its own");
+  recipe.compiler.insert(0,
+                         wrapper_text(given, attempt, recipe_command(given, attempt, recipe, {})));
+  Test test = given;
+  core_keys.wrap.unset(own_settings(test));
+  return EntryRun(test, attempt, recipe).run();
 }
 
 }  // namespace assay::automake

@@ -59,6 +59,12 @@ class GoldenFormat final : public Format {
     return run_golden(test, attempt);
   }
 
+  bool is_isolated(const Test& test) const override {
+    const auto is_of_stream = [](const auto& output) { return is_stream(output.first); };
+    return core_keys.isolate.of(test,
+                                !std::ranges::all_of(core_keys.outputs.of(test), is_of_stream));
+  }
+
   std::optional<Command> by_hand(const Test& test, const Attempt& attempt) const override {
     return golden_command(test, attempt);
   }

@@ -55,6 +55,10 @@ class GoldenRun {
       if (run.verdict && each.references)
         note_unjudged_output(verdict, *each.references, *each.content);
     }
+    for (const auto& [name, file] : files_) {
+      if (const auto content = run.verdict ? file.awaited.written() : std::nullopt)
+        note_unjudged_output(verdict, file.references, *content);
+    }
     add_process_notes(verdict, test_, ending);
 
     const bool explained = !verdict.differences.empty();

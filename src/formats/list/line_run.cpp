@@ -76,12 +76,17 @@ void refuse_spaces_for_tab(std::string_view command, const std::string& folder) 
   }
 }
 
+std::string output_name(const ListLine& line) {
+  const std::string name = fmt::format("out{}", extension_of(line.answer));
+  return !names_file(line.command, name) && names_file(line.command, lower(name)) ? lower(name)
+                                                                                  : name;
+}
+
 Verdict judge_line(const Test& test, const Attempt& attempt, const ListLine& line, Pinned& answer,
                    const std::string& view, const FileEnding& streams) {
   const Content& printed = streams.out;
   const std::string_view extension = extension_of(line.answer);
-  std::string name = fmt::format("out{}", extension);
-  if (!names_file(line.command, name) && names_file(line.command, lower(name))) name = lower(name);
+  const std::string name = output_name(line);
   const std::string path = join(view, name);
   if (is_file(path) && (names_file(line.command, name) || printed.size() == 0)) {
     answer.expectation.output = name;
@@ -131,7 +136,11 @@ Verdict run_command(const Test& test, const Attempt& attempt) {
     if (auto changed = changed_reference(test, *answer, attempt.stem + ".reference"))
       add_verdict(verdict, std::move(*changed));
   }
-  if (answer) note_unjudged_output(verdict, *answer, files.out);
+  if (answer && run.verdict) {
+    const std::string written = join(command.cwd, output_name(line));
+    is_file(written) ? note_unjudged_output(verdict, *answer, Content::of_file(written))
+                     : note_unjudged_output(verdict, *answer, files.out);
+  }
   add_process_notes(verdict, test, files.ending);
 
   const bool compared = std::ranges::count(verdict.recordings, paths.out, &Recording::output) != 0;

@@ -72,6 +72,8 @@ class ListFormat final : public Format {
     return run_line(test, attempt);
   }
 
+  bool is_isolated(const Test& /*test*/) const override { return true; }
+
   std::optional<Command> by_hand(const Test& test, const Attempt& attempt) const override {
     return line_command(test, attempt);
   }
