@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include <array>
@@ -23,13 +24,39 @@ constexpr std::string_view undefined_mark = "runtime error: ";
 constexpr std::string_view minimal_mark = "ubsan: ";
 constexpr std::string_view valgrind_mark = "==    at 0x";
 
-bool has_any_mark(std::string_view bytes) {
+bool holds_any_mark(std::string_view bytes) {
   return std::ranges::any_of(
       std::array{sanitizer_mark, undefined_mark, minimal_mark, valgrind_mark},
-      [&](std::string_view mark) {
-        return bytes.size() >= mark.size() &&
-               memmem(bytes.data(), bytes.size(), mark.data(), mark.size()) != nullptr;
-      });
+      [&](std::string_view mark) { return contains(bytes, mark); });
+}
+
+// Each test's output passes through here, so one quick pass looks for a few bytes of each mark:
+// "z..:", "r..:", "s..:" and "=....a".
+bool has_any_mark(std::string_view bytes) {
+  using Lanes = char __attribute__((vector_size(16)));
+  constexpr std::size_t stride = 8 * sizeof(Lanes);
+  constexpr std::size_t margin = 16;  // no mark is longer
+  const auto lanes_at = [&](std::size_t at) {
+    Lanes lanes;
+    std::memcpy(&lanes, bytes.data() + at, sizeof lanes);
+    return lanes;
+  };
+  const auto around = [&](std::size_t at, std::size_t length) {
+    const std::size_t back = std::min(at, margin);
+    return bytes.substr(at - back, back + length + margin);
+  };
+  std::size_t at = 0;
+  for (; at + stride + margin <= bytes.size(); at += stride) {
+    decltype(Lanes{} == 0) hits{};
+    for (std::size_t lane = at; lane < at + stride; lane += sizeof(Lanes)) {
+      const Lanes first = lanes_at(lane);
+      hits |= ((lanes_at(lane + 3) == ':') & ((first == 'z') | ((first | 1) == 's'))) |
+              ((first == '=') & (lanes_at(lane + 5) == 'a'));
+    }
+    const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(hits);
+    if ((halves[0] | halves[1]) != 0 && holds_any_mark(around(at, stride))) return true;
+  }
+  return holds_any_mark(around(at, bytes.size() - at));
 }
 
 std::string_view before(std::string_view text, std::initializer_list<std::string_view> marks) {

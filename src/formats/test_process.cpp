@@ -70,7 +70,11 @@ FileEnding run_with_files(const Test& test, const Attempt& attempt, Command comm
   FileEnding run = run_to_files(command, files, limits);
   if (attempt.witness != nullptr) attempt.witness->saw(run.ending);
   if (run.ending.kind == Ending::Kind::flooded) return run;
-  look_for_reports(test, attempt, run.out);
+  // One of its reference's size has no report that the reference lacks, or else will be shown as a
+  // diff.
+  const bool is_as_expected =
+      files.expected_size == run.out.size() && core_keys.sanitizers.of(test) != "fail";
+  if (!is_as_expected) look_for_reports(test, attempt, run.out);
   if (run.err) look_for_reports(test, attempt, *run.err);
   return run;
 }
