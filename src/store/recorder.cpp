@@ -74,7 +74,17 @@ std::string Recorder::trouble(const Error& error) try {
 
 void Recorder::on(const Event& event) {
   const auto add = [&](std::size_t index, const Verdict& verdict) {
-    Pending result{index, verdict.outcome, verdict.recordings, detail_of(tests_[index], verdict)};
+    const Outcome& outcome = verdict.outcome;
+    Pending result{index,
+                   outcome.status,
+                   outcome.cost,
+                   outcome.message == accepted_message,
+                   outcome.started,
+                   outcome.seconds,
+                   outcome.checks.total,
+                   outcome.node,
+                   verdict.recordings,
+                   detail_of(tests_[index], verdict)};
     const std::scoped_lock lock(mutex_);
     pending_.push_back(std::move(result));
   };
@@ -137,10 +147,13 @@ void Recorder::write(const std::deque<Pending>& results, const RunInfo& info) {
         "usual_kib = ?, identity = coalesce(?, identity) WHERE id = ?");
     for (const Pending& result : results) {
       const std::uint64_t id = (ids_.empty() ? new_ids : ids_)[result.index];
-      const Outcome& outcome = result.outcome;
-      add.with(info.number, id, outcome.status, outcome.started, outcome.seconds,
-               outcome.checks.total, Blob{result.detail}, outcome.node,
-               double{outcome.cost.cpu_seconds}, outcome.cost.peak_kib, outcome.cost.peak_is_bound)
+      const Outcome outcome{.status = result.status,
+                            .message = std::string(result.was_accepted ? accepted_message : ""),
+                            .seconds = result.seconds,
+                            .cost = result.cost};
+      add.with(info.number, id, result.status, result.started, result.seconds, result.checks,
+               Blob{result.detail}, result.node, double{outcome.cost.cpu_seconds},
+               outcome.cost.peak_kib, outcome.cost.peak_is_bound)
           .step();
       if (!is_judged(outcome.status)) continue;
       const Past past = past_after(pasts_[result.index], outcome, info);

@@ -30,9 +30,16 @@ class Recorder {
   RunInfo finish(RunState state, double seconds);
 
  private:
+  // Of the outcome, only what the columns need: all results of a fast run may wait here at once.
   struct Pending {
     std::size_t index = 0;
-    Outcome outcome;
+    Status status = Status::not_run;
+    Cost cost;
+    bool was_accepted = false;
+    double started = 0;
+    double seconds = 0;
+    std::uint64_t checks = 0;
+    std::string node;
     std::vector<Recording> recordings;
     std::string detail;
   };
