@@ -44,7 +44,7 @@ void list(std::string_view input) {
   for (const ContainerEntry& entry : list::parse_list(input, "/list.txt", "list.txt")) {
     require(names.insert(entry.name).second, "each line has a name of its own");
     const list::ListLine line = list::parse_line(entry.text);
-    for (const list::ShellWord& word : list::shell_words(line.command))
+    for (const ShellWord& word : shell_words(line.command))
       require(word.begin <= word.end && word.end <= line.command.size(), "a word is in its line");
     list::names_file(line.command, list::program_of(line.command).text, line.approximate);
   }

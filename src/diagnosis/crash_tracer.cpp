@@ -199,7 +199,7 @@ class Tracer {
       if (is_fatal || is_in_handler) {
         Stack stack = unwinder.stack_of(chain, start + seconds_left_);
         stack.title = crash_title(thread, fault);
-        record(std::move(stack));
+        record(stack);
       }
     } catch (const Error& error) {
       if (is_fatal)
@@ -210,7 +210,7 @@ class Tracer {
     limit_.resume();
   }
 
-  void record(Stack stack) {
+  void record(const Stack& stack) {
     ++crashes_;
     const std::string bytes = encode(stack);
     append_to_file(findings_, fmt::format("{}\n{}", bytes.size(), bytes));
