@@ -24,6 +24,18 @@ std::string baseline_path(const Test& test) {
   return absolute_path(expand(text, value), test.settings->root);
 }
 
+// An entry of a build folder may run whole in one run, and split into its cases in another.
+bool is_among(const std::set<std::string>& ids, const std::string& id) {
+  const std::string below = id + std::string(entry_mark);
+  const auto first_case = ids.lower_bound(below);
+  if (ids.contains(id) || (first_case != ids.end() && first_case->starts_with(below))) return true;
+  for (std::size_t mark = id.find(entry_mark); mark != std::string::npos;
+       mark = id.find(entry_mark, mark + 1)) {
+    if (ids.contains(id.substr(0, mark))) return true;
+  }
+  return false;
+}
+
 // The file of a test that is not in the run. An id may start with its suite.
 std::string file_in(std::string_view id, const std::string& root) {
   const std::string_view file = id.substr(0, id.find(entry_mark));
@@ -78,7 +90,7 @@ Texts Baselines::gone(std::span<const Test> tests, Reach reach) const {
   for (const auto& [path, file] : files_) {
     lines += file.lines.size();
     for (const auto& [key, line] : file.lines) {
-      if (ids.contains(key.id)) continue;
+      if (is_among(ids, key.id)) continue;
       const std::string own = file_in(key.id, root);
       const bool would_have_run = variants.contains(key.variant) && !unknown.contains(own) &&
                                   (reach == Reach::all || whole.contains(own));

@@ -166,13 +166,16 @@ class BatchRun {
 
   void note_reports(const Group& group, ProcessResult& result, bool is_doubtful) {
     if (result.reports.count == 0) return;
+    const bool reruns_others = result.ended_in || result.outside || is_doubtful;
     Group started;
+    Group settled;
     for (std::size_t i = 0; i < group.size(); ++i) {
-      if (result.cases[i].started) started.push_back(group[i]);
+      const ProcessResult::OfCase& own = result.cases[i];
+      if (own.started) started.push_back(group[i]);
+      if (own.started && (!reruns_others || is_failure(own.verdict))) settled.push_back(group[i]);
     }
     report_owners_.note(started.empty() ? group : started, std::move(result.reports),
-                        result.ended_in ? std::optional(group[*result.ended_in]) : std::nullopt,
-                        result.ended_in || result.outside || is_doubtful);
+                        std::move(settled));
   }
 
   void give_reports(std::size_t index, ReportOwners::Owned owned) {
@@ -203,6 +206,7 @@ class BatchRun {
     if (deaths_++ != before) return;
     Verdict& verdict = *verdicts_[failed];
     verdict.notes.push_back("its process also failed: " + outside.outcome.message);
+    verdict.traits.push_back(outside.outcome.message);
     verdict.broke_down = verdict.broke_down || outside.broke_down;
     std::ranges::copy_if(
         outside.differences, std::back_inserter(verdict.differences),

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "diagnosis/source_line.hpp"
 #include "sys/path.hpp"
 

@@ -17,13 +17,12 @@ std::string fault_of(const SanitizerReport& report) {
 
 }  // namespace
 
-void ReportOwners::note(Group group, SanitizerReports reports, std::optional<std::size_t> likeliest,
-                        bool is_rerun) {
+void ReportOwners::note(Group group, SanitizerReports reports, Group settled) {
   if (reports.count == 0) return;
   if (group.size() == 1) {
     owned_.try_emplace(group.front(), Owned{std::move(reports)});
   } else {
-    shared_.push_back({std::move(group), std::move(reports), likeliest, is_rerun});
+    shared_.push_back({std::move(group), std::move(reports), std::move(settled)});
   }
 }
 
@@ -51,28 +50,29 @@ void ReportOwners::give_rest(const Group& group, std::size_t likeliest, Sanitize
 void ReportOwners::narrow(const Group& group, SanitizerReports reports, const Rerun& run) {
   if (group.size() > 1) {
     const auto middle = group.begin() + (std::ssize(group) / 2);
-    for (const Group& half : {Group(group.begin(), middle), Group(middle, group.end())}) {
-      if (std::optional<SanitizerReports> found = run(half); found && found->count != 0)
-        narrow(half, std::move(*found), run);
-    }
+    try_out({group.begin(), middle}, run);
+    try_out({middle, group.end()}, run);
   }
   give_rest(group, group.back(), std::move(reports));
+}
+
+void ReportOwners::try_out(const Group& group, const Rerun& run) {
+  if (std::optional<SanitizerReports> found = run(group); found && found->count != 0)
+    narrow(group, std::move(*found), run);
 }
 
 // A later process had fewer cases, and so says more.
 std::map<std::size_t, ReportOwners::Owned> ReportOwners::find(const Rerun& run) && {
   for (; !shared_.empty(); shared_.pop_back()) {
     Shared& shared = shared_.back();
-    if (shared.likeliest && !owned_.contains(*shared.likeliest)) {
-      if (std::optional<SanitizerReports> alone = run({*shared.likeliest}))
-        note({*shared.likeliest}, std::move(*alone), {}, false);
+    const Group& settled = shared.settled;
+    if (settled == shared.group) {
+      narrow(settled, std::move(shared.reports), run);
+      continue;
     }
-    if (!shared.is_rerun) {
-      narrow(shared.group, std::move(shared.reports), run);
-    } else {
-      give_rest(shared.group, shared.likeliest.value_or(shared.group.back()),
-                std::move(shared.reports));
-    }
+    if (!settled.empty()) try_out(settled, run);
+    give_rest(shared.group, (settled.empty() ? shared.group : settled).back(),
+              std::move(shared.reports));
   }
   return std::move(owned_);
 }

@@ -19,10 +19,9 @@ class ReportOwners {
     std::size_t among = 1;  // above 1, it is only the likeliest of so many cases
   };
 
-  // `likeliest` is the case during which the process ended, if it did. `is_rerun` says that the
-  // others run again anyway.
-  void note(Group group, SanitizerReports reports, std::optional<std::size_t> likeliest,
-            bool is_rerun);
+  // For a process of the cases in `group`. `settled` are those of them that do not run again
+  // anyway.
+  void note(Group group, SanitizerReports reports, Group settled);
 
   // `run` gives the reports of one more process of some cases, or nothing if the time is up.
   using Rerun = std::function<std::optional<SanitizerReports>(const Group&)>;
@@ -32,11 +31,11 @@ class ReportOwners {
   struct Shared {
     Group group;
     SanitizerReports reports;
-    std::optional<std::size_t> likeliest;
-    bool is_rerun = false;
+    Group settled;
   };
 
   void narrow(const Group& group, SanitizerReports reports, const Rerun& run);
+  void try_out(const Group& group, const Rerun& run);
   void give_rest(const Group& group, std::size_t likeliest, SanitizerReports reports);
 
   std::vector<Shared> shared_;

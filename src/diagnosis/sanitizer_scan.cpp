@@ -187,15 +187,17 @@ std::string kind_of_report(std::string_view headline) {
       headline.substr(0, headline.find_first_of(":;", headline.find(':') + 1)), "N");
 }
 
+bool SanitizerReports::is_full() const { return first.size() + 1 >= most_kept_reports; }
+
 void SanitizerReports::add(SanitizerReport report) {
   ++count;
   const auto is_repeat = [&](const SanitizerReport& other) {
     return other.headline == report.headline &&
            other.stacks.front().frames == report.stacks.front().frames;
   };
-  const std::size_t room = report.is_mild() ? most_kept_reports - 1 : most_kept_reports;
-  if (first.size() < room && std::ranges::none_of(first, is_repeat))
-    first.push_back(std::move(report));
+  // The last place is for the one that ends the program.
+  const bool has_room = report.is_mild() ? !is_full() : first.size() < most_kept_reports;
+  if (has_room && std::ranges::none_of(first, is_repeat)) first.push_back(std::move(report));
 }
 
 void SanitizerReports::add(SanitizerReports others) {
@@ -256,6 +258,9 @@ void SanitizerScan::read_line(std::string_view raw) {
     return read_valgrind(*text);
   if (!open_) return;
   if (std::optional<Frame> frame = sanitizer_frame(line)) return add_frame(std::move(*frame));
+  // Each leak is a fault of its own.
+  if (line.starts_with("Direct leak of ") && !open_->stacks.front().frames.empty())
+    begin(open_->headline);
   if (line.starts_with("SUMMARY: ") || (is_brief_ && in_stack_)) return end();
   in_stack_ = false;
   if (!line.empty() && !line.starts_with("==") && !is_brief_)

@@ -22,6 +22,9 @@ struct SanitizerReports {
   std::vector<SanitizerReport> first;  // the first ones, without repeats
   std::uint64_t count = 0;
 
+  // So some different ones may be missing.
+  bool is_full() const;
+
   void add(SanitizerReport report);
   void add(SanitizerReports others);
 };

@@ -145,6 +145,7 @@ void add_reports(Verdict& verdict, SanitizerReports reports, const Texts& places
   }
   if (outcome.status == Status::fail || outcome.message.empty())
     outcome.message = summaries.front() + (outcome.message.empty() ? "" : "; " + outcome.message);
+  if (reports.is_full()) verdict.traits.push_back(count_of(reports.count, "report"));
   const bool is_in_message = outcome.cause != Cause::check;
   verdict.traits.insert(verdict.traits.end(), summaries.begin() + (is_in_message ? 1 : 0),
                         summaries.end());

@@ -250,10 +250,14 @@ Verdict judge_against(const Content& expected, const std::string& name, const Ma
 }
 
 // What a shell says of a crash, and ASan's report, differ each time.
-void note_unjudged_output(Verdict& verdict, const Pinned& references, const Content& output) {
+void note_unjudged_output(Verdict& verdict, const MatchRules& rules, const Content& output) {
   if (verdict.outcome.cause == Cause::exit_code && !verdict.broke_down)
-    verdict.traits.push_back(
-        output_trait(identity_of(output, references.expectation.rules, "==ERROR: ")));
+    verdict.traits.push_back(output_trait(identity_of(output, rules, "==ERROR: ")));
+}
+
+void note_unjudged_output(Verdict& verdict, const Test& test, std::string_view output) {
+  note_unjudged_output(verdict, match_rules(test),
+                       Content(replace_all(output, test.settings->root + "/", "")));
 }
 
 }  // namespace assay

@@ -36,6 +36,8 @@ Verdict judge_against(const Content& expected, const std::string& name, const Ma
 
 // For an output that a wrong exit code has kept from being compared: a baseline still tells it from
 // others.
-void note_unjudged_output(Verdict& verdict, const Pinned& references, const Content& output);
+void note_unjudged_output(Verdict& verdict, const MatchRules& rules, const Content& output);
+// The same for an interpreter's, whose traceback names the test's files.
+void note_unjudged_output(Verdict& verdict, const Test& test, std::string_view output);
 
 }  // namespace assay

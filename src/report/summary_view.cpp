@@ -112,7 +112,9 @@ void draw_cautions(Page& page, std::span<const Test> tests, std::span<const Outc
                 Ink::dim);
     }
     const std::uint64_t reports =
-        outcome.status == Status::fail ? 0 : outcome.particulars->sanitizer_reports;
+        outcome.status == Status::fail || outcome.status == Status::ignored
+            ? 0
+            : outcome.particulars->sanitizer_reports;
     if (reports != 0 && ++reported <= most_listed)
       page.put("sanitizer: ", Ink::yellow)
           .put(label(tests[i]))

@@ -95,7 +95,7 @@ RC_GTEST_PROP(ReportOwners, FindsExactlyTheCasesThatCauseAReport, ()) {
         std::ranges::find_first_of(group, guilty) != group.end() ? "a.c:1: runtime error: x" : "");
   };
   ReportOwners owners;
-  owners.note(all, run(all), {}, false);
+  owners.note(all, run(all), all);
   std::set<std::size_t> found;
   for (const auto& [index, owned] : std::move(owners).find(run)) found.insert(index);
   RC_ASSERT(found == std::set(guilty.begin(), guilty.end()));

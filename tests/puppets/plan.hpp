@@ -51,7 +51,7 @@ inline bool perform(const Planned& planned) {
     std::printf("[       OK ] %s (0 ms)\n[ RUN      ] %s\n", planned.name.c_str(),
                 planned.mark.c_str());
   if (action == "say" || (action == "say-if-polluted" && polluted)) std::puts(planned.mark.c_str());
-  if (action == "relay") std::cerr << planned.mark << '\n';
+  if (action == "relay" || action == "relay-fail") std::cerr << planned.mark << '\n';
   // Once in a process, as UBSan does.
   if (static bool said = false; action == "complain" && !std::exchange(said, true))
     std::fprintf(stderr, "%s\n", planned.mark.c_str());
@@ -65,14 +65,15 @@ inline bool perform(const Planned& planned) {
       if (getpid() == first_process) _exit(23);
     });
   if (action == "quiet-leak") std::atexit([] { _exit(1); });
+  if (action == "abort-at-exit") std::atexit(std::abort);
   if (action == "flaky") return mkdir("tried", S_IRWXU) != 0;
   if (action == "child-exits" || action == "child-crashes")
     return child_ends_so(action == "child-crashes");
   polluted = polluted || action == "pollute";
   prepared = prepared || action == "prepare";
   if (action == "needs-file") return access(planned.mark.c_str(), F_OK) == 0;
-  return action != "fail" && action != "print-fail" && !(action == "victim" && polluted) &&
-         !(action == "rely" && !prepared);
+  return action != "fail" && action != "print-fail" && action != "relay-fail" &&
+         !(action == "victim" && polluted) && !(action == "rely" && !prepared);
 }
 
 // A case without a name is performed at once.

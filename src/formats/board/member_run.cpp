@@ -8,6 +8,7 @@
 #include "boards/loan.hpp"
 #include "boards/raw_repl.hpp"
 #include "boards/unittest.hpp"
+#include "formats/judge.hpp"
 #include "match/console.hpp"
 #include "sys/clock.hpp"
 #include "sys/spool.hpp"
@@ -84,6 +85,8 @@ MemberResult run_member(const MemberContext& context, const std::string& results
   if (context.board != nullptr) result.board_problem = check_board(*context.board, result.verdict);
   Verdict& verdict = result.verdict;
   verdict.outcome.seconds = run_time() - start;
+  if (verdict.outcome.cause == Cause::exit_code && !context.expected.is_absent())
+    note_unjudged_output(verdict, context.member.test, tidy_console(run.output));
   if (verdict.outcome.status == Status::fail && !results_stem.empty())
     save_results(context, run, results_stem, verdict);
   try {

@@ -53,11 +53,11 @@ class GoldenRun {
     if (run.verdict) add_changed_references(verdict);
     for (const Stream& each : streams_) {
       if (run.verdict && each.references)
-        note_unjudged_output(verdict, *each.references, *each.content);
+        note_unjudged_output(verdict, each.references->expectation.rules, *each.content);
     }
     for (const auto& [name, file] : files_) {
       if (const auto content = run.verdict ? file.awaited.written() : std::nullopt)
-        note_unjudged_output(verdict, file.references, *content);
+        note_unjudged_output(verdict, file.references.expectation.rules, *content);
     }
     add_process_notes(verdict, test_, ending);
 

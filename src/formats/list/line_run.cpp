@@ -138,8 +138,9 @@ Verdict run_command(const Test& test, const Attempt& attempt) {
   }
   if (answer && run.verdict) {
     const std::string written = join(command.cwd, output_name(line));
-    is_file(written) ? note_unjudged_output(verdict, *answer, Content::of_file(written))
-                     : note_unjudged_output(verdict, *answer, files.out);
+    const std::optional<Content> file =
+        is_file(written) ? Content::if_present(written) : std::nullopt;
+    note_unjudged_output(verdict, answer->expectation.rules, file ? *file : files.out);
   }
   add_process_notes(verdict, test, files.ending);
 

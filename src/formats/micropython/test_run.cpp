@@ -9,6 +9,7 @@
 #include "boards/unittest.hpp"
 #include "formats/build_entry.hpp"
 #include "formats/ending.hpp"
+#include "formats/judge.hpp"
 #include "formats/launch.hpp"
 #include "formats/micropython/judging.hpp"
 #include "formats/micropython/multi_run.hpp"
@@ -127,6 +128,7 @@ class MicroPythonRun {
     if (run_.abnormal) return *run_.abnormal;
     if (run_.raised) {
       if (oracle_.expects_failure(output)) return verdict_of(Status::pass);
+      note_unjudged_output(*run_.raised, test_, output);
       if (last_line(output) != "ImportError: no module named 'unittest'")
         return board::failed_unittest(output).value_or(*run_.raised);
       return failure(

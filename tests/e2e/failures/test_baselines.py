@@ -1,5 +1,6 @@
 """A file of known failures makes a run green, until anything fails in another way."""
 
+import json
 import shutil
 
 import pytest
@@ -266,6 +267,14 @@ def changes_with_new(project, kind):
     elif kind == "a written file":
         project.script("a.test", "echo a$NEW > made; exit 1")
         project.suite('tests = "a.test"\noutputs = { made = "made.ref" }')
+    elif kind == "a board case":
+        case = {"protocol": "host-process", "tst-proc": ["./tool"], "exp-value": ["a"]}
+        project.script("tool", "echo a$NEW; exit 1")
+        project.write("a.json", json.dumps(case))
+    elif kind == "a second leak":
+        leak = "Direct leak of 8 byte(s):\n    #0 0x1 in {} a.c:1\n\n"
+        report = "==1==ERROR: LeakSanitizer: detected memory leaks\n\n" + leak.format("f")
+        project.script("a.t", f"echo \"{report}${{NEW:+{leak.format('g')}}}\" >&2; exit 23")
     elif kind == "an assertion in an entry":
         lines = [
             "[ RUN      ] S.a",
@@ -289,6 +298,8 @@ def changes_with_new(project, kind):
         "a line's file",
         "a written file",
         "an assertion in an entry",
+        "a board case",
+        "a second leak",
         "atf_check",
     ],
 )
@@ -296,3 +307,18 @@ def test_a_change_that_the_message_does_not_show_fails(project, kind):
     changes_with_new(project, kind)
     record(project)
     assert project.run(*KNOWN, env={"NEW": "1"}).verdict[0] == "fail"
+
+
+def test_how_a_failed_cases_process_ends_counts(project):
+    puppet = Puppet(project, "gtest")
+    puppet.write([("leak", ""), "fail S.a"])
+    record(project, "prog")
+    puppet.write([("abort-at-exit", ""), "fail S.a"])
+    assert project.run("prog", *KNOWN).verdict[0] == "fail"
+
+
+def test_an_entry_is_not_gone_for_being_split_or_whole(project):
+    Puppet(project, "gtest").write(["pass S.a"])
+    cmake(project, f"add_test(NAME u COMMAND {project / 'prog'})")
+    project.write("known.txt", "build::u flaky\nbuild::u::S.a flaky\n")
+    assert project.run(*KNOWN).err == project.run("--split", *KNOWN).err == ""

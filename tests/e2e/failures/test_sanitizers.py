@@ -166,3 +166,10 @@ def test_a_report_that_the_framework_has_taken_in_counts(project):
         "S.a": "pass",
         "S.b": "fail",
     }
+
+
+def test_the_report_of_a_case_that_fails_stays_its_own(project):
+    Puppet(project, "gtest").write(["pass S.a", ("relay-fail", "S.b", FINDING), "pass S.c"])
+    run = project.run("-j1", "prog", "--fail-on-sanitizer", "--retries=1")
+    assert by_name(run) == {"S.a": "pass", "S.b": "fail", "S.c": "pass"}
+    assert run.report["tests"][1]["sanitizer_reports"] == 1
