@@ -60,7 +60,7 @@ Action debug_command(CLI::App& app) {
   app.add_option("--debugger", flags->debugger,
                  "A gdb, with any arguments of its own (default: gdb)")
       ->type_name("COMMAND");
-  app.footer("Example: assay debug --debugger 'gdb -batch -ex run -ex bt' t/parse.t");
+  app.footer("Example: assay debug t/parse.t");
   return [flags] { return debug(*flags); };
 }
 

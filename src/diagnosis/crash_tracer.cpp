@@ -13,6 +13,7 @@
 #include <map>
 
 #include "diagnosis/proc.hpp"
+#include "diagnosis/tracing_rights.hpp"
 #include "diagnosis/unwinder.hpp"
 #include "model/wire.hpp"
 #include "sys/child.hpp"

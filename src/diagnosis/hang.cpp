@@ -11,6 +11,7 @@
 
 #include "diagnosis/frames.hpp"
 #include "diagnosis/proc.hpp"
+#include "diagnosis/tracing_rights.hpp"
 #include "diagnosis/unwinder.hpp"
 #include "sys/clock.hpp"
 #include "sys/fd.hpp"
@@ -131,6 +132,7 @@ class Inspection {
 
   // Those that have stopped. One in an uninterruptible sleep does not.
   static std::vector<pid_t> stop(std::vector<pid_t> threads) {
+    require_harmless_ptrace();
     threads.resize(std::min(threads.size(), most_threads));
     int error = 0;
     std::erase_if(threads, [&](pid_t thread) {

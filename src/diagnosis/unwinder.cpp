@@ -5,7 +5,6 @@
 
 #include <cstring>
 
-#include <system_error>
 #include "diagnosis/frames.hpp"
 #include "diagnosis/symbols.hpp"
 #include "sys/clock.hpp"
@@ -44,13 +43,6 @@ int take_frame(Dwfl_Frame* frame, void* result) {
 }
 
 }  // namespace
-
-std::string tracing_refusal(int error) {
-  return fmt::format(
-      "ptrace is refused ({}); a container may forbid it, or the process may be protected or "
-      "traced already",
-      std::generic_category().message(error));
-}
 
 Unwinder::Unwinder(pid_t process) {
   const Libdw& dw = libdw();

@@ -19,9 +19,6 @@ struct CallChain {
   auto operator<=>(const CallChain&) const = default;
 };
 
-// Why ptrace has failed with this error.
-std::string tracing_refusal(int error);
-
 // Only the thread that traces the process may use it.
 class Unwinder {
  public:

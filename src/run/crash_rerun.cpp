@@ -6,6 +6,7 @@
 
 #include "diagnosis/crash_tracer.hpp"
 #include "diagnosis/frames.hpp"
+#include "diagnosis/tracing_rights.hpp"
 #include "diagnosis/witness.hpp"
 #include "formats/registry.hpp"
 #include "run/test_program.hpp"
@@ -40,6 +41,7 @@ std::vector<Stack> traced_rerun(Test test, Attempt attempt, double seconds) {
   attempt.intercept = [&](Command& command, std::optional<std::string_view> /*input*/) {
     command = under_tracer(std::move(command), findings, seconds);
   };
+  require_harmless_ptrace();
   create_file(findings);
   start_program_of(test, attempt);
   return traced_crashes(findings);
@@ -102,7 +104,7 @@ void add_crash_stacks(const Test& test, Attempt attempt, Verdict& verdict) {
       add_stacks(test, std::move(stacks), verdict);
     }
   } catch (const Error& error) {
-    if (verdict.outcome.cause == Cause::signal) lack(error.what());
+    lack(error.what());
   }
   remove_tree(folder);
 }

@@ -11,10 +11,11 @@
 int main(int argc, char** argv) {
   if (argc < 4) return 126;
   const unsigned call = strcmp(argv[1], "ptrace") == 0 ? SYS_ptrace : SYS_pidfd_open;
+  const unsigned error = (unsigned)strtoul(argv[2], NULL, 10); /* 0 kills the caller */
   struct sock_filter rules[] = {
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
       BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | (unsigned)strtoul(argv[2], NULL, 10)),
+      BPF_STMT(BPF_RET | BPF_K, error == 0 ? SECCOMP_RET_KILL_PROCESS : SECCOMP_RET_ERRNO | error),
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
   };
   const struct sock_fprog filter = {sizeof rules / sizeof *rules, rules};

@@ -6,6 +6,7 @@ from support.needs import need
 from support.project import REPOSITORY, output_of
 
 FAULTY = REPOSITORY / "tests/run/faulty.c"
+FATAL = 0  # in place of an error: the filter kills the caller
 BUILDS = {
     "plain": ["gcc", "-g"],
     "optimised": ["gcc", "-g", "-O2"],
@@ -43,4 +44,5 @@ def without(project, call, error):
     """The words to put before a command."""
     source = REPOSITORY / "tests/run/without_call.c"
     program = project.made_once("without_call", lambda path: output_of("gcc", source, "-o", path))
+    project.env["ASAN_OPTIONS"] += ":detect_leaks=0"  # that needs ptrace
     return program, call, error

@@ -4,7 +4,7 @@ import errno
 import re
 
 import pytest
-from support.faults import add_faulty, place_of, without
+from support.faults import FATAL, add_faulty, place_of, without
 from support.harnesses import automake, cmake, meson, sh_tests
 from support.kyua import atf_program, kyuafile
 from support.needs import need
@@ -115,10 +115,11 @@ def test_symbols_may_be_in_a_file_beside_the_program(project):
     assert frames_in(project.run().out) == CALLS
 
 
-def test_a_container_without_ptrace_gives_the_reason(project):
+@pytest.mark.parametrize("error", [errno.EPERM, FATAL])
+def test_a_container_without_ptrace_gives_the_reason(project, error):
     add_faulty(project)
     project.script("a.t", "echo >> runs; exec faulty null")
-    run = project.run(under=without(project, "ptrace", errno.EPERM))
+    run = project.run(under=without(project, "ptrace", error))
     assert run.verdict == ("fail", "signal") and "no stack: ptrace is refused" in run.out
     assert project.read("runs") == "\n"
 

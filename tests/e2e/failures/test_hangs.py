@@ -3,7 +3,8 @@
 import errno
 import re
 
-from support.faults import add_faulty, place_of, without
+import pytest
+from support.faults import FATAL, add_faulty, place_of, without
 from support.project import PASSING_TAP, is_gone
 from support.puppets import Puppet
 
@@ -44,10 +45,11 @@ def test_the_test_still_gets_its_signal_and_its_last_words(project):
     assert "sleep 100  sleeps" in run.out and "last words" in run.out.partition("standard error")[2]
 
 
-def test_without_ptrace_the_tree_comes_with_the_reason(project):
+@pytest.mark.parametrize("error", [errno.EPERM, FATAL])
+def test_without_ptrace_the_tree_comes_with_the_reason(project, error):
     add_faulty(project)
     project.script("a.t", "exec faulty deadlock")
-    run = project.run(TIMEOUT, under=without(project, "ptrace", errno.EPERM))
+    run = project.run(TIMEOUT, under=without(project, "ptrace", error))
     assert run.verdict == ("fail", "timeout") and "faulty deadlock  waits" in run.out
     assert "no stack: ptrace is refused" in run.out
 
