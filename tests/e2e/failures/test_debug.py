@@ -147,6 +147,7 @@ def test_that_line_exists_for_other_formats(project, kind):
 def test_every_format_can_be_wrapped(project, format):
     wrap = "wrap = \"strace -f -e trace=execve -o '{root}/the trace'\""
     suite_of(project, shell_test(project, format, "true"), format, wrap)
+    project.env["ASAN_OPTIONS"] += ":detect_leaks=0"  # for the DDTT host, which strace traces
     assert project.run().verdict == ("pass", None) and "/check" in project.read("the trace")
 
 
