@@ -1,5 +1,6 @@
 """Windows programs built with MinGW, under real Wine and Xvfb, in two versions of Windows."""
 
+import ctypes
 import shutil
 import subprocess
 from pathlib import Path
@@ -22,7 +23,18 @@ def build(project, compiler, program, *sources):
 
 
 @pytest.fixture(scope="module")
-def prefix(tmp_path_factory):
+def fixed_addresses():
+    """For all that starts meanwhile. Debian's Wine has no preloader, so a heap at a random address
+    may take the page at 0x7ffe0000, which each Windows process needs."""
+    personality, ask, no_randomness = ctypes.CDLL(None).personality, 0xFFFFFFFF, 0x40000
+    before = personality(ask)
+    personality(before | no_randomness)
+    yield
+    personality(before)
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory, fixed_addresses):
     """One prefix for all the tests, since it takes 700 MB."""
     project = Project(tmp_path_factory.mktemp("wine"))
     env = {
@@ -30,12 +42,8 @@ def prefix(tmp_path_factory):
         "WINEDEBUG": "-all",
         "WINEDLLOVERRIDES": "mscoree=d;mshtml=d",
     }
-    # No pipes: wineserver would hold them open.
-    quiet = {
-        "env": {**project.env, **env},
-        "stdout": subprocess.DEVNULL,
-        "stderr": subprocess.DEVNULL,
-    }
+    # No pipes: wineserver would hold them open. pytest keeps standard error in a file.
+    quiet = {"env": {**project.env, **env}, "stdout": subprocess.DEVNULL}
     subprocess.run(["wine", "wineboot", "--init"], check=True, timeout=600, **quiet)
     subprocess.run(["wineserver", "--wait"], check=True, timeout=600, **quiet)
     yield env["WINEPREFIX"]
