@@ -13,12 +13,12 @@ browser_packages=(chromium chromium-driver python3-selenium)
 slurm_packages=(slurmctld slurmd slurm-client munge iproute2)
 heavy_rig_packages=(postgresql-15 wine wine64 gcc-mingw-w64-x86-64-win32
   g++-mingw-w64-x86-64-win32 texinfo doxygen tgt qemu-system-x86 busybox-static
-  cpio kmod openssh-client libwrap0 mmdebstrap man-db zsh curl "${browser_packages[@]}"
+  binutils-aarch64-linux-gnu cpio kmod openssh-client libwrap0 mmdebstrap man-db zsh curl "${browser_packages[@]}"
   "${slurm_packages[@]}")
 optional_packages=(ccache "${part_packages[@]}" "${example_packages[@]}" "${light_rig_packages[@]}"
   "${heavy_rig_packages[@]}")
 
-build_packages=(g++ cmake ninja-build pkgconf ccache libcli11-dev libdw-dev libelf-dev libffi-dev
+build_packages=(g++ cmake ninja-build pkgconf ccache libarchive-dev libcli11-dev libdw-dev libelf-dev libffi-dev
   libfmt-dev libpcre2-dev libsndfile1-dev libsqlite3-dev libtomlplusplus-dev libutf8proc-dev
   libyaml-dev nlohmann-json3-dev libpugixml-dev liblua5.4-dev libxxhash-dev "${part_packages[@]}")
 package_packages=(dpkg-dev file patchelf)
@@ -34,7 +34,7 @@ bench_packages=(python3 perl llvm-14-tools meson automake make kyua libatf-dev l
 
 # From conda-forge: the newest compilers and libraries.
 current_packages=(gxx clangxx cmake ninja pkg-config fmt cli11 nlohmann_json pugixml tomlplusplus
-  pcre2 libsqlite libutf8proc yaml libsndfile elfutils libffi zlib zstd lua=5.4 xxhash)
+  pcre2 libsqlite libutf8proc yaml libarchive libsndfile elfutils libffi zlib zstd lua=5.4 xxhash)
 
 # Prints the arguments that are no line of standard input.
 all_but() {
@@ -117,25 +117,44 @@ from_conda() {
   touch "$1/complete"
 }
 
-# unpack FOLDER PACKAGE: puts the files of a Debian package there, without installing it.
-# A PACKAGE of dependency-of:X is the one that X stands for.
+# unpack FOLDER PACKAGE...: puts the files of Debian packages there, without installing them.
+# A PACKAGE of dependency-of:X is the one that X stands for, and one of kit-of:X is that with the
+# linux-* packages which it needs. They are for this machine, or for $unpack_for.
 unpack() {
   [[ ! -d $1 ]] || return 0
-  local folder=$1.new package=$2
+  local folder=$1.new package packages=()
   rm -rf "$folder"
   mkdir -p "$folder/lists/partial"
   local apt=(-qq -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder" -o APT::Sandbox::User=root)
+  [[ -z ${unpack_for-} ]] || apt+=(-o "APT::Architecture=$unpack_for" -o "APT::Architectures=$unpack_for"
+    -o Dir::State::status=/dev/null)
   apt-get "${apt[@]}" update >&2 || say "apt-get update failed; trying with what it got"
-  if [[ $package == dependency-of:* ]]; then
-    package=$(apt-cache "${apt[@]:1}" depends "${package#*:}" | sed -n 's/^ *Depends: //p')
-  fi
-  (cd "$folder" && apt-get "${apt[@]}" download "$package" >&2)
-  dpkg-deb -x "$folder"/*.deb "$folder/root"
-  if [[ -d $folder/root/lib/modules ]]; then
+  needs_of() { apt-cache "${apt[@]:1}" depends "$1" | sed -n 's/^ *Depends: \(linux-.*\)/\1/p'; }
+  for package in "${@:2}"; do
+    case $package in
+      dependency-of:*) packages+=("$(needs_of "${package#*:}")") ;;
+      kit-of:*)
+        packages+=("$(needs_of "${package#*:}")")
+        mapfile -t -O "${#packages[@]}" packages < <(needs_of "${packages[-1]}")
+        ;;
+      *) packages+=("$package") ;;
+    esac
+  done
+  (cd "$folder" && apt-get "${apt[@]}" download "${packages[@]}" >&2)
+  for package in "$folder"/*.deb; do dpkg-deb -x "$package" "$folder/root"; done
+  if [[ -d $folder/root/lib/modules && -z ${unpack_for-} ]]; then
     /sbin/depmod -b "$folder/root" "$(ls "$folder/root/lib/modules")"
   fi
   mv "$folder/root" "$1"
   rm -rf "$folder"
+}
+
+# unpack_targets BUILD-FOLDER: what guests and targets are made of. Installing these would change
+# how this machine boots, and open it to logins.
+unpack_targets() {
+  unpack "$1/amd64-kernel" dependency-of:linux-image-amd64 kit-of:linux-headers-amd64
+  unpack "$1/sshd" openssh-server
+  unpack "$1/dropbear" dropbear-bin libtomcrypt1 libtommath1
 }
 
 # unpack_source FOLDER RELEASE PACKAGE: puts the upstream source of a Debian package there.

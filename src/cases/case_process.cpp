@@ -40,6 +40,15 @@ class OwnFiles : public ProcessFiles {
     for (const std::string* path : {&report, &selection, &early_exit}) remove_tree(*path);
   }
 
+  Command command_for(const CaseJob& job, std::span<const ProgramCase* const> cases) const {
+    Command command = job.framework.command_for(job.program, cases, *this);
+    if (job.attempt.visit == nullptr) return command;
+    if (exists(selection)) command.exchange.inputs.push_back(selection);
+    command.exchange.bring_back(report, !job.framework.report_start.empty());
+    command.exchange.bring_back(early_exit);
+    return command;
+  }
+
   std::string report_text() const {
     const std::optional<Content> content = Content::if_present(report);
     return content ? content->read(0, std::min(content->size(), longest_report)) : "";
@@ -103,9 +112,8 @@ class CaseProcess {
         sleep_seconds(nap_seconds);
     };
     attempt_.witness = &witness_;
-    ending_ = run_with_pipes(job_.test, attempt_,
-                             job_.framework.command_for(job_.program, cases_, files_),
-                             {.out = take}, limits);
+    ending_ = run_with_pipes(job_.test, attempt_, files_.command_for(job_, cases_), {.out = take},
+                             limits);
     ended_at_ = run_time();
   }
 
@@ -334,7 +342,7 @@ std::set<std::string, std::less<>> passing_in_whole_run(CaseJob& job, double mos
   const OwnFiles files(job);
   Limits limits = limits_of(job.test, job.attempt);
   limits.timeout = limits.timeout > 0 ? std::min(limits.timeout, most_seconds) : most_seconds;
-  run_with_pipes(job.test, job.attempt, job.framework.command_for(job.program, {}, files),
+  run_with_pipes(job.test, job.attempt, files.command_for(job, {}),
                  {.out = [](std::string_view /*bytes*/) {}}, limits);
   std::set<std::string, std::less<>> names;
   const CaseReport report = job.framework.read_report(files.report_text(), {});

@@ -13,7 +13,8 @@ namespace assay {
 Framework::Framework(std::string_view name, Texts its_marks, std::string_view its_report_start)
     : Format({.name = name,
               .optional_keys = {&core_keys.command, &core_keys.batch, &core_keys.arguments},
-              .takes_bare_programs = true}),
+              .takes_bare_programs = true,
+              .travels = FormatFacts::Travels::anywhere}),
       marks(std::move(its_marks)),
       report_start(its_report_start) {}
 

@@ -8,12 +8,15 @@
 #include "cli/program_arguments.hpp"
 #include "cli/report_flags.hpp"
 #include "diagnosis/crash_tracer.hpp"
+#include "fleet/station.hpp"
 #include "report/result_view.hpp"
 #include "suite/path_argument.hpp"
 #include "sys/command.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 #include "sys/supervisor.hpp"
+#include "target/guest/init.hpp"
+#include "target/guest/messages.hpp"
 
 namespace assay::cli {
 namespace {
@@ -58,6 +61,7 @@ int dispatch_command(std::vector<std::string> arguments) {
   if (!arguments.empty()) arguments.erase(arguments.begin());
   if (!arguments.empty() && arguments.front() == tracer_flag)
     return run_tracer(std::span(arguments).subspan(1));
+  if (!arguments.empty() && arguments.front() == guest_flag) return be_guest();
   note_own_arguments(arguments);
   if (called_as_prove) return prove_command(std::move(arguments));
 
@@ -90,6 +94,11 @@ int main(std::vector<std::string> arguments) {
   occupy_standard_streams();
   Page errors(STDERR_FILENO);
   try {
+    const struct Logout {
+      ~Logout() {
+        close_stations();
+      }  // NOLINT(bugprone-exception-escape): only for lack of threads
+    } logout;
     return dispatch_command(std::move(arguments));
   } catch (const Interrupted& interrupted) {
     return exit_code_after(interrupted.signal);

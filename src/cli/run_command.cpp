@@ -134,6 +134,7 @@ int run(RunFlags& flags) {
   if (flags.jobs && *flags.jobs < 1) throw Error("-j must be at least 1");
   flags.selection.list_in_parallel(
       std::min<std::size_t>(flags.jobs.value_or(0), most_parallel_tests()));
+  flags.selection.want_boots();
   flags.selection.add_paths(flags.settings.take_paths());
   flags.selection.add_paths(flags.workers.take_paths());
   flags.selection.add_paths(flags.build.take_paths());

@@ -11,6 +11,7 @@
 #include "model/prerequisites.hpp"
 #include "report/page.hpp"
 #include "store/state_folder.hpp"
+#include "suite/boot_tests.hpp"
 #include "suite/path_argument.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -144,7 +145,7 @@ std::vector<Test> SelectionFlags::tests(const Project& project, Layer flags,
   wanted.build_folders = folders;
   if (failed_) wanted.failures = stored_failures(wanted.state_folder);
   warn_of_unknown_variants(project, wanted.variants);
-  std::vector<Test> tests = covering(discover(project, wanted));
+  std::vector<Test> tests = covering(discover_with_boots(project, wanted));
   if (*changed_)
     tests = changed_since(tests, project.root, changed_is_path(project) ? "" : changed_since_);
   const bool unchanged = tests.empty();

@@ -42,6 +42,7 @@ class SelectionFlags {
     selection_.paths.insert(selection_.paths.end(), paths.begin(), paths.end());
   }
   void list_in_parallel(std::size_t jobs) { selection_.jobs = jobs; }
+  void want_boots() { selection_.boots_unnamed = true; }
   void want_names_only() { selection_.names_only = true; }
 
   Baselines::Reach reach() const;

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <charconv>
 
 #include "model/version.hpp"
 
@@ -13,44 +12,18 @@ namespace {
 
 constexpr int protocol = 5;
 constexpr std::string_view greeting_start = "worker of ";
-constexpr std::string_view frame_mark = "@assay ";
-constexpr std::size_t header_size = frame_mark.size() + 27;
-constexpr std::uint32_t largest_message = gibibyte;
-
-// The length stands twice, so that a garbled one is not waited for.
-std::string header(std::uint32_t length, std::uint32_t hash) {
-  return fmt::format("{0}{1:08x} {1:08x} {2:08x}\n", frame_mark, length, hash);
-}
-
-std::uint32_t header_field(std::string_view text, std::size_t index) {
-  const char* start = &text[frame_mark.size() + 9 * index];
-  std::uint32_t value = 0;
-  std::from_chars(start, start + 8, value, 16);
-  return value;
-}
-
-std::string first_words(std::string_view bytes) {
-  return clip(chomp(split_lines(trim(bytes).empty() ? bytes : trim(bytes), 1).front()), 100);
-}
-
-[[noreturn]] void throw_garbled(std::string_view how) {
-  throw Error(fmt::format("a message was garbled: {}", how));
-}
-
 }  // namespace
 
 std::string greeting() {
   return fmt::format("{}{}, protocol {}\n", greeting_start, version_line, protocol);
 }
 
-std::string framed(const Message& message) {
-  const std::string bytes = encode(message);
-  if (bytes.size() > largest_message)
-    throw Error("a message to or from a worker is over the limit of " + size_text(largest_message));
-  return header(static_cast<std::uint32_t>(bytes.size()), stable_hash(bytes)) + bytes + "\n";
-}
+std::string framed(const Message& message) { return frame_of(encode(message)); }
 
-void Inbox::add(std::string_view bytes) { bytes_.erase(0, std::exchange(taken_, 0)).append(bytes); }
+void Inbox::add(std::string_view bytes) {
+  if (!awaits_greeting_) return frames_.add(bytes);
+  bytes_ += bytes;
+}
 
 bool Inbox::read_from(int fd) {
   std::array<char, 64 * kibibyte> block;
@@ -62,7 +35,7 @@ bool Inbox::read_from(int fd) {
 bool Inbox::take_greeting() {
   const std::string own = greeting();
   if (bytes_.starts_with(own)) {
-    taken_ = own.size();
+    frames_.add(std::string_view(bytes_).substr(own.size()));
     awaits_greeting_ = false;
     return true;
   }
@@ -84,21 +57,10 @@ bool Inbox::take_greeting() {
 
 std::optional<Message> Inbox::next() {
   if (awaits_greeting_ && !take_greeting()) return std::nullopt;
-  const std::string_view rest = std::string_view(bytes_).substr(taken_);
-  if (!frame_mark.starts_with(rest.substr(0, frame_mark.size())))
-    throw_garbled(fmt::format(R"("{}" came in its place)", first_words(rest)));
-  if (rest.size() < header_size) return std::nullopt;
-  const std::uint32_t length = header_field(rest, 0);
-  const std::uint32_t hash = header_field(rest, 2);
-  if (!rest.starts_with(header(length, hash)) || length > largest_message)
-    throw_garbled("its header is damaged");
-  if (rest.size() <= header_size + length) return std::nullopt;
-  const std::string_view bytes = rest.substr(header_size, length);
-  if (stable_hash(bytes) != hash || rest[header_size + length] != '\n')
-    throw_garbled("its checksum is wrong");
-  taken_ += header_size + length + 1;
+  const std::optional<std::string_view> bytes = frames_.next();
+  if (!bytes) return std::nullopt;
   try {
-    return decode_message(bytes);
+    return decode_message(*bytes);
   } catch (const Error& error) {
     throw_garbled(error.what());
   }

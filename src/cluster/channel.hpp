@@ -1,9 +1,9 @@
 // Messages as a stream of bytes. A worker first sends its greeting, a line with its version. Each
-// message is then "@assay LENGTH LENGTH HASH\n", in hexadecimal, its bytes and a newline, without
-// which Slurm would hold it back.
+// message is then a frame.
 #pragma once
 
 #include "cluster/message.hpp"
+#include "model/frames.hpp"
 
 namespace assay::cluster {
 
@@ -29,8 +29,8 @@ class Inbox {
   bool take_greeting();
 
   bool awaits_greeting_;
-  std::string bytes_;
-  std::size_t taken_ = 0;
+  std::string bytes_;  // that came while it did
+  FrameReader frames_;
 };
 
 }  // namespace assay::cluster

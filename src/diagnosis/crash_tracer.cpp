@@ -12,6 +12,7 @@
 #include <csignal>
 #include <map>
 
+#include <sys/stat.h>
 #include "diagnosis/proc.hpp"
 #include "diagnosis/tracing_rights.hpp"
 #include "diagnosis/unwinder.hpp"
@@ -31,9 +32,10 @@ constexpr std::size_t most_crashes = 50;
 // Death tests crash many children, which must leave room for a crash of their parent.
 constexpr std::size_t most_among_siblings = 5;
 
-// The command goes in the tracer's arguments, since its environment is not fit for assay: it may
-// name a broken copy of a library that assay needs. "NAME=VALUE" and "NAME" change that, up to "=".
-enum Place : std::size_t {
+// The command goes in a file, as words that each end in a null byte. Its environment is not fit for
+// assay: it may name a broken copy of a library that assay needs. Nor is it fit for arguments,
+// which any user can see. "NAME=VALUE" and "NAME" change that, up to "=".
+enum WordPlace : std::size_t {
   findings_at,
   seconds_at,
   cwd_at,
@@ -236,9 +238,7 @@ Command under_tracer(Command command, const std::string& findings, double second
   // LeakSanitizer would fail each program that it checks, since it needs ptrace itself.
   command.env["LSAN_OPTIONS"] = env_value(command, "LSAN_OPTIONS").value_or("") + ":detect_leaks=0";
   const std::optional<Account>& account = command.account;
-  Texts words{own_program(),
-              std::string(tracer_flag),
-              findings,
+  Texts words{findings,
               std::to_string(seconds),
               command.cwd,
               command.script_shell,
@@ -248,7 +248,15 @@ Command under_tracer(Command command, const std::string& findings, double second
   for (const auto& [name, value] : command.env) words.push_back(value ? name + "=" + *value : name);
   words.emplace_back("=");
   words.insert(words.end(), command.argv.begin(), command.argv.end());
-  return {.argv = std::move(words), .input = command.input, .terminal = command.terminal};
+  const std::string path = findings + ".command";
+  const Fd file = create_file(path);
+  std::string text;
+  for (const std::string& word : words) text.append(word) += '\0';
+  if (fchmod(file.get(), S_IRUSR | S_IWUSR) != 0 || !write_all(file.get(), text))
+    throw_errno("write", shown_path(path));
+  return {.argv = {own_program(), std::string(tracer_flag), path},
+          .input = command.input,
+          .terminal = command.terminal};
 }
 
 std::vector<Stack> traced_crashes(const std::string& findings) {
@@ -264,9 +272,13 @@ std::vector<Stack> traced_crashes(const std::string& findings) {
 }
 
 int run_tracer(std::span<const std::string> arguments) {
-  if (arguments.size() < env_at) throw Error(fmt::format("{} is for assay's own use", tracer_flag));
-  const Command command = command_in(arguments);
-  return Tracer(arguments[findings_at], std::stod(arguments[seconds_at])).run(command);
+  const std::string text = arguments.size() == 1 ? read_file(arguments.front()) : "";
+  Texts words;
+  for (std::size_t at = 0, end = 0; (end = text.find('\0', at)) != std::string::npos; at = end + 1)
+    words.push_back(text.substr(at, end - at));
+  if (words.size() < env_at) throw Error(fmt::format("{} is for assay's own use", tracer_flag));
+  const Command command = command_in(words);
+  return Tracer(words[findings_at], std::stod(words[seconds_at])).run(command);
 }
 
 }  // namespace assay

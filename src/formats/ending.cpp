@@ -102,12 +102,16 @@ CapturedRun run_and_capture(const Test& test, const Attempt& attempt, const Comm
     return mentions(test, command.argv, {"TEST_OUT", "get_test_out"}, Reach::programs_too);
   };
   // A file loses output when it is opened again. A pipe cannot seek or be read back.
-  files.piped = core_keys.piped.of(
-      test,
-      files.append &&
-          mentions(test, command.argv, {"/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"},
-                   Reach::scripts) &&
-          !files.is_appended_to());
+  // No one could tell what a process erases from a file on a target.
+  files.piped =
+      attempt.visit != nullptr
+          ? files.append
+          : core_keys.piped.of(
+                test, files.append &&
+                          mentions(test, command.argv,
+                                   {"/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"},
+                                   Reach::scripts) &&
+                          !files.is_appended_to());
   CapturedRun run{run_with_files(test, attempt, command, files, limits_of(test, attempt))};
   const int code = run.files.ending.code;
   const std::string& exit_line = core_keys.exit_line.of(test);

@@ -31,6 +31,7 @@ enum class Claim { none, last_resort, by_being_named, by_neighbour, by_extension
 class BuildFormat;
 class Framework;
 class Views;
+class Visit;
 class Witness;
 
 // What a machine holds for a whole run and shares out among the tests, such as a rack of boards.
@@ -71,6 +72,7 @@ struct Attempt {
   DevicePool* pool = nullptr;  // that of its DeviceNeed
   Witness* witness = nullptr;  // if given, it is told what the test's processes show
   Interceptor intercept;       // may be empty
+  Visit* visit = nullptr;      // if given, its processes run on that target
 
   // Also that of a test that passes.
   bool keeps_output() const { return options->verbose && !options->interactive; }
@@ -106,6 +108,9 @@ struct FormatFacts {
   bool takes_bare_programs = false;
   bool is_own_reference = false;  // so `accept` may rewrite the test itself
   bool indented_comments = true;  // an indented line may set a key
+  // Its tests can run in a guest, which sees the files here, or on a bare target too.
+  enum class Travels { nowhere, to_guests, anywhere };
+  Travels travels = Travels::nowhere;
 };
 
 class Format {
@@ -170,6 +175,9 @@ class Format {
   virtual std::string advice_for_init(const std::string& /*root*/) const { return {}; }
 
   // Running them.
+
+  // Called before the run. Throws Error if the run must not start.
+  virtual void check_beforehand(const Test& /*test*/) const {}
 
   virtual std::optional<DeviceNeed> device_need(const Test& /*test*/) const { return std::nullopt; }
   // Called before the run, once for each resource that is needed. Throws Error if there is none.

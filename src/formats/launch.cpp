@@ -114,7 +114,9 @@ Command command_of(const Test& test, const Attempt& attempt, std::string_view de
 
   if (attempt.options->interactive) command.input.clear();
   if (!core_keys.input.of(settings).empty()) {
-    if (std::string input = path_from(core_keys.input.of(settings)); exists(input))
+    // A target may have one that home lacks.
+    if (std::string input = path_from(core_keys.input.of(settings));
+        attempt.visit != nullptr || exists(input))
       command.input = input;
   }
   return command;

@@ -4,8 +4,11 @@
 #include <fmt/ranges.h>
 #include <unistd.h>
 
+#include "fleet/station.hpp"
+#include "formats/errand.hpp"
 #include "formats/launch.hpp"
 #include "settings/core_keys.hpp"
+#include "settings/target_keys.hpp"
 #include "sys/content_hash.hpp"
 #include "sys/file.hpp"
 #include "sys/file_watch.hpp"
@@ -92,7 +95,8 @@ std::string Lister::ask(const Test& test, const std::string& program, const Comm
                         const Take& take, Watch watch) const {
   const std::string place = content_hash(command_text(command) + "\n" + absolute_path(command.cwd));
   const std::string path = join(state_folder_, "listings/" + place);
-  const bool keeps = !state_folder_.empty() && is_file(program) && command.input == "/dev/null";
+  const bool keeps = !state_folder_.empty() && is_file(program) && command.input == "/dev/null" &&
+                     venue_of(test) == Venue::home;
   const std::string circumstances = keeps ? circumstances_of(program, command) : "";
   if (auto answer = keeps ? kept_answer(path, circumstances) : std::nullopt)
     return std::move(*answer);
@@ -133,16 +137,32 @@ ListingReply Lister::run(const Test& test, Command command, const std::string& s
   command.terminal = false;
   const double timeout = core_keys.timeout.of(test);
   ListingReply reply;
-  reply.ending = run_piped(
-      command, {appending_to(reply.out), appending_to(reply.err)},
-      {.timeout = core_keys.timeout.is_set(*test.settings) && timeout > 0 ? timeout
-                                                                          : usual_listing_seconds,
-       .max_output = longest_listing,
-       .stop = stop_,
-       .ends_group = true});
-  if (const std::string written = join(scratch, file_name(file)); is_file(written))
-    reply.file = whole_file(written);
+  const std::string written = join(scratch, file_name(file));
+  command.exchange.folders.push_back(scratch);
+  command.exchange.bring_back(written);
+  const Streams streams{appending_to(reply.out), appending_to(reply.err)};
+  const Limits limits{.timeout = core_keys.timeout.is_set(*test.settings) && timeout > 0
+                                     ? timeout
+                                     : usual_listing_seconds,
+                      .max_output = longest_listing,
+                      .stop = stop_,
+                      .ends_group = true};
+  reply.ending = venue_of(test) == Venue::home
+                     ? run_piped(command, streams, limits)
+                     : run_elsewhere(test, std::move(command), streams, limits);
+  if (is_file(written)) reply.file = whole_file(written);
   return reply;
+}
+
+Ending Lister::run_elsewhere(const Test& test, Command command, const Streams& streams,
+                             const Limits& limits) const {
+  Station& station = *stations_of(test, jobs_).front();
+  Visit visit(station.reach(stop_, {}), {});
+  const RunOptions options{.state_folder = state_folder_};
+  const Ending ending = run_piped_on_target(test, {.options = &options, .visit = &visit},
+                                            std::move(command), streams, limits);
+  if (const auto& loss = visit.loss()) throw Error(loss->message);
+  return ending;
 }
 
 void Lister::keep(const std::string& path, const std::string& head, std::string_view answer) const

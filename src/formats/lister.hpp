@@ -32,8 +32,9 @@ class Lister {
   static constexpr std::string_view file = "/{listing}/list.xml";
 
   // With an empty `state_folder`, nothing is kept.
-  Lister(std::string state_folder, std::stop_token stop)
-      : state_folder_(std::move(state_folder)), stop_(std::move(stop)) {}
+  // `jobs` is -j, or 0.
+  Lister(std::string state_folder, std::stop_token stop, std::size_t jobs = 0)
+      : state_folder_(std::move(state_folder)), stop_(std::move(stop)), jobs_(jobs) {}
 
   // `take` gets the reply of a program that has exited, and returns what is worth keeping or
   // refuses it. `test` gives the timeout. Called from many threads. Throws Error.
@@ -45,10 +46,13 @@ class Lister {
 
  private:
   ListingReply run(const Test& test, Command command, const std::string& scratch) const;
+  Ending run_elsewhere(const Test& test, Command command, const Streams& streams,
+                       const Limits& limits) const;
   void keep(const std::string& path, const std::string& head, std::string_view answer) const;
 
   std::string state_folder_;
   std::stop_token stop_;
+  std::size_t jobs_;
   mutable std::mutex making_folder_;
 };
 

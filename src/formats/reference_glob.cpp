@@ -33,7 +33,7 @@ std::shared_ptr<const Listing> listing_of(const std::string& folder, bool curren
 void add_matches(const std::string& path, std::span<const std::string_view> parts, bool current,
                  std::vector<std::string>& paths) {
   if (parts.empty()) {
-    if (exists(path) && !is_folder(path)) paths.push_back(path);
+    if (exists(path)) paths.push_back(path);
     return;
   }
   const std::string part(parts.front());
@@ -69,12 +69,14 @@ bool is_reference_glob(std::string_view text, const Test& test) {
          !exists(expand_path(text, test));
 }
 
-std::vector<std::string> files_matching(std::string_view pattern, const Test& test) {
+std::vector<std::string> files_matching(std::string_view pattern, const Test& test,
+                                        Matches wanted) {
   const Settings& settings = *test.settings;
   // Only what is sure to run before the test can make references for it.
   const bool may_be_new = has_fixture(test) || settings.stage || core_keys.serial.of(settings);
   std::vector<std::string> paths;
   add_matches("/", split_words(pattern, "/"), may_be_new, paths);
+  if (wanted == Matches::files) std::erase_if(paths, is_folder);
   std::ranges::sort(paths);
   return paths;
 }

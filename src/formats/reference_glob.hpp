@@ -9,6 +9,8 @@ namespace assay {
 bool is_reference_glob(std::string_view text, const Test& test);
 
 // `pattern` is absolute. The paths are sorted.
-std::vector<std::string> files_matching(std::string_view pattern, const Test& test);
+enum class Matches { files, folders_too };
+std::vector<std::string> files_matching(std::string_view pattern, const Test& test,
+                                        Matches wanted = Matches::files);
 
 }  // namespace assay

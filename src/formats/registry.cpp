@@ -7,6 +7,7 @@
 
 #include "formats/all_formats.hpp"
 #include "formats/build_folder.hpp"
+#include "settings/target_keys.hpp"
 #include "settings/toml_value.hpp"
 #include "sys/file.hpp"
 
@@ -49,6 +50,7 @@ const Format& default_format() { return golden_format(); }
 std::span<const AnyKey* const> all_keys() {
   static const std::vector<const AnyKey*> keys = [] {
     std::vector<const AnyKey*> all = core_keys.all;
+    all.insert(all.end(), target_keys.all.begin(), target_keys.all.end());
     for (const Format* format : all_formats()) {
       if (const KeyTable* own = format->facts.keys)
         all.insert(all.end(), own->all.begin(), own->all.end());

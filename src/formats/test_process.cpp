@@ -2,6 +2,7 @@
 
 #include "diagnosis/hang.hpp"
 #include "diagnosis/witness.hpp"
+#include "formats/errand.hpp"
 #include "formats/views.hpp"
 #include "formats/wrapping.hpp"
 
@@ -52,10 +53,12 @@ Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command,
   tap_into(streams.out, scans ? &out : nullptr, attempt.echo);
   tap_into(streams.err, scans ? &err : nullptr, attempt.echo);
   std::optional<Views::Lease> view;
-  if (attempt.views != nullptr && core_keys.isolate.of(test))
-    view.emplace(*attempt.views, test, command);
+  if (attempt.views != nullptr && core_keys.isolate.of(test)) view.emplace(attempt, test, command);
   get_ready(test, attempt, command, limits, streams.in);
-  const Ending ending = run_piped(command, streams, limits);
+  const Ending ending =
+      attempt.visit != nullptr
+          ? run_piped_on_target(test, attempt, std::move(command), streams, limits)
+          : run_piped(command, streams, limits);
   if (view) view->ended(ending);
   if (attempt.witness == nullptr) return ending;
   attempt.witness->saw(ending);
@@ -67,7 +70,9 @@ Ending run_with_pipes(const Test& test, const Attempt& attempt, Command command,
 FileEnding run_with_files(const Test& test, const Attempt& attempt, Command command,
                           const OutputFiles& files, Limits limits) {
   get_ready(test, attempt, command, limits, std::nullopt);
-  FileEnding run = run_to_files(command, files, limits);
+  FileEnding run = attempt.visit != nullptr
+                       ? run_to_files_on_target(test, attempt, std::move(command), files, limits)
+                       : run_to_files(command, files, limits);
   if (attempt.witness != nullptr) attempt.witness->saw(run.ending);
   if (run.ending.kind == Ending::Kind::flooded) return run;
   // One of its reference's size has no report that the reference lacks, or else will be shown as a

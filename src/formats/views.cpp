@@ -30,11 +30,20 @@ std::unique_ptr<FolderView> Views::take_idle(const std::string& key) {
   return found && view->restore() ? std::move(view) : nullptr;
 }
 
-Views::Lease::Lease(Views& views, const Test& test, Command& command,
+Views::Lease::Lease(const Attempt& attempt, const Test& test, Command& command,
                     std::string_view hidden_prefix)
-    : views_(views) {
+    : views_(*attempt.views) {
+  Views& views = views_;
   const Settings& settings = *test.settings;
   const std::string folder = real_path(command.cwd.empty() ? start_folder() : command.cwd);
+  if (attempt.visit != nullptr) {
+    const std::string root = fmt::format("{}/{}", views.folder_, ++views.made_);
+    command.exchange.view_of = folder;
+    command.exchange.hidden_prefix = hidden_prefix;
+    command.exchange.folders.push_back(root);
+    command.env["PWD"] = command.cwd = root + folder;
+    return;
+  }
   key_ = fmt::format("{}:{}", hidden_prefix, folder);
   // What ran before this test may have run on another machine.
   if (views.shared_ && (settings.stage || core_keys.serial.of(settings) || has_fixture(test))) {
@@ -55,7 +64,8 @@ void Views::Lease::ended(const Ending& ending) {
   const auto is_known = [&](pid_t pid) {
     return std::ranges::count(orphans_before_, pid) != 0 || Roster::instance().owns(pid);
   };
-  reusable_ = !ending.left_processes && std::ranges::all_of(children_of_first_thread(), is_known);
+  reusable_ =
+      view_ && !ending.left_processes && std::ranges::all_of(children_of_first_thread(), is_known);
 }
 
 Views::Lease::~Lease() {

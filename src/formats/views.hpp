@@ -5,7 +5,7 @@
 #include <list>
 #include <mutex>
 
-#include "model/test.hpp"
+#include "formats/format.hpp"
 #include "sys/folder_view.hpp"
 #include "sys/process.hpp"
 #include "sys/roster.hpp"
@@ -22,8 +22,9 @@ class Views {
 
   class Lease {
    public:
-    // Moves the command from its working folder to a view of that.
-    Lease(Views& views, const Test& test, Command& command, std::string_view hidden_prefix = {});
+    // Moves the command from its working folder to a view of that. A target makes its own.
+    Lease(const Attempt& attempt, const Test& test, Command& command,
+          std::string_view hidden_prefix = {});
     ~Lease();
 
     // Only then is the view used again, and not if a process is left that could still write there.

@@ -22,7 +22,7 @@ Texts wrapper_words(const Test& test, const Attempt& attempt, const Command& com
   if (words.empty()) return words;
   if (contains(words.front(), '/'))
     words.front() = absolute_path(words.front(), test.settings->root);
-  if (!has_program(command, words.front()))
+  if (attempt.visit == nullptr && !has_program(command, words.front()))
     throw Error(
         fmt::format("cannot start the wrapper {}: there is no such program", words.front()));
   return words;
@@ -54,7 +54,9 @@ std::string wrapper_text(const Test& test, const Attempt& attempt, const Command
 
 // A missing program is left to fail as it would otherwise.
 void wrap_command(const Test& test, const Attempt& attempt, Command& command) {
-  if (core_keys.wrap.of(test).empty() || !has_program(command, command.argv.front())) return;
+  if (core_keys.wrap.of(test).empty() ||
+      (attempt.visit == nullptr && !has_program(command, command.argv.front())))
+    return;
   if (is_one_program(command)) {
     command.argv.back().insert(0, wrapper_text(test, attempt, command));
   } else {

@@ -47,6 +47,7 @@ class Executor {
 
   // Whether tests that this round left stranded may get to run in another.
   virtual bool deserves_another_round() const { return false; }
+  virtual std::string_view kind_of_site() const { return "worker"; }
 };
 
 }  // namespace assay

@@ -9,8 +9,10 @@
 #include "match/first_error.hpp"
 #include "run/crash_rerun.hpp"
 #include "run/excuses.hpp"
+#include "run/executor.hpp"
 #include "run/needs.hpp"
 #include "run/test_program.hpp"
+#include "settings/target_keys.hpp"
 #include "sys/clock.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -29,20 +31,38 @@ std::string contained(std::string_view path) {
   return result;
 }
 
+std::string own_folder_of(const RunnerSetup& setup) {
+  if (setup.station != nullptr) return fmt::format("{}/on/{}", setup.run_folder, setup.site);
+  return setup.run_folder + (setup.host.node.empty() ? "" : "/nodes/" + contained(setup.host.node));
+}
+
+template <typename Run>
+Verdict verdict_or_error(const Run& run) try {
+  return run();
+} catch (const Shortage&) {
+  throw;
+} catch (const Error& error) {
+  return setup_failure(error);
+}
+
 }  // namespace
 
 LocalRunner::LocalRunner(std::span<const Test> tests, RunnerSetup setup, std::size_t round,
                          const std::stop_token& stop)
     : setup_(std::move(setup)),
       round_(round),
-      own_folder_(setup_.run_folder +
-                  (setup_.host.node.empty() ? "" : "/nodes/" + contained(setup_.host.node))),
+      own_folder_(own_folder_of(setup_)),
       folders_(fmt::format("{}/{}", own_folder_, round_)),
       views_(fmt::format("{}/{}/views", own_folder_, round_),
              {real_path(setup_.options.state_folder), real_path(setup_.run_folder)},
              !setup_.host.node.empty()),
       conditions_(setup_.warn) {
+  ground_.station = setup_.station;
   for (const Test& test : tests) {
+    if (watches_kernel(test)) {
+      if (setup_.station == nullptr && !ground_.log) ground_.log.emplace(KernelLog::From::now);
+      add_to_weaker(target_keys.allow.of(test), excused_reports_);
+    }
     const Settings& settings = *test.settings;
     if (opens_windows(test)) gui_suites_.insert(settings.suite);
     const FixtureKey key = fixture_key(test);
@@ -55,6 +75,12 @@ LocalRunner::LocalRunner(std::span<const Test> tests, RunnerSetup setup, std::si
     if (has_fixture(test)) fixtures_.at(key).add_test();
     open_pool_for(test, stop);
   }
+}
+
+// A teardown may be what unloads a module.
+LocalRunner::~LocalRunner() {  // NOLINT(bugprone-exception-escape): it warns instead
+  fixtures_.clear();
+  take_last_look(ground_, excused_reports_, setup_.warn);
 }
 
 LocalRunner::FixtureKey LocalRunner::fixture_key(const Test& test) {
@@ -121,7 +147,7 @@ SuiteFixture* LocalRunner::fixture_of(const Test& test) {
 
 // There is a verdict if the test is not to start.
 std::optional<Verdict> LocalRunner::prepare(const Test& test, SuiteFixture* fixture,
-                                            Attempt& attempt) {
+                                            Attempt& attempt, Stay* stay) {
   if (auto verdict = conditions_.check(test, attempt)) return verdict;
   if (const std::string& error = core_keys.listing_error.of(test); !error.empty())
     return failure(Cause::setup, error);
@@ -130,14 +156,18 @@ std::optional<Verdict> LocalRunner::prepare(const Test& test, SuiteFixture* fixt
     if (found != pools_.end()) attempt.pool = found->second.get();
   }
   attempt.env = display_for(test);
-  return fixture != nullptr ? fixture->prepare(attempt.env, attempt.stop) : std::nullopt;
+  if (fixture == nullptr) return std::nullopt;
+  return fixture->prepare(attempt, [stay] {
+    if (stay != nullptr) stay->after_setup();
+  });
 }
 
 void LocalRunner::conclude(const Test& test, const Attempt& attempt, Verdict& verdict, int signal) {
   apply_known_bug(test, attempt, verdict);
   if (verdict.outcome.status != Status::fail) return;
   if (verdict.outcome.particulars->sanitizer_reports == 0) mark_first_errors(verdict);
-  if (!attempt.options->interactive && !attempt.stop.stop_requested() &&
+  if (attempt.visit != nullptr) return assign_group(verdict);
+  if (!attempt.options->interactive && !attempt.stop.stop_requested() && !watches_kernel(test) &&
       wants_stack(test, verdict, signal)) {
     Attempt again = attempt_for(test, attempt.stop);
     again.env = attempt.env;
@@ -152,53 +182,73 @@ void LocalRunner::start_intercepted(const Test& test, Interceptor intercept,
                                     const std::stop_token& stop) {
   Attempt attempt = attempt_for(test, stop);
   attempt.intercept = std::move(intercept);
-  if (const std::optional<Verdict> verdict = prepare(test, fixture_of(test), attempt))
+  if (const std::optional<Verdict> verdict = prepare(test, fixture_of(test), attempt, nullptr))
     throw Error(verdict->outcome.message);
   start_program_of(test, attempt);
 }
 
 Verdict LocalRunner::run_test(const Test& test, SuiteFixture* fixture,
-                              const std::stop_token& stop) try {
+                              const std::stop_token& stop) {
   Attempt attempt = attempt_for(test, stop);
-  if (auto verdict = prepare(test, fixture, attempt)) return std::move(*verdict);
+  Stay stay(ground_, test, attempt, setup_.run_folder, setup_.warn);
   const Format& format = format_named(test.format);
   Witness witness;
-  attempt.witness = &witness;
-  const double start = run_time();
-  Verdict verdict = format.run(test, attempt);
-  verdict.outcome.seconds = run_time() - start;
+  bool has_run = false;
+  Verdict verdict = verdict_or_error([&] {
+    if (auto obstacle = prepare(test, fixture, attempt, &stay)) return std::move(*obstacle);
+    attempt.witness = &witness;
+    const double start = run_time();
+    Verdict own = format.run(test, attempt);
+    own.outcome.seconds = run_time() - start;
+    has_run = true;
+    return own;
+  });
+  stay.end();
+  if (!has_run) {
+    stay.judge(verdict);
+    return verdict;
+  }
   if (verdict.outcome.status == Status::fail && format.as_build_format() != nullptr)
     name_failed_cases(verdict, test, all_frameworks());
-  Observations seen = witness.take(verdict.outcome.status == Status::fail);
+  Observations seen =
+      witness.take(verdict.outcome.status == Status::fail && attempt.visit == nullptr);
   add_observations(verdict, seen);
   if (seen.reports.count != 0)
     add_reports(verdict, std::move(seen.reports), source_places(test),
                 core_keys.sanitizers.of(test) == "fail");
+  stay.judge(verdict);
   conclude(test, attempt, verdict, seen.signal);
   folders_.give_back(std::string(folder_of(attempt.stem)), verdict.outcome.status == Status::fail);
   if (attempt.options->interactive && can_accept(verdict))
     verdict.doubt = "its output is that of an interactive run";
   return verdict;
-} catch (const Shortage&) {
-  throw;
-} catch (const Error& error) {
-  return setup_failure(error);
 }
 
+// There are none if the machine was lost under several cases, since any of them may be to blame.
 BatchVerdicts LocalRunner::run_cases_of(const BatchRequest& request, SuiteFixture* fixture,
                                         const std::stop_token& stop) try {
   const Test& first = *request.tests.front();
   Attempt attempt = attempt_for(first, stop);
-  if (const auto verdict = prepare(first, fixture, attempt))
-    return same_for_all(request.tests.size(), *verdict);
-  BatchVerdicts verdicts = run_cases(*format_named(first.as_case->framework).as_framework(),
-                                     format_named(first.format), request, attempt);
+  Stay stay(ground_, first, attempt, setup_.run_folder, setup_.warn);
+  const std::optional<Verdict> obstacle = prepare(first, fixture, attempt, &stay);
+  BatchVerdicts verdicts = obstacle
+                               ? same_for_all(request.tests.size(), *obstacle)
+                               : run_cases(*format_named(first.as_case->framework).as_framework(),
+                                           format_named(first.format), request, attempt);
+  stay.end();
+  if (stay.is_lost() && verdicts.size() > 1 && !stop.stop_requested()) {
+    setup_.warn(fmt::format("{}; each of the {} of {} that were running gets a process of its own",
+                            attempt.visit->loss()->message, count_of(verdicts.size(), "case"),
+                            first.id.file));
+    return {};
+  }
   bool has_failure = false;
   for (std::size_t i = 0; i < verdicts.size(); ++i) {
     std::optional<Verdict>& verdict = verdicts[i];
+    if (!verdict && stay.is_lost()) verdict.emplace();
     if (!verdict) continue;
-
-    conclude(*request.tests[i], attempt, *verdict, 0);
+    stay.judge(*verdict);
+    if (!obstacle) conclude(*request.tests[i], attempt, *verdict, 0);
     has_failure = has_failure || verdict->outcome.status == Status::fail;
   }
   folders_.give_back(std::string(folder_of(attempt.stem)), has_failure);
@@ -209,15 +259,34 @@ BatchVerdicts LocalRunner::run_cases_of(const BatchRequest& request, SuiteFixtur
   return same_for_all(request.tests.size(), setup_failure(error));
 }
 
+BatchVerdicts LocalRunner::run_one_by_one(const BatchRequest& request, SuiteFixture* fixture,
+                                          const std::stop_token& stop) {
+  BatchVerdicts verdicts(request.tests.size());
+  const double begun = run_time();
+  for (std::size_t i = 0; i < verdicts.size() && !stop.stop_requested(); ++i) {
+    if (request.on_running) request.on_running(i);
+    const double offset = run_time() - begun;
+    try {
+      verdicts[i] = std::move(run_cases_of({request.tests.subspan(i, 1)}, fixture, stop).front());
+    } catch (const Displaced&) {
+      if (i == 0) throw;
+      break;
+    }
+    if (std::optional<Verdict>& verdict = verdicts[i]) verdict->outcome.started += offset;
+  }
+  return verdicts;
+}
+
 void LocalRunner::wind_up(const Test& test, SuiteFixture* fixture, Verdict& verdict) const {
   if (fixture != nullptr) fixture->finish_test();
   apply_ignore(test, verdict);
-  verdict.outcome.node = setup_.host.node;
+  verdict.outcome.node =
+      setup_.station != nullptr ? setup_.station->place().name : setup_.host.node;
 }
 
 Verdict LocalRunner::run(const Test& test, const std::stop_token& stop) {
   SuiteFixture* fixture = fixture_of(test);
-  Verdict verdict = run_test(test, fixture, stop);
+  Verdict verdict = verdict_or_error([&] { return run_test(test, fixture, stop); });
   wind_up(test, fixture, verdict);
   return verdict;
 }
@@ -227,12 +296,16 @@ BatchVerdicts LocalRunner::run_batch(std::span<const Test* const> cases, bool ma
                                      const std::stop_token& stop) {
   const Test& first = *cases.front();
   BatchRequest request{cases, nullptr, on_running};
-  if (may_run_whole) {
+  // A kernel's messages must belong to one case.
+  const bool is_watched = watches_kernel(first);
+  if (may_run_whole && !is_watched) {
     const std::scoped_lock lock(whole_runs_mutex_);
     request.whole = &whole_runs_[first.as_case->family];
   }
   SuiteFixture* fixture = fixture_of(first);
-  BatchVerdicts verdicts = run_cases_of(request, fixture, stop);
+  BatchVerdicts verdicts;
+  if (!is_watched || core_keys.serial.of(first)) verdicts = run_cases_of(request, fixture, stop);
+  if (verdicts.empty()) verdicts = run_one_by_one(request, fixture, stop);
   for (std::optional<Verdict>& verdict : verdicts) {
     if (verdict) wind_up(first, fixture, *verdict);
   }
@@ -242,13 +315,15 @@ BatchVerdicts LocalRunner::run_batch(std::span<const Test* const> cases, bool ma
 std::vector<Test> essentials(std::span<const Test> all, std::span<const std::size_t> round) {
   std::vector<Test> kept;
   std::set<std::string_view> gui_suites;
+  std::set<Texts> watches;
   std::vector<std::size_t> listed(round.begin(), round.end());
   std::ranges::sort(listed);
   for (const std::size_t index : listed) {
     const Test& test = all[index];
     const Settings& settings = *test.settings;
     if ((opens_windows(test) && gui_suites.insert(settings.suite).second) || has_fixture(test) ||
-        format_named(test.format).device_need(test)) {
+        format_named(test.format).device_need(test) ||
+        (watches_kernel(test) && watches.insert(target_keys.allow.of(test)).second)) {
       kept.push_back(test);
     }
   }

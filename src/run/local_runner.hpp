@@ -1,4 +1,4 @@
-// Runs tests on this machine, each through its format, with all that they share: fixtures, boards,
+// Runs tests on one machine, each through its format, with all that they share: fixtures, boards,
 // private views and the display.
 #pragma once
 
@@ -10,6 +10,7 @@
 #include "run/attempt_folders.hpp"
 #include "run/display.hpp"
 #include "run/side_commands.hpp"
+#include "run/stay.hpp"
 
 namespace assay {
 
@@ -19,6 +20,8 @@ struct RunnerSetup {
   Warn warn;
   Sink echo;  // see Attempt
   Host host;
+  Station* station = nullptr;  // if given, the tests' processes run there
+  std::size_t site = 0;        // its number
 };
 
 // It lasts for one round.
@@ -29,13 +32,17 @@ class LocalRunner {
   LocalRunner(std::span<const Test> tests, RunnerSetup setup, std::size_t round,
               const std::stop_token& stop);
 
+  LocalRunner(const LocalRunner&) = delete;
+  LocalRunner& operator=(const LocalRunner&) = delete;
+  ~LocalRunner();
+
   // Without the CPU slots.
   Counts capacities() const;
 
   // Why it has none of a resource that tests demand.
   const std::map<std::string, std::string>& lacks() const { return lacks_; }
 
-  // Called from many threads. Throws Shortage if the test should be tried again.
+  // Called from many threads. Throws Shortage or Displaced if the test should be tried again.
   Verdict run(const Test& test, const std::stop_token& stop);
   // The same for cases of one family; see Batch.
   BatchVerdicts run_batch(std::span<const Test* const> cases, bool may_run_whole,
@@ -54,10 +61,13 @@ class LocalRunner {
   Attempt attempt_for(const Test& test, const std::stop_token& stop);
   EnvChanges display_for(const Test& test);
   SuiteFixture* fixture_of(const Test& test);
-  std::optional<Verdict> prepare(const Test& test, SuiteFixture* fixture, Attempt& attempt);
+  std::optional<Verdict> prepare(const Test& test, SuiteFixture* fixture, Attempt& attempt,
+                                 Stay* stay);
   Verdict run_test(const Test& test, SuiteFixture* fixture, const std::stop_token& stop);
   BatchVerdicts run_cases_of(const BatchRequest& request, SuiteFixture* fixture,
                              const std::stop_token& stop);
+  BatchVerdicts run_one_by_one(const BatchRequest& request, SuiteFixture* fixture,
+                               const std::stop_token& stop);
   void conclude(const Test& test, const Attempt& attempt, Verdict& verdict, int signal);
   void wind_up(const Test& test, SuiteFixture* fixture, Verdict& verdict) const;
 
@@ -69,6 +79,8 @@ class LocalRunner {
   std::set<std::string> gui_suites_;
   std::mutex display_mutex_;
   std::optional<Display> display_;  // started when first needed
+  Ground ground_;
+  Texts excused_reports_;  // the kernel's, by any test
   Views views_;
   Conditions conditions_;
   std::map<FixtureKey, SuiteFixture> fixtures_;

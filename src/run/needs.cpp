@@ -6,6 +6,7 @@
 
 #include "formats/registry.hpp"
 #include "model/prerequisites.hpp"
+#include "settings/target_keys.hpp"
 
 namespace assay {
 namespace {
@@ -42,6 +43,8 @@ TestNeeds::TestNeeds(std::span<const Test> tests) : tests_(tests) {
           i != 0 && tests[i - 1].as_case && tests[i - 1].as_case->family == test.as_case->family;
       turns_[i] = goes_on ? turns_.at(i - 1) : i;
     }
+    if (test.ties && (test.ties->in_turn || !test.ties->after.empty()))
+      chained_folders_.insert(test.entry->file);
     if (leaders[i] != i) tied_groups_[i] = tied_groups_[leaders[i]] = leaders[i];
   }
   std::map<std::string, std::vector<std::size_t>> writers;
@@ -77,6 +80,12 @@ Needs TestNeeds::of(std::size_t index, const Counts& most) const {
     needs.locks.push_back("file " + file->second);
 
   if (test.ties) add_ties(index, needs);
+  const bool is_away = venue_of(settings) != Venue::home;
+  needs.alone = needs.alone || (!is_away && watches_kernel(test));
+  // Targets share no files, so a test must run where those before it did.
+  if (is_away && (settings.stage || core_keys.serial.of(settings) ||
+                  (test.ties && chained_folders_.contains(test.entry->file))))
+    needs.group = fmt::format("away {} {}", settings.suite, test.variant);
   // The cases of a serial program take one turn, in which they run a batch at a time.
   std::size_t turn = index;
   if (test.as_case) needs.family = test.as_case->family;
@@ -90,7 +99,7 @@ Needs TestNeeds::of(std::size_t index, const Counts& most) const {
     needs.steps.push_back(
         {"suite " + settings.suite, (unit->second << 32U) + settings.stage.value_or(0)});
     // What a setup starts may be within reach of its own machine only.
-    if (has_fixture(test)) needs.group = std::to_string(unit->second);
+    if (has_fixture(test) || is_away) needs.group = std::to_string(unit->second);
     if (core_keys.serial.of(settings))
       needs.steps.push_back(
           {fmt::format("stage {} {}", unit->second, settings.stage.value_or(0)), turn});

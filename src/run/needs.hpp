@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include <set>
 #include "model/test.hpp"
 
 namespace assay {
@@ -25,6 +26,7 @@ class TestNeeds {
   std::map<std::pair<std::string, std::string>, std::size_t> visit_order_;
   // By a test's index. A fixture of a build folder runs on the machine of the tests that it serves.
   std::map<std::size_t, std::size_t> tied_groups_;
+  std::set<std::string> chained_folders_;     // build folders in which some test follows another
   std::map<std::size_t, std::size_t> turns_;  // of serial cases: the first of their neighbours
 
   // By suite and variant, for the suites that have stages or a fixture.

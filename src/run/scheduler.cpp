@@ -106,7 +106,8 @@ void Scheduler::run_round(bool alone, bool ticks) {
   }
   Verdict rest = verdict_of(Status::not_run, std::string(reason_to_stop()));
   rest.stranded = !stop_.stop_requested();
-  if (rest.stranded) rest.outcome.message = "no worker is left that could run it";
+  if (rest.stranded)
+    rest.outcome.message = fmt::format("no {} is left that could run it", executor_.kind_of_site());
   for (std::size_t index = 0; index < tests_.size(); ++index) {
     if (purposes_[index] == Purpose::none) continue;
     end_attempt(index, rest, {});

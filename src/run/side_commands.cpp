@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "formats/ending.hpp"
+#include "formats/errand.hpp"
 #include "formats/launch.hpp"
 #include "settings/core_keys.hpp"
 #include "sys/path.hpp"
@@ -13,9 +14,12 @@ namespace assay {
 namespace {
 
 // Nothing if the command succeeded. The verdict's one difference, if any, is its output.
-std::optional<Verdict> side_failure(const Command& command, const std::string& log,
+std::optional<Verdict> side_failure(const Test& test, const Attempt& attempt,
+                                    const Command& command, const std::string& log,
                                     const Limits& limits) try {
-  const FileEnding run = run_to_files(command, {log}, limits);
+  const FileEnding run = attempt.visit != nullptr
+                             ? run_to_files_on_target(test, attempt, command, {log}, limits)
+                             : run_to_files(command, {log}, limits);
   const auto own = std::make_shared<Settings>();
   core_keys.timeout.set(*own, limits.timeout);
   core_keys.max_output.set(*own, limits.max_output);
@@ -62,7 +66,8 @@ std::optional<Verdict> Conditions::check(const Test& test, const Attempt& attemp
   Answer& answer = answers_[{command.argv, command.env}];
   lock.unlock();
   std::call_once(answer.once, [&] {
-    answer.verdict = side_failure(command, attempt.stem + ".skip-unless", limits_of(test, attempt));
+    answer.verdict = side_failure(test, attempt, command, attempt.stem + ".skip-unless",
+                                  limits_of(test, attempt));
     if (!answer.verdict || answer.verdict->outcome.status == Status::not_run) return;
     Outcome& outcome = answer.verdict->outcome;
     const std::string text = "skip-unless at " + settings.origins.at("skip-unless").place;
@@ -90,9 +95,9 @@ SuiteFixture::SuiteFixture(Test test, Attempt attempt, Warn warn)
 std::optional<Verdict> SuiteFixture::run(std::string_view key, const CommandLine& line,
                                          double timeout, const std::stop_token& stop) {
   if (line.empty()) return std::nullopt;
-  std::optional<Verdict> verdict =
-      side_failure(side_command(line, suite_, attempt_), fmt::format("{}.{}", attempt_.stem, key),
-                   {timeout, core_keys.max_output.of(suite_), stop});
+  std::optional<Verdict> verdict = side_failure(
+      suite_, attempt_, side_command(line, suite_, attempt_),
+      fmt::format("{}.{}", attempt_.stem, key), {timeout, core_keys.max_output.of(suite_), stop});
   if (verdict && verdict->outcome.status == Status::fail) {
     verdict->outcome.cause = Cause::setup;
     verdict->outcome.message =
@@ -101,13 +106,21 @@ std::optional<Verdict> SuiteFixture::run(std::string_view key, const CommandLine
   return verdict;
 }
 
-std::optional<Verdict> SuiteFixture::prepare(const EnvChanges& env, const std::stop_token& stop) {
+std::optional<Verdict> SuiteFixture::prepare(const Attempt& first,
+                                             const std::function<void()>& after_setup) {
   const std::scoped_lock lock(mutex_);
-  if (!started_) {
-    attempt_.env = env;
-    failure_ = run("setup", core_keys.setup.of(suite_), core_keys.setup_timeout.of(suite_), stop);
-    started_ = true;
+  if (started_ && (first.visit == nullptr || first.visit->target() == target_.lock()))
+    return failure_;
+  if (first.visit != nullptr) {
+    target_ = first.visit->target();
+    run_folder_ = first.visit->run_folder();
   }
+  attempt_.env = first.env;
+  attempt_.visit = first.visit;
+  failure_ =
+      run("setup", core_keys.setup.of(suite_), core_keys.setup_timeout.of(suite_), first.stop);
+  started_ = true;
+  after_setup();
   return failure_;
 }
 
@@ -118,9 +131,16 @@ void SuiteFixture::finish_test() {
 // It gets no stop token, so that it runs to its end after Ctrl-C too.
 void SuiteFixture::tear_down() try {
   if (!std::exchange(started_, false)) return;
+  std::optional<Visit> visit;
+  if (attempt_.visit != nullptr) {
+    const std::shared_ptr<Target> target = target_.lock();
+    if (!target || target->is_lost()) return;
+    attempt_.visit = &visit.emplace(target, run_folder_);
+  }
 
   if (const auto verdict = run("teardown", core_keys.teardown.of(suite_),
                                core_keys.teardown_timeout.of(suite_), {})) {
+    if (visit && visit->loss()) throw Error(visit->loss()->message);
     warn_(verdict->differences.empty()
               ? verdict->outcome.message
               : fmt::format("{}: {}; all of its output is in {}.teardown", verdict->outcome.message,

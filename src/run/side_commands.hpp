@@ -5,6 +5,7 @@
 #include <set>
 
 #include "formats/format.hpp"
+#include "target/target.hpp"
 
 namespace assay {
 
@@ -39,8 +40,9 @@ class SuiteFixture {
 
   void add_test() { ++unfinished_; }
 
-  // Sets up for the first test that asks. The verdict on every test if that failed.
-  std::optional<Verdict> prepare(const EnvChanges& env, const std::stop_token& stop);
+  // Sets up for the first test that asks, and again on a target that has started afresh. The
+  // verdict on every test if that failed.
+  std::optional<Verdict> prepare(const Attempt& first, const std::function<void()>& after_setup);
 
   // Tears down after the last one.
   void finish_test();
@@ -56,6 +58,8 @@ class SuiteFixture {
   std::atomic<std::size_t> unfinished_ = 0;
   std::mutex mutex_;
   bool started_ = false;
+  std::weak_ptr<Target> target_;  // on which it is set up, unless that is home
+  std::string run_folder_;
   std::optional<Verdict> failure_;
 };
 

@@ -6,10 +6,11 @@
 #include <algorithm>
 #include <set>
 
+#include "fleet/station.hpp"
 #include "formats/launch.hpp"
 #include "report/page.hpp"
 #include "settings/core_keys.hpp"
-#include "suite/path_argument.hpp"
+#include "suite/stand_ins.hpp"
 #include "suite/suite_tests.hpp"
 #include "sys/job_server.hpp"
 #include "sys/path.hpp"
@@ -24,6 +25,7 @@ constexpr int most_build_rounds = 3;
 
 // If `quietly`, its output is shown only if it fails.
 void run_build(Command command, bool quietly = false) {
+  close_stations();  // they may have seen the files as they were
   command.env.merge(with_strict_make());
   const std::string text = command_text(command);
   if (!quietly) Page(STDERR_FILENO).line("$ " + clip(text, 300), Ink::dim);
@@ -37,45 +39,6 @@ void run_build(Command command, bool quietly = false) {
   if (!ending.succeeded())
     throw Error(fmt::format("the build failed, so no test ran: `{}` {}", clip(text, 300),
                             ending_text(ending)));
-}
-
-// What it builds may not exist yet, so this goes by the patterns alone.
-bool may_be_selected(const Suite& suite, const Project& project, const Selection& selection) {
-  if (!selection.suites.empty() && std::ranges::count(selection.suites, suite.name) == 0)
-    return false;
-  const auto reaches = [&](const std::string& argument) {
-    try {
-      const PathArgument target = path_argument_of(argument, project.root);
-      const auto is_near = [&](const PlacedPattern& each) {
-        return each.pattern.may_reach(target.path);
-      };
-      return target.suite.empty()
-                 ? !suite.named_tests.empty() || std::ranges::any_of(suite.section.tests, is_near)
-                 : target.suite == suite.name;
-    } catch (const Error&) {
-      return true;
-    }
-  };
-  return selection.paths.empty() || std::ranges::any_of(selection.paths, reaches);
-}
-
-// For each of those suites and each variant, a stand-in for its tests that has its settings.
-std::vector<Test> selected_suites(const Project& project, const Selection& selection) {
-  std::vector<Test> suites;
-  for (const Suite& suite : project.suites) {
-    if (!may_be_selected(suite, project, selection)) continue;
-    TestMaker maker(project, &suite, selection);
-    Texts variants = selection.variants;
-    if (variants.empty())
-      variants = core_keys.variants.of(*maker.settings_for({&suite.section}, "", {}));
-    if (variants.empty()) variants = {""};
-    for (const std::string& variant : variants) {
-      suites.push_back({.path = join(project.root, project_file),
-                        .variant = variant,
-                        .settings = maker.settings_for({&suite.section}, variant, {})});
-    }
-  }
-  return suites;
 }
 
 // False if there is none.

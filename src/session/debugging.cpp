@@ -7,6 +7,7 @@
 #include "formats/script.hpp"
 #include "report/page.hpp"
 #include "run/local_runner.hpp"
+#include "settings/target_keys.hpp"
 #include "sys/child.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -69,6 +70,8 @@ int run_debugger(Texts words, Command command, std::optional<std::string_view> i
 }  // namespace
 
 int debug_test(const Test& test, const Texts& debugger, const std::string& state_folder) {
+  if (venue_of(test) != Venue::home)
+    throw Error(fmt::format("cannot debug {}: it runs on another machine", label(test)));
   const TemporaryFolder folder;
   Supervisor supervisor(Supervisor::Leftovers::end);
   LocalRunner runner({&test, 1}, {{.state_folder = state_folder}, join(folder.path(), "run"), warn},

@@ -51,6 +51,7 @@ class Session {
 
   int run() {
     run_tests();
+    close_stations();
     const Tally tally = tally_of(run_.outcomes);
     if (tally[Status::fail] != 0) recorder_.folder().keep();
     if (options_.shuffle)
@@ -163,6 +164,7 @@ class Session {
 
 int run_session(std::vector<Test> tests, const SessionOptions& options) {
   check_reports(options.reports);
+  require_runnable(tests, options.run, options.workers.given());
   if (!tests.empty()) return Session(std::move(tests), options).run();
   RunResults nothing{.info = starting_now(), .shard = options.shard};
   nothing.info.state = RunState::complete;

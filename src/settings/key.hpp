@@ -52,6 +52,10 @@ class AnyKey {
   void read_flag(std::span<const std::string> words, Layer& layer) const;
 
   bool is_set(const Settings& settings) const { return settings.values.contains(name_); }
+  bool is_flagged(const Settings& settings) const {
+    const auto origin = settings.origins.find(std::string(name_));
+    return origin != settings.origins.end() && origin->second.beats_comments;
+  }
   void unset(Settings& settings) const { settings.values.erase(std::string(name_)); }
 
  protected:

@@ -6,6 +6,7 @@
 
 #include "formats/build_entry.hpp"
 #include "formats/registry.hpp"
+#include "suite/discover.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
@@ -71,7 +72,7 @@ FoundBuild BuildSearch::only_build(std::string_view place, bool or_above) const 
   if (const auto above = all.empty() && or_above ? enclosing() : std::nullopt) all = {*above};
   if (all.empty()) {
     const bool builds_only = only_ != nullptr && only_->as_build_format() != nullptr;
-    throw Error(fmt::format(
+    throw NoTestsFound(fmt::format(
         "no tests found in {}: looked for {}{}", place,
         builds_only ? fmt::format("a {} build folder", only_->name()) : files_looked_for(),
         builds_only && advice_.empty() ? advice_on_files(*only_->as_build_format()) : advice_));

@@ -210,7 +210,7 @@ class CaseFinder {
 
   void ask_all() {
     const Supervisor supervisor(Supervisor::Leftovers::end);
-    const Lister lister(selection_.state_folder, supervisor.stop_token());
+    const Lister lister(selection_.state_folder, supervisor.stop_token(), selection_.jobs);
     in_parallel(questions_.size(), std::max(selection_.jobs, usable_cores()), [&](std::size_t i) {
       if (supervisor.interruption() == 0) questions_[i].ask(lister);
     });

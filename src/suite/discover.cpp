@@ -345,9 +345,9 @@ class Discovery {
     }
     if (by_path == 0 && selection_.files_only) return;
     if (by_path == 0 && !running_folder_.empty()) throw_already_running(running_folder_);
-    if (by_path == 0) throw Error("no tests found: the files that were found list none");
+    if (by_path == 0) throw NoTestsFound("no tests found: the files that were found list none");
     if (std::ranges::count(chosen_, true) == 0)
-      throw Error(
+      throw NoTestsFound(
           fmt::format("no tests found: the options rule out all {} that there are", by_path));
     choose_earlier(chosen_);
     for (std::size_t i = 0; i < files_.size(); ++i) {

@@ -22,9 +22,15 @@ struct Selection {
   std::size_t jobs = 0;               // programs to list at once, if that is more than the cores
   bool names_only = false;            // the tests' own files need not be read for their settings
   bool files_only = false;            // no build folder is read
+  bool boots_unnamed = false;  // a guest is booted for its suites even if no path names its kernel
   BuildFolders* build_folders = nullptr;  // if given, it keeps those that are read
   Warn warn;
   Warn note;
+};
+
+class NoTestsFound : public Error {
+ public:
+  using Error::Error;
 };
 
 // By path, line, suite and variant, with their prerequisites. Throws Error if a path

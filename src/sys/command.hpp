@@ -14,6 +14,28 @@ struct Account {
   gid_t group = 0;
 };
 
+// The files that pass between assay and a command. It matters only if that runs on a target.
+struct Exchange {
+  // A file or, in a guest, a folder that the command is to write.
+  struct Output {
+    std::string path;
+    std::string copy;    // where it arrives at home
+    bool grows = false;  // it is read while the command runs
+  };
+
+  Texts folders;  // they start empty there, and are removed when the attempt is over
+  Texts inputs;   // files, or folders with all that they hold
+  std::string
+      program_folder;  // one on its PATH that is home's, even if it lies outside the project
+  std::vector<Output> outputs;
+  std::string view_of;  // if given, the working folder is to be a private view of this one
+  std::string hidden_prefix;
+
+  void bring_back(const std::string& path, bool grows = false) {
+    outputs.push_back({path, path, grows});
+  }
+};
+
 struct Command {
   std::vector<std::string> argv;
   std::string cwd;  // empty: where assay was started
@@ -29,6 +51,8 @@ struct Command {
   std::string script_shell;
   std::optional<mode_t> umask;
   std::optional<Account> account;  // only root can start a program as another
+
+  Exchange exchange;
 
   void set_script(std::string script) {
     argv = {"/bin/sh", "-c", std::move(script)};

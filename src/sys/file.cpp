@@ -213,4 +213,10 @@ std::uint64_t free_room(const Fd& file) {
   return (root ? disk.f_bfree : disk.f_bavail) * static_cast<std::uint64_t>(disk.f_bsize);
 }
 
+NamelessFile::NamelessFile() {
+  const TemporaryFolder folder;
+  file_ = create_file(join(folder.path(), "file"));
+  path_ = fmt::format("/proc/{}/fd/{}", getpid(), file_.get());
+}
+
 }  // namespace assay

@@ -41,6 +41,20 @@ void make_untracked_folder(const std::string& path);
 // A new one, under $TMPDIR.
 std::string make_temporary_folder(std::string_view name_start = "assay-");
 
+// A file under $TMPDIR that has no name, so that nothing is left of it however assay ends.
+class NamelessFile {
+ public:
+  NamelessFile();
+
+  const Fd& fd() const { return file_; }
+  // By this, assay and its children can open it.
+  const std::string& path() const { return path_; }
+
+ private:
+  Fd file_;
+  std::string path_;
+};
+
 class TemporaryFolder {
  public:
   TemporaryFolder() = default;

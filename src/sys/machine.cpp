@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include <malloc.h>
+#include <sys/utsname.h>
 #include "sys/cgroup.hpp"
 #include "sys/roster.hpp"
 
@@ -34,6 +35,12 @@ std::size_t most_parallel_tests() {
   getrlimit(RLIMIT_NOFILE, &files);
   const std::size_t spare = files.rlim_cur - std::min(files.rlim_cur, kept_for_assay);
   return std::clamp<std::size_t>(spare / per_test, 1, Roster::capacity / 2);
+}
+
+std::string own_architecture() {
+  utsname system{};
+  uname(&system);
+  return system.machine;
 }
 
 }  // namespace assay

@@ -2,11 +2,15 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 namespace assay {
 
 // The cores that this process may use, within its affinity mask and its control groups' quotas.
 std::size_t usable_cores();
+
+// As `uname -m` prints it.
+std::string own_architecture();
 
 // Gives freed memory back to the system. Other threads could not have used it.
 void release_free_memory();

@@ -9,21 +9,14 @@
 namespace assay {
 namespace {
 
-Sink writing_to(const Fd& file, const std::string& path, const Sink& echo) {
-  return [&](std::string_view bytes) {
-    if (!write_all(file.get(), bytes)) throw_errno("write", shown_path(path));
-    if (echo) echo(bytes);
-  };
-}
-
 FileEnding run_through_pipes(const Command& command, const OutputFiles& files,
                              const Limits& limits) {
   const std::string growing = files.out + ".part";
   const Fd out = create_file(growing);
   const Fd err = files.err.empty() ? Fd() : create_file(files.err);
-  const Sink no_echo;
+
   Streams streams{.out = writing_to(out, files.out, files.echo), .out_path = files.out};
-  if (err) streams.err = writing_to(err, files.err, no_echo);
+  if (err) streams.err = writing_to(err, files.err);
   const Ending ending = run_piped(command, streams, limits);
   const bool replaced = !exists(files.out) || is_file(files.out);
   if (std::rename(growing.c_str(), files.out.c_str()) != 0)
@@ -40,6 +33,13 @@ void prepare(OutputFile& file, const OutputFiles& files) {
 }
 
 }  // namespace
+
+Sink writing_to(const Fd& file, const std::string& path, Sink echo) {
+  return [&file, &path, also = std::move(echo)](std::string_view bytes) {
+    if (!write_all(file.get(), bytes)) throw_errno("write", shown_path(path));
+    if (also) also(bytes);
+  };
+}
 
 FileEnding run_to_files(const Command& command, const OutputFiles& files, const Limits& limits) {
   if (files.piped || command.terminal) return run_through_pipes(command, files, limits);

@@ -1,6 +1,7 @@
 // Runs a command with its output in files, and says if some of that may be lost.
 #pragma once
 
+#include "sys/fd.hpp"
 #include "sys/process.hpp"
 
 namespace assay {
@@ -28,6 +29,9 @@ struct FileEnding {
   std::string out_loss;
   std::string err_loss;
 };
+
+// The file and its path must outlive it.
+Sink writing_to(const Fd& file, const std::string& path, Sink echo = {});
 
 // Throws Error if the disk is full.
 FileEnding run_to_files(const Command& command, const OutputFiles& files, const Limits& limits);

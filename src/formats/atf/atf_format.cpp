@@ -47,7 +47,8 @@ class AtfFormat final : public BuildFormat {
       : BuildFormat({.name = "atf",
                      .keys = &atf_keys,
                      .optional_keys = {&core_keys.arguments},
-                     .takes_bare_programs = true}) {}
+                     .takes_bare_programs = true,
+                     .travels = FormatFacts::Travels::anywhere}) {}
 
   Role role_of(const FoundFile& folder) const override {
     return folder.beside(kyuafile_name) ? Role::top : Role::none;

@@ -105,10 +105,13 @@ class AtfRun {
   Verdict run() {
     Texts others;
     const KyuaConfig config = config_of(test_, recipe_, others);
-    if (std::string reason = unmet_requirement(recipe_, config, command_); !reason.empty())
+    command_.exchange.folders = {std::string(folder_of(folder_.path)), folder_.path};
+    command_.exchange.bring_back(folder_.result);
+    const std::unique_ptr<TestMachine> machine = machine_of(test_, attempt_, command_);
+    if (std::string reason = unmet_requirement(recipe_, config, *machine); !reason.empty())
       return verdict_of(Status::skip, std::move(reason));
-    command_.account = account_for(recipe_, config);
-    if (command_.account) folder_.give_to(*command_.account);
+    command_.account = account_for(recipe_, config, *machine);
+    if (command_.account && attempt_.visit == nullptr) folder_.give_to(*command_.account);
     Verdict verdict = recipe_.interface == Interface::atf ? run_case() : run_program();
     if (recipe_.interface == Interface::atf &&
         property_of(recipe_.properties, "has_cleanup") == "true")

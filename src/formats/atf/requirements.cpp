@@ -2,25 +2,15 @@
 
 #include <fmt/format.h>
 #include <pwd.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 
-#include <fcntl.h>
 #include "formats/atf/metadata.hpp"
-#include "sys/file.hpp"
-#include "sys/path.hpp"
 
 namespace assay::atf {
 namespace {
-
-std::string machine_name() {
-  utsname system{};
-  uname(&system);
-  return system.machine;
-}
 
 std::string unmet_size(const AtfRecipe& recipe, const std::string& property, std::string_view what,
                        const std::function<double()>& available) {
@@ -34,7 +24,7 @@ std::string unmet_size(const AtfRecipe& recipe, const std::string& property, std
 }  // namespace
 
 KyuaConfig config_for(const AtfRecipe& recipe, const NamedTexts& given) {
-  KyuaConfig config{.architecture = machine_name(), .platform = machine_name()};
+  KyuaConfig config;
   const std::string prefix = fmt::format("test_suites.{}.", recipe.suite);
   for (const NamedTexts* source : {&recipe.config, &given}) {
     for (const auto& [name, value] : *source) {
@@ -56,7 +46,7 @@ KyuaConfig config_for(const AtfRecipe& recipe, const NamedTexts& given) {
 }
 
 std::string unmet_requirement(const AtfRecipe& recipe, const KyuaConfig& config,
-                              const Command& command) {
+                              const TestMachine& machine) {
   const auto words = [&](const std::string& property) {
     return split_words(property_of(recipe.properties, property));
   };
@@ -64,9 +54,10 @@ std::string unmet_requirement(const AtfRecipe& recipe, const KyuaConfig& config,
     if (!config.variables.contains(std::string(name)))
       return fmt::format("it needs the variable {0}; --kyua-var {0}=VALUE gives it", name);
   }
-  for (const auto& [what, own] :
+  for (auto [what, own] :
        {std::pair{"architecture", config.architecture}, {"platform", config.platform}}) {
     const auto allowed = words(fmt::format("allowed_{}s", what));
+    if (!allowed.empty() && own.empty()) own = machine.architecture();
     if (!allowed.empty() && std::ranges::count(allowed, own) == 0)
       return fmt::format("it is not for the {} {}", what, own);
   }
@@ -74,31 +65,27 @@ std::string unmet_requirement(const AtfRecipe& recipe, const KyuaConfig& config,
       !place.empty() && place != "host")
     return fmt::format("it needs the execenv {}", place);
   const std::string_view user = property_of(recipe.properties, "required_user");
-  if (user == "root" && getuid() != 0) return "it needs root";
-  if (user == "unprivileged" && getuid() == 0 && config.unprivileged_user.empty())
+  if (user == "root" && !machine.is_root()) return "it needs root";
+  if (user == "unprivileged" && machine.is_root() && !machine.can_change_user())
+    return "it needs a user other than root; log in to the target as one";
+  if (user == "unprivileged" && machine.is_root() && config.unprivileged_user.empty())
     return "it needs a user other than root; --kyua-var unprivileged_user=NAME gives one";
   for (const std::string_view file : words("required_files")) {
-    if (access(join(command.cwd, file).c_str(), F_OK) != 0)
-      return fmt::format("it needs the file {}", file);
+    if (!machine.has_file(file)) return fmt::format("it needs the file {}", file);
   }
   for (const std::string_view name : words("required_programs")) {
-    const std::string program = find_program({{std::string(name)}, command.cwd, command.env});
-    if (program.empty() || access(join(command.cwd, program).c_str(), F_OK) != 0)
-      return fmt::format("it needs the program {}", name);
+    if (!machine.has_program(name)) return fmt::format("it needs the program {}", name);
   }
-  const std::string memory = unmet_size(recipe, "required_memory", "memory", [] {
-    return static_cast<double>(sysconf(_SC_PHYS_PAGES)) *
-           static_cast<double>(sysconf(_SC_PAGESIZE));
-  });
+  const std::string memory =
+      unmet_size(recipe, "required_memory", "memory", [&] { return machine.memory(); });
   return !memory.empty() ? memory
-                         : unmet_size(recipe, "required_disk_space", "free disk space", [&] {
-                             return static_cast<double>(free_room(
-                                 Fd(open(absolute_path(command.cwd).c_str(), O_PATH | O_CLOEXEC))));
-                           });
+                         : unmet_size(recipe, "required_disk_space", "free disk space",
+                                      [&] { return machine.free_disk_space(); });
 }
 
-std::optional<Account> account_for(const AtfRecipe& recipe, const KyuaConfig& config) {
-  if (property_of(recipe.properties, "required_user") != "unprivileged" || getuid() != 0)
+std::optional<Account> account_for(const AtfRecipe& recipe, const KyuaConfig& config,
+                                   const TestMachine& machine) {
+  if (property_of(recipe.properties, "required_user") != "unprivileged" || !machine.is_root())
     return std::nullopt;
   passwd user{};
   passwd* found = nullptr;

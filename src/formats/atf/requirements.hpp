@@ -2,12 +2,13 @@
 #pragma once
 
 #include "formats/atf/atf_recipe.hpp"
+#include "formats/atf/test_machine.hpp"
 
 namespace assay::atf {
 
 struct KyuaConfig {
-  NamedTexts variables;  // those that the program gets
-  std::string architecture;
+  NamedTexts variables;      // those that the program gets
+  std::string architecture;  // these two are empty for the machine's own
   std::string platform;
   std::string unprivileged_user;  // may be empty
 };
@@ -16,11 +17,12 @@ struct KyuaConfig {
 // suite.
 KyuaConfig config_for(const AtfRecipe& recipe, const NamedTexts& given);
 
-// Why the test is skipped; empty if it is not. `command` would start it.
+// Why the test is skipped; empty if it is not.
 std::string unmet_requirement(const AtfRecipe& recipe, const KyuaConfig& config,
-                              const Command& command);
+                              const TestMachine& machine);
 
 // Nothing if it runs as assay's own user. Throws Error if the user is unknown.
-std::optional<Account> account_for(const AtfRecipe& recipe, const KyuaConfig& config);
+std::optional<Account> account_for(const AtfRecipe& recipe, const KyuaConfig& config,
+                                   const TestMachine& machine);
 
 }  // namespace assay::atf

@@ -19,7 +19,8 @@ class CramFormat final : public Format {
                 .keys = &cram_keys,
                 .optional_keys = {&core_keys.scrub, &core_keys.tolerance, &core_keys.loose_spaces},
                 .is_own_reference = true,
-                .indented_comments = false}) {}
+                .indented_comments = false,
+                .travels = FormatFacts::Travels::anywhere}) {}
 
   bool hides(const FoundFile& file) const override {
     return is_hidden_transcript(join(file.folder, file.name));

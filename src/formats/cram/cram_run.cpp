@@ -85,7 +85,8 @@ class CramRun {
     Command command = command_of(test_, attempt_, folder,
                                  cram_environment(test_, scratch.path(), options_.preserve_env));
     command.argv = {options_.shell};
-    if (std::string found = find_program(command); !found.empty())
+    command.exchange.folders = {scratch.path(), folder, join(scratch.path(), "tmp")};
+    if (std::string found = find_program(command); !found.empty() && attempt_.visit == nullptr)
       command.argv = {absolute_path(found)};
     command.env.try_emplace("TESTSHELL", command.argv.front());
     command.argv.insert(command.argv.end(), options_.shell_arguments.begin(),

@@ -109,7 +109,10 @@ class CtestFolder final : public BuildFolder {
 class CtestFormat final : public BuildFormat {
  public:
   CtestFormat()
-      : BuildFormat({.name = "ctest", .keys = &ctest_keys, .optional_keys = case_keys()}) {}
+      : BuildFormat({.name = "ctest",
+                     .keys = &ctest_keys,
+                     .optional_keys = case_keys(),
+                     .travels = FormatFacts::Travels::to_guests}) {}
 
   // Where only a subfolder has called enable_testing(), that one is the top.
   Role role_of(const FoundFile& folder) const override {

@@ -11,6 +11,8 @@
 #include "formats/ddtt/keys.hpp"
 #include "formats/ddtt/log_entries.hpp"
 #include "formats/launch.hpp"
+#include "settings/target_keys.hpp"
+#include "sys/file.hpp"
 
 namespace assay::ddtt {
 namespace {
@@ -36,7 +38,8 @@ class DdttFormat final : public Format {
                 .coverage_keys = {&ddtt_keys.lib_path},
                 .looked_for = "NAME.SCR",
                 .default_extension = "SCR",
-                .has_fragments = true}) {}
+                .has_fragments = true,
+                .travels = FormatFacts::Travels::to_guests}) {}
 
   Claim claim(const FoundFile& file) const override {
     return ends_with_nocase(file.name, ".scr") ? Claim::by_extension : Claim::none;
@@ -59,6 +62,14 @@ class DdttFormat final : public Format {
 
   std::string advice_for_init(const std::string& /*root*/) const override {
     return "# lib-path = [\"{root}/build\"]    # where the stubs and the library under test are\n";
+  }
+
+  // A guest has devices of its own.
+  void check_beforehand(const Test& test) const override {
+    for (const std::string& device : ddtt_keys.writable.of(test)) {
+      if (!contains(device, "://") && !exists(device) && venue_of(test) == Venue::home)
+        throw Error(fmt::format("--allow-write {}: no such device", shown_path(device)));
+    }
   }
 
   Verdict run(const Test& test, const Attempt& attempt) const override {

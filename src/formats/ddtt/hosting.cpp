@@ -7,6 +7,7 @@
 #include "formats/ddtt/protocol/request.hpp"
 #include "formats/ending.hpp"
 #include "formats/launch.hpp"
+#include "sys/file.hpp"
 #include "sys/path.hpp"
 #include "sys/search_list.hpp"
 
@@ -29,6 +30,7 @@ Ending run_host(const Test& test, const Attempt& attempt, std::string log_folder
       command_of(test, attempt, folder_of(test.path), {{"ASSAY_START_DIR", start_folder()}});
   if (!command.argv.empty()) throw Error("a DDTT script is not run through a `command`");
   const Request request{.ledger = ledger.id(),
+                        .ledger_file = attempt.visit != nullptr ? attempt.stem + ".ledger" : "",
                         .file = test.path,
                         .root = settings.root,
                         .log_folder = std::move(log_folder),
@@ -50,7 +52,17 @@ Ending run_host(const Test& test, const Attempt& attempt, std::string log_folder
     if (!others.empty()) folders.push_back(others);
     command.env["LD_LIBRARY_PATH"] = fmt::to_string(fmt::join(folders, ":"));
   }
-  return run_with_pipes(test, attempt, std::move(command), {.out = output.sink()});
+  if (attempt.visit != nullptr) {
+    command.exchange.bring_back(request.log_folder);
+    command.exchange.bring_back(request.ledger_file);
+  }
+  const Ending ending = run_with_pipes(test, attempt, std::move(command), {.out = output.sink()});
+  if (const auto saved =
+          attempt.visit != nullptr ? Content::if_present(request.ledger_file) : std::nullopt) {
+    remove_tree(request.ledger_file);
+    ledger.restore(saved->read(0, saved->size()));
+  }
+  return ending;
 }
 
 }  // namespace assay::ddtt

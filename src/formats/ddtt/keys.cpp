@@ -1,9 +1,7 @@
 #include "formats/ddtt/keys.hpp"
 
 #include "formats/ddtt/language/words.hpp"
-#include "formats/ddtt/protocol/request.hpp"
 #include "settings/toml_value.hpp"
-#include "sys/file.hpp"
 
 namespace assay::ddtt {
 
@@ -15,11 +13,6 @@ NamedTexts parse_answer(const std::string& word) {
   const std::string key = word.substr(0, word.find('='));
   if (key == word || !is_name(key)) throw Error("expected KEY=VALUE");
   return {{lower(key), word.substr(key.size() + 1)}};
-}
-
-std::string parse_device(const std::string& word) {
-  if (!contains(word, "://") && !exists(word)) throw Error("no such device");
-  return device_identity(word);
 }
 
 }  // namespace assay::ddtt

@@ -1,6 +1,7 @@
 // The settings of DDTT scripts.
 #pragma once
 
+#include "formats/ddtt/protocol/request.hpp"
 #include "model/placeholders.hpp"
 #include "settings/core_keys.hpp"
 #include "sys/path.hpp"
@@ -9,7 +10,6 @@ namespace assay::ddtt {
 
 NamedTexts read_answer(const TomlValue& member);
 NamedTexts parse_answer(const std::string& word);
-std::string parse_device(const std::string& word);
 
 // The folders are templates.
 struct DdttKeys : KeyTable {
@@ -44,7 +44,7 @@ struct DdttKeys : KeyTable {
                        .flag = {"--allow-write", "DEVICE",
                                 "Let DDTT scripts write to this device, which may destroy its data",
                                 KeyFlag::Takes::each},
-                       .parse = as_list<parse_device>}};
+                       .parse = as_list<device_identity>}};
   Key<bool> log_passes{
       *this,
       {.name = "log-passes",

@@ -20,7 +20,10 @@ Command exit_test_command(const Test& test, const Attempt& attempt) {
 
 class ExitFormat final : public Format {
  public:
-  ExitFormat() : Format({.name = "exit", .optional_keys = {&core_keys.command, &core_keys.exit}}) {}
+  ExitFormat()
+      : Format({.name = "exit",
+                .optional_keys = {&core_keys.command, &core_keys.exit},
+                .travels = FormatFacts::Travels::anywhere}) {}
 
   Verdict run(const Test& given, const Attempt& attempt) const override {
     Test test = given;

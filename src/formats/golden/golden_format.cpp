@@ -22,7 +22,8 @@ class GoldenFormat final : public Format {
                                                      &core_keys.exit, &core_keys.exit_line,
                                                      &core_keys.outputs, &core_keys.references}),
                 .looked_for = "NAME.test, NAME beside NAME.ref",
-                .reserved_extensions = {".ref", ".diff", ".test"}}) {}
+                .reserved_extensions = {".ref", ".diff", ".test"},
+                .travels = FormatFacts::Travels::anywhere}) {}
 
   Claim claim(const FoundFile& file) const override {
     if (ends_with_nocase(file.name, ".test")) return Claim::by_extension;

@@ -65,6 +65,7 @@ class GoldenRun {
     for (const Stream& each : streams_)
       settle_stream(verdict, attempt_, ending,
                     {each.name, *each.content, each.path, explained && each.references});
+    for (const Exchange::Output& output : command_.exchange.outputs) remove_tree(output.copy);
     return verdict;
   }
 
@@ -111,11 +112,17 @@ class GoldenRun {
              !is_within(file.second, attempt_.suite_tmp);
     };
     if (core_keys.isolate.of(test_, std::ranges::any_of(paths, is_shared)))
-      view_.emplace(*attempt_.views, test_, command_);
+      view_.emplace(attempt_, test_, command_);
     for (const auto& file : paths) {
       const std::string path = view_ && is_shared(file)
                                    ? join(command_.cwd, relative_path(file.second, folder))
                                    : file.second;
+      if (attempt_.visit != nullptr) {
+        const std::string copy = fmt::format("{}.{}.fetched", attempt_.stem, files_.size());
+        command_.exchange.outputs.push_back({path, copy});
+        files_.emplace(file.first, File{{copy, true}, Pinned(expectation_of(test_, file.first))});
+        continue;
+      }
       const bool in_view =
           view_ && is_within(real_path(std::string(folder_of(path))), real_path(command_.cwd));
       files_.emplace(file.first, File{{path, in_view}, Pinned(expectation_of(test_, file.first))});

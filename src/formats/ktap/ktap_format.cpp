@@ -58,7 +58,9 @@ Verdict judge_program(const Test& test, const Attempt& attempt, Command command)
 class KtapFormat final : public BuildFormat {
  public:
   KtapFormat()
-      : BuildFormat({.name = "ktap", .optional_keys = {&core_keys.command, &core_keys.exit}}) {}
+      : BuildFormat({.name = "ktap",
+                     .optional_keys = {&core_keys.command, &core_keys.exit},
+                     .travels = FormatFacts::Travels::anywhere}) {}
 
   Role role_of(const FoundFile& folder) const override {
     return folder.beside(kselftest_list) ? Role::top : Role::none;

@@ -83,11 +83,11 @@ std::string output_name(const ListLine& line) {
 }
 
 Verdict judge_line(const Test& test, const Attempt& attempt, const ListLine& line, Pinned& answer,
-                   const std::string& view, const FileEnding& streams) {
+                   const std::string& path, const FileEnding& streams) {
   const Content& printed = streams.out;
   const std::string_view extension = extension_of(line.answer);
   const std::string name = output_name(line);
-  const std::string path = join(view, name);
+
   if (is_file(path) && (names_file(line.command, name) || printed.size() == 0)) {
     answer.expectation.output = name;
     return judge_file(
@@ -114,7 +114,11 @@ Verdict run_command(const Test& test, const Attempt& attempt) {
     return verdict_of(Status::skip, "it needs the coffee data (%CD), and no coffee-dir is set");
   }
   Command command = line_command(test, attempt);
-  Views::Lease view(*attempt.views, test, command, "out.");
+  Views::Lease view(attempt, test, command, "out.");
+  const std::string written =
+      attempt.visit != nullptr ? attempt.stem + ".fetched" : join(command.cwd, output_name(line));
+  if (attempt.visit != nullptr && !line.answer.empty())
+    command.exchange.outputs.push_back({join(command.cwd, output_name(line)), written});
   OutputFiles paths{attempt.stem + ".out", attempt.stem + ".err"};
   std::optional<Pinned> answer;
   if (!line.answer.empty()) {
@@ -126,7 +130,7 @@ Verdict run_command(const Test& test, const Attempt& attempt) {
   const FileEnding& files = run.files;
   view.ended(files.ending);
   Verdict verdict = run.verdict ? std::move(*run.verdict)
-                    : answer    ? judge_line(test, attempt, line, *answer, command.cwd, files)
+                    : answer    ? judge_line(test, attempt, line, *answer, written, files)
                                 : verdict_of(Status::pass);
   if (run.unless_compared &&
       std::ranges::count(verdict.recordings, "output", &Recording::name) == 0) {
@@ -137,11 +141,11 @@ Verdict run_command(const Test& test, const Attempt& attempt) {
       add_verdict(verdict, std::move(*changed));
   }
   if (answer && run.verdict) {
-    const std::string written = join(command.cwd, output_name(line));
     const std::optional<Content> file =
         is_file(written) ? Content::if_present(written) : std::nullopt;
     note_unjudged_output(verdict, answer->expectation.rules, file ? *file : files.out);
   }
+  if (attempt.visit != nullptr) remove_tree(written);
   add_process_notes(verdict, test, files.ending);
 
   const bool compared = std::ranges::count(verdict.recordings, paths.out, &Recording::output) != 0;
@@ -166,7 +170,10 @@ Command line_command(const Test& test, const Attempt& attempt) {
     if (!program_of(script).text.starts_with(coffee_mark))
       script = with_prefix(std::move(script), bin);
     command.env["PATH"] = fmt::format("{}:{}", bin, search_path(command));
+    if (!is_system_file(bin)) command.exchange.program_folder = bin;
   }
+  if (contains(script, coffee_mark) && !list_keys.coffee.of(test).empty())
+    command.exchange.inputs.push_back(coffee_folder(test));
   command.set_script(list_keys.coffee.of(test).empty() ? script : with_coffee(script, test));
   return command;
 }

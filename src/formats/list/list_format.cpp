@@ -35,7 +35,8 @@ class ListFormat final : public Format {
                 .keys = &list_keys,
                 .optional_keys =
                     with_matching_keys({&core_keys.piped, &core_keys.exit, &core_keys.exit_line}),
-                .looked_for = "command lists"}) {}
+                .looked_for = "command lists",
+                .travels = FormatFacts::Travels::anywhere}) {}
 
   Claim claim(const FoundFile& file) const override {
     if (!ends_with_nocase(file.name, "-audio.txt") && !ends_with_nocase(file.name, "-text.txt"))

@@ -168,7 +168,10 @@ class MesonFolder final : public BuildFolder {
 class MesonFormat final : public BuildFormat {
  public:
   MesonFormat()
-      : BuildFormat({.name = "meson", .keys = &meson_keys, .optional_keys = case_keys()}) {}
+      : BuildFormat({.name = "meson",
+                     .keys = &meson_keys,
+                     .optional_keys = case_keys(),
+                     .travels = FormatFacts::Travels::to_guests}) {}
 
   Role role_of(const FoundFile& folder) const override {
     return folder.beside("meson-private") ? Role::top : Role::none;

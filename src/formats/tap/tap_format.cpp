@@ -98,7 +98,8 @@ class TapFormat final : public Format {
                 .keys = &tap_keys,
                 .optional_keys = {&core_keys.command, &core_keys.exit},
                 .looked_for = "NAME.t",
-                .reserved_extensions = {".t"}}) {}
+                .reserved_extensions = {".t"},
+                .travels = FormatFacts::Travels::anywhere}) {}
 
   Claim claim(const FoundFile& file) const override {
     return ends_with_nocase(file.name, ".t") ? Claim::by_extension : Claim::none;

@@ -43,6 +43,31 @@ Ledger::Ledger(int id) : id_(id) {
 
 Ledger::~Ledger() { shmdt(pages_); }
 
+// The counts come first, and give the sizes of the rest. No log is without a thread.
+void Ledger::for_each_used_part(const std::function<void(std::span<char>)>& visit) const {
+  const auto bytes_of = [](auto* start, std::size_t count) {
+    return std::span(reinterpret_cast<char*>(start), count * sizeof *start);
+  };
+  visit({reinterpret_cast<char*>(pages_), reinterpret_cast<char*>(&pages_->activities)});
+  visit(bytes_of(pages_->activities.data(), activities().size()));
+  visit(bytes_of(pages_->backlogs.data(), activities().size()));
+  visit(bytes_of(pages_->findings.data(),
+                 std::min(pages_->findings_size.load(), pages_->findings.size())));
+}
+
+std::string Ledger::saved() const {
+  std::string bytes;
+  for_each_used_part([&](std::span<char> part) { bytes.append(part.data(), part.size()); });
+  return bytes;
+}
+
+void Ledger::restore(std::string_view bytes) {
+  for_each_used_part([&](std::span<char> part) {
+    if (bytes.size() < part.size()) throw Error("the script's results came back cut short");
+    bytes.remove_prefix(bytes.copy(part.data(), part.size()));
+  });
+}
+
 Activity& Ledger::new_activity() { return pages_->activities.at(pages_->activity_count++); }
 
 // A stub with a wild pointer may have written here, so no size is trusted.

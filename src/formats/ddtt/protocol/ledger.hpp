@@ -7,6 +7,8 @@
 #include <atomic>
 #include <mutex>
 
+#include <functional>
+#include <span>
 #include "model/verdict.hpp"
 
 namespace assay::ddtt {
@@ -72,6 +74,11 @@ class Ledger {
 
   int id() const { return id_; }
 
+  // For a host in a guest, whose memory assay cannot share. restore() throws Error if the bytes are
+  // damaged.
+  std::string saved() const;
+  void restore(std::string_view bytes);
+
   Activity& new_activity();
   std::span<const Activity> activities() const;
 
@@ -107,6 +114,7 @@ class Ledger {
   };
 
   void add(const Verdict& finding);
+  void for_each_used_part(const std::function<void(std::span<char>)>& visit) const;
 
   int id_;
   Pages* pages_ = nullptr;

@@ -18,6 +18,7 @@ std::vector<std::string> to_arguments(const Request& request) {
       "logs=" + request.log_folder, "max-log=" + std::to_string(request.max_log)};
   if (const auto& bound = request.tolerance.abs) arguments.push_back(fmt::format("abs={}", *bound));
   if (const auto& bound = request.tolerance.rel) arguments.push_back(fmt::format("rel={}", *bound));
+  if (!request.ledger_file.empty()) arguments.push_back("ledger-file=" + request.ledger_file);
   if (!request.log_passes) arguments.emplace_back("no-log-passes");
   if (request.interactive) arguments.emplace_back("interactive");
   for (const std::string& folder : request.lib_path) arguments.push_back("lib=" + folder);
@@ -37,6 +38,7 @@ Request request_from(std::span<char* const> arguments) {
     std::string_view value = argument.substr(std::min(key.size() + 1, argument.size()));
     if (key == "file") request.file = value;
     if (key == "ledger") request.ledger = static_cast<int>(consume_number(value).value_or(-1));
+    if (key == "ledger-file") request.ledger_file = value;
     if (key == "root") request.root = value;
     if (key == "logs") request.log_folder = value;
     if (key == "max-log") request.max_log = consume_number(value).value_or(0);

@@ -13,6 +13,7 @@ namespace assay::ddtt {
 // Paths are absolute.
 struct Request {
   int ledger = -1;
+  std::string ledger_file;  // if given, the host makes a ledger of its own, and saves it there
   std::string file;
   std::string root;
   std::string log_folder;  // empty: only check the file
