@@ -48,6 +48,8 @@ auto chosen_target() {
       {"kyua", kyua},
       {"ktap", ktap},
       {"wine", wine},
+      {"kernel", kernel},
+      {"target", target},
       {"sanitizer", sanitizer},
       {"baseline", baseline},
       {"micropython", micropython}};
@@ -61,9 +63,9 @@ auto chosen_target() {
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static const auto target = assay::fuzz::chosen_target();
+  static const auto chosen = assay::fuzz::chosen_target();
   try {
-    target({reinterpret_cast<const char*>(data), size});
+    chosen({reinterpret_cast<const char*>(data), size});
   } catch (const assay::Error& error) {
     assay::fuzz::require(!error.diagnostic().message.empty(), "a refusal gives its cause");
   }

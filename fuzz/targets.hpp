@@ -41,11 +41,13 @@ void kyua(std::string_view input);   // a list of ATF cases; then a result or TA
 
 // What the tests of Linux, Wine and MicroPython print.
 void ktap(std::string_view input);
+void kernel(std::string_view input);  // its messages; then more of them, or its image
 void wine(std::string_view input);
 void micropython(std::string_view input);  // a reference or run-tests.py; then output
 
 // What comes over a line.
 void repl(std::string_view input);
 void worker(std::string_view input);
+void target(std::string_view input);  // a URL or a command; then a message from a guest
 
 }  // namespace assay::fuzz

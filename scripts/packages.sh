@@ -30,7 +30,7 @@ clang_packages=("clang-$llvm" "libclang-rt-$llvm-dev" "lld-$llvm" "llvm-$llvm")
 lint_packages=("clang-$llvm" "clang-format-$llvm" "clang-tidy-$llvm" shellcheck black mypy
   python3-selenium node-typescript mingw-w64-x86-64-dev libx11-dev catch2 doctest-dev "${unit_packages[@]}")
 bench_packages=(python3 perl llvm-14-tools meson automake make kyua libatf-dev libgtest-dev python3-cram diffutils sox time
-  gdb "${browser_packages[@]}" "${slurm_packages[@]}")
+  gdb qemu-system-x86 kmod openssh-client libwrap0 python3-pytest "${browser_packages[@]}" "${slurm_packages[@]}")
 
 # From conda-forge: the newest compilers and libraries.
 current_packages=(gxx clangxx cmake ninja pkg-config fmt cli11 nlohmann_json pugixml tomlplusplus

@@ -50,8 +50,8 @@ std::string without_time(std::string_view line) {
 bool starts_report(std::string_view line) {
   static const Regex start = line_pattern(
       R"(^(?:WARNING: |BUG: |BUG \S+ \(.*\): |kernel BUG at |UBSAN: |Unable to handle kernel |Kernel panic - |)"
-      R"(INFO: (?:task .* blocked for more than|trying to register non-static key|possible )|)"
-      R"(kmemleak: \d+ new suspected|unregister_netdevice: waiting for ))"
+      R"(INFO: (?:task .* (?:blocked|can.?(?:no)?t die) for more than|trying to register non-static key|possible )|)"
+      R"(irq \d+: nobody cared|kmemleak: \d+ new suspected|unregister_netdevice: waiting for ))"
       R"(|BUG: soft lockup|detected hard LOCKUP|INFO: rcu_\w+ (?:self-)?detected (?:expedited )?stall)");
   return line == lost_messages || start.found_in(line);
 }

@@ -58,7 +58,9 @@ std::vector<Place> bare_places(const Test& test, std::size_t jobs) {
     const Command command{
         {"/bin/sh", "-c", std::string(trim(machine_text(text, test, true))) + R"( "$@")", "sh"},
         flags_commands ? "" : settings.root};
-    places.push_back(bare_place(test, clip(trim(machine_text(text, test)), 60), command, jobs));
+    std::string name(trim(machine_text(text, test)));
+    if (name.starts_with('/')) name.erase(0, name.rfind('/', name.find(' ')) + 1);
+    places.push_back(bare_place(test, clip(name, 60), command, jobs));
   }
   return places;
 }

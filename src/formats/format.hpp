@@ -73,6 +73,8 @@ struct Attempt {
   Witness* witness = nullptr;  // if given, it is told what the test's processes show
   Interceptor intercept;       // may be empty
   Visit* visit = nullptr;      // if given, its processes run on that target
+  // If given, these are there before it starts, so that no later copy undoes what it writes.
+  std::shared_ptr<const Texts> early_inputs;
 
   // Also that of a test that passes.
   bool keeps_output() const { return options->verbose && !options->interactive; }

@@ -5,6 +5,7 @@
 #include "cases/failed_cases.hpp"
 #include "diagnosis/grouping.hpp"
 #include "diagnosis/witness.hpp"
+#include "formats/baggage.hpp"
 #include "formats/registry.hpp"
 #include "match/first_error.hpp"
 #include "run/crash_rerun.hpp"
@@ -36,6 +37,11 @@ std::string own_folder_of(const RunnerSetup& setup) {
   return setup.run_folder + (setup.host.node.empty() ? "" : "/nodes/" + contained(setup.host.node));
 }
 
+bool is_in_order_on_bare_target(const Test& test) {
+  return (test.settings->stage || has_fixture(test) || core_keys.serial.of(test)) &&
+         venue_of(test) == Venue::bare_target;
+}
+
 template <typename Run>
 Verdict verdict_or_error(const Run& run) try {
   return run();
@@ -65,6 +71,11 @@ LocalRunner::LocalRunner(std::span<const Test> tests, RunnerSetup setup, std::si
     }
     const Settings& settings = *test.settings;
     if (opens_windows(test)) gui_suites_.insert(settings.suite);
+    if (is_in_order_on_bare_target(test)) {
+      Texts& paths =
+          *early_inputs_.try_emplace(settings.suite, std::make_shared<Texts>()).first->second;
+      add_to_weaker(expected_baggage(test, format_named(test.format)), paths);
+    }
     const FixtureKey key = fixture_key(test);
     if (has_fixture(test) && !fixtures_.contains(key)) {
       Attempt own = attempt_for(test, {});
@@ -77,7 +88,6 @@ LocalRunner::LocalRunner(std::span<const Test> tests, RunnerSetup setup, std::si
   }
 }
 
-// A teardown may be what unloads a module.
 LocalRunner::~LocalRunner() {  // NOLINT(bugprone-exception-escape): it warns instead
   fixtures_.clear();
   take_last_look(ground_, excused_reports_, setup_.warn);
@@ -129,6 +139,7 @@ Attempt LocalRunner::attempt_for(const Test& test, const std::stop_token& stop) 
       fmt::format("{}{}{}", round_, test.variant.empty() ? "" : "-", test.variant);
   const std::string folder = folders_.take();
   const std::string id = test.id.text();
+  const auto early = early_inputs_.find(test.settings->suite);
   return {.stem = join(folder, contained(clip(file_name(id), 200))),
           .tmp = join(folder, AttemptFolders::scratch),
           // Each setup starts with an empty folder.
@@ -137,7 +148,8 @@ Attempt LocalRunner::attempt_for(const Test& test, const std::stop_token& stop) 
           .stop = stop,
           .options = &setup_.options,
           .echo = setup_.echo,
-          .views = &views_};
+          .views = &views_,
+          .early_inputs = early != early_inputs_.end() ? early->second : nullptr};
 }
 
 SuiteFixture* LocalRunner::fixture_of(const Test& test) {
@@ -148,7 +160,12 @@ SuiteFixture* LocalRunner::fixture_of(const Test& test) {
 // There is a verdict if the test is not to start.
 std::optional<Verdict> LocalRunner::prepare(const Test& test, SuiteFixture* fixture,
                                             Attempt& attempt, Stay* stay) {
-  if (auto verdict = conditions_.check(test, attempt)) return verdict;
+  const auto excuse_taints = [stay] {
+    if (stay != nullptr) stay->after_setup();
+  };
+  std::optional<Verdict> verdict = conditions_.check(test, attempt);
+  if (!core_keys.skip_unless.of(test).empty()) excuse_taints();
+  if (verdict) return verdict;
   if (const std::string& error = core_keys.listing_error.of(test); !error.empty())
     return failure(Cause::setup, error);
   if (const std::optional<DeviceNeed> device_need = format_named(test.format).device_need(test)) {
@@ -157,9 +174,7 @@ std::optional<Verdict> LocalRunner::prepare(const Test& test, SuiteFixture* fixt
   }
   attempt.env = display_for(test);
   if (fixture == nullptr) return std::nullopt;
-  return fixture->prepare(attempt, [stay] {
-    if (stay != nullptr) stay->after_setup();
-  });
+  return fixture->prepare(attempt, excuse_taints);
 }
 
 void LocalRunner::conclude(const Test& test, const Attempt& attempt, Verdict& verdict, int signal) {
@@ -277,8 +292,24 @@ BatchVerdicts LocalRunner::run_one_by_one(const BatchRequest& request, SuiteFixt
   return verdicts;
 }
 
-void LocalRunner::wind_up(const Test& test, SuiteFixture* fixture, Verdict& verdict) const {
-  if (fixture != nullptr) fixture->finish_test();
+// A teardown may be what unloads a module. The last test must answer for it, or the run would pass.
+void LocalRunner::add_teardown_faults(const Test& test, Verdict& verdict) {
+  const Attempt attempt = attempt_for(test, {});
+  Verdict own = verdict_or_error([&] {
+    Stay stay(ground_, test, attempt);
+    Verdict faults = verdict_of(Status::pass);
+    stay.end();
+    stay.judge(faults);
+    return faults;
+  });
+  if (own.outcome.status != Status::fail) return;
+  own.outcome.message = "in the teardown after it, " + own.outcome.message;
+  add_verdict(verdict, std::move(own));
+}
+
+void LocalRunner::wind_up(const Test& test, SuiteFixture* fixture, Verdict& verdict) {
+  if (fixture != nullptr && fixture->finish_test() && watches_kernel(test))
+    add_teardown_faults(test, verdict);
   apply_ignore(test, verdict);
   verdict.outcome.node =
       setup_.station != nullptr ? setup_.station->place().name : setup_.host.node;
@@ -322,7 +353,7 @@ std::vector<Test> essentials(std::span<const Test> all, std::span<const std::siz
     const Test& test = all[index];
     const Settings& settings = *test.settings;
     if ((opens_windows(test) && gui_suites.insert(settings.suite).second) || has_fixture(test) ||
-        format_named(test.format).device_need(test) ||
+        format_named(test.format).device_need(test) || is_in_order_on_bare_target(test) ||
         (watches_kernel(test) && watches.insert(target_keys.allow.of(test)).second)) {
       kept.push_back(test);
     }

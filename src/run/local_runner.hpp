@@ -69,7 +69,8 @@ class LocalRunner {
   BatchVerdicts run_one_by_one(const BatchRequest& request, SuiteFixture* fixture,
                                const std::stop_token& stop);
   void conclude(const Test& test, const Attempt& attempt, Verdict& verdict, int signal);
-  void wind_up(const Test& test, SuiteFixture* fixture, Verdict& verdict) const;
+  void wind_up(const Test& test, SuiteFixture* fixture, Verdict& verdict);
+  void add_teardown_faults(const Test& test, Verdict& verdict);
 
   RunnerSetup setup_;
   std::size_t round_;
@@ -78,7 +79,8 @@ class LocalRunner {
   AttemptFolders folders_;
   std::set<std::string> gui_suites_;
   std::mutex display_mutex_;
-  std::optional<Display> display_;  // started when first needed
+  std::optional<Display> display_;                              // started when first needed
+  std::map<std::string, std::shared_ptr<Texts>> early_inputs_;  // by suite
   Ground ground_;
   Texts excused_reports_;  // the kernel's, by any test
   Views views_;

@@ -124,30 +124,33 @@ std::optional<Verdict> SuiteFixture::prepare(const Attempt& first,
   return failure_;
 }
 
-void SuiteFixture::finish_test() {
-  if (--unfinished_ == 0) tear_down();
-}
+bool SuiteFixture::finish_test() { return --unfinished_ == 0 && tear_down(); }
 
 // It gets no stop token, so that it runs to its end after Ctrl-C too.
-void SuiteFixture::tear_down() try {
-  if (!std::exchange(started_, false)) return;
+bool SuiteFixture::tear_down() try {
+  if (!std::exchange(started_, false) || core_keys.teardown.of(suite_).empty()) return false;
   std::optional<Visit> visit;
   if (attempt_.visit != nullptr) {
     const std::shared_ptr<Target> target = target_.lock();
-    if (!target || target->is_lost()) return;
+    if (!target || target->is_lost()) return false;
     attempt_.visit = &visit.emplace(target, run_folder_);
   }
 
   if (const auto verdict = run("teardown", core_keys.teardown.of(suite_),
                                core_keys.teardown_timeout.of(suite_), {})) {
-    if (visit && visit->loss()) throw Error(visit->loss()->message);
+    if (visit && visit->loss()) {
+      warn_(fmt::format("in the teardown of {}, {}", owner_text(suite_), visit->loss()->message));
+      return true;
+    }
     warn_(verdict->differences.empty()
               ? verdict->outcome.message
               : fmt::format("{}: {}; all of its output is in {}.teardown", verdict->outcome.message,
                             last_words(*verdict), shown_path(attempt_.stem)));
   }
+  return true;
 } catch (const Error& error) {
   warn_(fmt::format("the teardown of {} did not run: {}", owner_text(suite_), error.what()));
+  return false;
 }
 
 }  // namespace assay

@@ -44,13 +44,13 @@ class SuiteFixture {
   // verdict on every test if that failed.
   std::optional<Verdict> prepare(const Attempt& first, const std::function<void()>& after_setup);
 
-  // Tears down after the last one.
-  void finish_test();
+  // Tears down after the last one. Returns whether it has run a command for that.
+  bool finish_test();
 
  private:
   std::optional<Verdict> run(std::string_view key, const CommandLine& line, double timeout,
                              const std::stop_token& stop);
-  void tear_down();
+  bool tear_down();
 
   Test suite_;
   Attempt attempt_;

@@ -38,14 +38,16 @@ void take_last_look(Ground& ground, const Texts& patterns, const Warn& warn) {
   std::string trouble;
   try {
     if (target ? target->is_lost() : !ground.log) return;
-    const std::vector<KernelReport> reports =
-        unexcused(kernel_reports_in(target ? target->kernel_news() : ground.log->news()), patterns);
-    if (!reports.empty()) trouble = "the kernel reported: " + reports.front().headline;
+    const KernelNews news = target ? target->kernel_news() : ground.log->news();
+    Verdict verdict = verdict_of(Status::pass);
+    add_kunit_suites(verdict, news.messages);
+    add_kernel_reports(verdict, unexcused(kernel_reports_in(news), patterns));
+    trouble = verdict.outcome.message;
   } catch (const std::exception& error) {
     trouble = error.what();
   }
   if (!trouble.empty())
-    warn(fmt::format("after the last test{}, {}",
+    warn(fmt::format("after the last test{}: {}",
                      target ? " on " + ground.station->place().name : "", trouble));
 }
 
@@ -61,13 +63,21 @@ Stay::Stay(Ground& ground, const Test& test, Attempt& attempt, const std::string
       throw Displaced();
     }
     is_new = before.lock() != visit_->target();
+    if (is_new) ground.has_restarted = true;
   }
   if (watches_ && (is_new || !ground.is_watched)) news();
   ground.is_watched = watches_;
 }
 
+Stay::Stay(Ground& ground, const Test& test, const Attempt& attempt)
+    : ground_(ground), test_(test), attempt_(attempt), watches_(true) {
+  if (ground.station != nullptr) visit_.emplace(ground.station->current(), "");
+}
+
 Stay::~Stay() {
-  if (visit_ && !reports_.empty() && ground_.station->is_guest())
+  constexpr std::uint64_t taint_of_oops = 128;  // what died may hold locks, excused or not
+  if (visit_ && (!reports_.empty() || (news_.taints & taint_of_oops) != 0) &&
+      ground_.station->is_guest())
     ground_.station->drop(visit_->target());
 }
 
@@ -118,6 +128,17 @@ void Stay::add_loss(Verdict& verdict, const TargetLost& loss) const {
 
 void Stay::judge(Verdict& verdict) const {
   if (is_lost()) return add_loss(verdict, *visit_->loss());
+  add_findings(verdict);
+  const bool follows_others = test_.settings->stage.value_or(0) != 0 ||
+                              core_keys.serial.of(test_) ||
+                              (test_.ties && !test_.ties->after.empty());
+  if (follows_others && ground_.has_restarted && is_ordinary_failure(verdict)) {
+    verdict.doubt = "its machine had started afresh, without what earlier tests had left there";
+    verdict.notes.push_back(verdict.doubt);
+  }
+}
+
+void Stay::add_findings(Verdict& verdict) const {
   if ((news_.messages.empty() && reports_.empty()) || verdict.outcome.status == Status::not_run)
     return;
   add_kunit_suites(verdict, news_.messages);

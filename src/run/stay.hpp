@@ -17,6 +17,7 @@ struct Ground {
   std::optional<KernelLog> log;  // home's, if some test watches it
   // While watched tests follow each other, what comes between two belongs to the later one.
   std::atomic<bool> is_watched = false;
+  std::atomic<bool> has_restarted = false;
 };
 
 // Warns of what the kernel has reported since the last test, which had those `patterns`.
@@ -27,11 +28,13 @@ class Stay {
   // Gives the attempt its visit. Throws Displaced if the machine cannot be had.
   Stay(Ground& ground, const Test& test, Attempt& attempt, const std::string& run_folder,
        const Warn& warn);
+  // For what has just happened between tests, on the machine as it is.
+  Stay(Ground& ground, const Test& test, const Attempt& attempt);
   Stay(const Stay&) = delete;
   Stay& operator=(const Stay&) = delete;
   ~Stay();  // a guest whose kernel has had a fault is not used again
 
-  // A fixture may taint the kernel.
+  // A fixture, or `skip-unless`, may taint the kernel.
   void after_setup();
 
   // Call it once the processes have ended, and then judge() with each verdict that they gave.
@@ -42,6 +45,7 @@ class Stay {
 
  private:
   KernelNews news();
+  void add_findings(Verdict& verdict) const;
   void add_loss(Verdict& verdict, const TargetLost& loss) const;
   void add_messages(Verdict& verdict, std::string name, std::string_view text, bool is_shown) const;
 

@@ -49,8 +49,11 @@ std::string Link::close(double seconds) {
   const double deadline = run_time() + seconds;
   for (std::string unwanted; run_time() < deadline && read_into(unwanted, deadline - run_time());)
     unwanted.clear();
-  if (!becomes_readable(child_->fd(), milliseconds_in(deadline - run_time())))
-    child_->signal(SIGKILL);
+  if (!becomes_readable(child_->fd(), milliseconds_in(deadline - run_time()))) {
+    child_->signal(SIGTERM);
+    child_->signal(SIGCONT);
+    if (!becomes_readable(child_->fd(), milliseconds_in(kill_grace))) child_->signal(SIGKILL);
+  }
   ending_ = ending_text(ending_of(child_->reap()));
   const std::string errors = excerpt_of({}, Content::of_file(errors_.path()), {}).text;
   if (!trim(errors).empty()) ending_ += ": " + clip(trim(last_line(errors)), 300);

@@ -9,6 +9,9 @@
 
 namespace assay {
 
+// Many errands name such a list, which is looked through only once.
+using SharedPaths = std::shared_ptr<const Texts>;
+
 // One process. All paths are those of home.
 struct Errand {
   Command command;
@@ -16,7 +19,7 @@ struct Errand {
   Texts roots;     // what lies in these folders has a copy on a bare target
   Texts left_out;  // never copied
   Texts places;    // folders that must exist there, and that stay
-  std::vector<const Texts*> shared_inputs;  // they last as long as the program
+  std::vector<SharedPaths> shared_inputs;
 
   // A file can seek, and a daemon can keep it open. But what a process erases there is lost.
   enum class Output { pipes, appended_files, files };

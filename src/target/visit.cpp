@@ -10,12 +10,11 @@ Visit::~Visit() {
   if (!leftovers_.command.exchange.folders.empty()) target_->discard(leftovers_);
 }
 
-Ending Visit::run(Errand errand, const Streams& streams, const Limits& limits) {
+Ending Visit::run(const Errand& errand, const Streams& streams, const Limits& limits) {
   Texts& folders = leftovers_.command.exchange.folders;
   for (const std::string& folder : errand.command.exchange.folders) {
     if (std::ranges::count(folders, folder) == 0) folders.push_back(folder);
   }
-  errand.run_folder = run_folder_;
   try {
     if (!loss_) return target_->run(errand, streams, limits);
   } catch (const TargetLost& lost) {

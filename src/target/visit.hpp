@@ -16,7 +16,7 @@ class Visit {
   ~Visit();
 
   // Once the target is lost, every process seems to have been killed.
-  Ending run(Errand errand, const Streams& streams, const Limits& limits);
+  Ending run(const Errand& errand, const Streams& streams, const Limits& limits);
 
   KernelNews kernel_news();
 

@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 from support.boards.rack import UNIX_PORT, Rack
 from support.boards.usb import under_usb
+from support.devices import DEVICES
 from support.docs import PAGES, blocks, commands_in
+from support.guest import IN_GUEST, KERNEL_FOLDER, kernel
 from support.harnesses import cmake, sh_tests
 from support.kselftests import install_kselftests
 from support.kyua import atf_program, kyuafile
@@ -75,6 +77,14 @@ def add_boards(project, stack):
     return rack
 
 
+def add_kernel(project):
+    """With a guard, since the scripts that write to a disk must never run on this machine."""
+    (project / "linux/boot").mkdir(parents=True)
+    (project / "linux/boot/vmlinuz").symlink_to(kernel())
+    (project / "linux/lib").symlink_to(KERNEL_FOLDER / "lib")
+    project.suite(f'tests = "{DEVICES}/*/*.SCR"\nsetup = "{IN_GUEST}"', "devices")
+
+
 def add_regression(project):
     git(project, "tag", "v1.2")
     project.write("broken", "")
@@ -104,6 +114,8 @@ def test_a_command_succeeds(project, script):
     if "assay --build" in script or "assay --split" in script:
         cmake(project, sh_tests(parser="true"))
         project.suite('tests = ["build", "t", "tests/args.test"]')
+    if "--vm " in script:
+        add_kernel(project)
     if "--baseline" in script:
         project.write("known-failures.txt", "")
     if "daily" in script:
@@ -116,7 +128,7 @@ def test_a_command_succeeds(project, script):
     with ExitStack() as stack:
         folders = [Path(ASSAY).parent]
         folders += [stack.enter_context(slurm())] if "--slurm" in script else []
-        folders += [stack.enter_context(ssh_server())] if "--ssh" in script else []
+        folders += [stack.enter_context(ssh_server())] if "ssh" in script else []
         under = []
         if "boards" in script:
             rack = add_boards(project, stack)

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
@@ -55,3 +56,9 @@ def ssh_server():
         finally:
             server.terminate()
             server.wait()
+
+
+if __name__ == "__main__":  # for the benchmarks; it serves until its input ends
+    with ssh_server() as served:
+        print(served, flush=True)
+        sys.stdin.read()

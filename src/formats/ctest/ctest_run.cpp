@@ -9,6 +9,7 @@
 #include "formats/build_folder.hpp"
 #include "formats/ctest/cmake_text.hpp"
 #include "formats/ctest/ctest_env.hpp"
+#include "formats/errand.hpp"
 #include "match/regex.hpp"
 #include "settings/core_keys.hpp"
 #include "sys/clock.hpp"
@@ -38,8 +39,16 @@ std::string program_of(const CtestRecipe& recipe) {
   return contains(name, '/') ? "" : find_program({{name}, recipe.cwd, recipe.folder_env});
 }
 
+// In a guest, an earlier test may have made it.
+bool is_there(const std::string& path, const Test& test, const Attempt& attempt) {
+  if (attempt.visit != nullptr)
+    return ask_target(test, attempt, {}, "test -e " + shell_quote(path)).has_value();
+  return is_file(path) || is_folder(path);
+}
+
 // Nothing if it can start.
-std::optional<Verdict> obstacle(const CtestRecipe& recipe) {
+std::optional<Verdict> obstacle(const CtestRecipe& recipe, const Test& test,
+                                const Attempt& attempt) {
   if (is_on(recipe.value("DISABLED"))) return verdict_of(Status::skip, "it is disabled");
   if (!recipe.problem.empty()) return failure(Cause::setup, recipe.problem);
   const std::string& name = recipe.command.front();
@@ -49,7 +58,7 @@ std::optional<Verdict> obstacle(const CtestRecipe& recipe) {
         fmt::format(R"(it is not available in the configuration "{}"; see --build-config)",
                     recipe.config));
   for (const std::string& file : recipe.list("REQUIRED_FILES")) {
-    if (const std::string path = join(recipe.cwd, file); !is_file(path) && !is_folder(path))
+    if (const std::string path = join(recipe.cwd, file); !is_there(path, test, attempt))
       return failure(Cause::setup,
                      fmt::format("{} is missing, and is in its REQUIRED_FILES", shown_path(path)));
   }
@@ -171,7 +180,7 @@ bool goes_by_exit_code(const CtestRecipe& recipe) {
 
 std::optional<CaseProgram> ctest_program(const Test& test, const Attempt& attempt) {
   const auto recipe = recipe_of<CtestRecipe>(test);
-  if (!goes_by_exit_code(recipe) || obstacle(recipe)) return std::nullopt;
+  if (!goes_by_exit_code(recipe) || obstacle(recipe, test, attempt)) return std::nullopt;
   return entry_program(ctest_command(test, recipe, attempt), number_in(recipe.value("TIMEOUT")));
 }
 
@@ -186,7 +195,7 @@ Command ctest_command(const Test& test, const CtestRecipe& recipe, const Attempt
 
 Verdict run_ctest_entry(const Test& given, const Attempt& attempt) {
   const auto recipe = recipe_of<CtestRecipe>(given);
-  if (std::optional<Verdict> verdict = obstacle(recipe)) return std::move(*verdict);
+  if (std::optional<Verdict> verdict = obstacle(recipe, given, attempt)) return std::move(*verdict);
   Test test = with_harness_timeout(given, number_in(recipe.value("TIMEOUT")));
   // The seconds, and then the expressions.
   const Texts after_match = list_items(recipe.value("TIMEOUT_AFTER_MATCH"));

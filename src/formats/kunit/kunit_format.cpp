@@ -26,8 +26,8 @@ class KunitFormat final : public Format {
 
   Verdict run(const Test& test, const Attempt& attempt) const override {
     const std::string& log = test.entry->text;
-    Verdict verdict = test.entry->name == ktap::rest_of_boot ? verdict_of(Status::pass)
-                                                             : ktap::verdict_on_suite(log);
+    Verdict verdict =
+        log.starts_with("KTAP version") ? ktap::verdict_on_suite(log) : verdict_of(Status::pass);
     add_kernel_reports(verdict, unexcused(kernel_reports_in({log}), target_keys.allow.of(test)));
     verdict.spoils_retries = true;  // they would judge the same boot
     if (attempt.shows_output_after(verdict)) {

@@ -96,6 +96,10 @@ class AgentJob {
     if (job_.has_err) streams.err = sink_for(Topic::err);
     ended_.ending = errand_.output == Errand::Output::pipes ? run_piped(command_, streams, limits)
                                                             : run_with_files(streams, limits);
+    const std::string& name = errand_.out_name;
+    if (errand_.output == Errand::Output::pipes && !name.empty() &&
+        (!exists(name) || is_file(name)))
+      throw Error("its output could not be kept: a test has removed the file");
     for (std::size_t i = 0; i < awaited_.size() && ended_.ending.kind != Ending::Kind::flooded;
          ++i) {
       const std::string& path = command_.exchange.outputs[i].path;

@@ -29,7 +29,7 @@ std::string last_lines(std::string_view text, std::size_t count) {
   const std::vector<std::string_view> lines = split_lines(trim(text));
   std::string result;
   for (const std::string_view line : std::span(lines).last(std::min(count, lines.size())))
-    result.append("  ").append(line);
+    result.append(result.empty() ? "" : " | ").append(clip(trim(line), 200));
   return result;
 }
 
@@ -222,14 +222,15 @@ class Guest final : public Target {
 std::unique_ptr<Target> boot_guest(const GuestPlan& plan, const std::stop_token& stop) try {
   return std::make_unique<Guest>(plan, stop);
 } catch (const TargetLost& lost) {
-  constexpr std::size_t shown_lines = 12;
-  if (contains(lost.console, guest_complaint) || lost.message.starts_with("QEMU"))
+  constexpr std::size_t shown_lines = 5;
+  if (contains(lost.console, guest_complaint) || contains(lost.message, "panicked") ||
+      lost.message.starts_with("QEMU"))
     throw Error(lost.message);
   throw Error(
       lost.message +
       (trim(lost.console).empty()
            ? "; its console shows nothing, so it may lack a serial console, or need more memory"
-           : "; the console's last lines are:\n" + last_lines(lost.console, shown_lines)));
+           : "; the console's last lines are: " + last_lines(lost.console, shown_lines)));
 }
 
 }  // namespace assay

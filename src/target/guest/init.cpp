@@ -16,6 +16,8 @@
 
 #include <cstring>
 
+#include <sys/resource.h>
+#include <system_error>
 #include "sys/clock.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -34,16 +36,21 @@ bool try_mount(const char* type, const std::string& place, const char* options =
       "it lacks {} ({}); if it has modules, name their folder with --vm-modules", what, options));
 }
 
+// An oops kills the process that loads the module. The messages then fail the boot's own test.
 void load(const BootPlan::Module& module, const Fd& file, KernelLog& log, std::string& messages) {
-  const bool is_loaded =
-      syscall(SYS_finit_module, file.get(), module.parameters.c_str(), 0) == 0 || errno == EEXIST;
-  const int error = errno;
+  const pid_t loader = vfork();  // NOLINT(bugprone-unsafe-functions)
+  if (loader == 0)
+    _exit(syscall(SYS_finit_module, file.get(), module.parameters.c_str(), 0) == 0 ? 0 : errno);
+  int status = 0;
+  if (loader < 0 || waitpid(loader, &status, 0) < 0) throw_errno("load the module", module.name);
+  const int error = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
   const std::string words = log.new_messages();
   messages += words;
-  if (is_loaded) return;
-  throw Error(fmt::format("cannot load the module {}: {}{}", module.name,
-                          error == ENOEXEC ? "it is not of this kernel" : std::strerror(error),
-                          words.empty() ? "" : fmt::format(" ({})", last_line(words))));
+  if (error == 0 || error == EEXIST) return;
+  throw Error(fmt::format(
+      "cannot load the module {}: {}{}", module.name,
+      error == ENOEXEC ? "it is not of this kernel" : std::generic_category().message(error),
+      words.empty() ? "" : fmt::format(" ({})", last_line(words))));
 }
 
 // The host names it a moment after the driver has found it.
@@ -106,6 +113,9 @@ void furnish(const BootPlan& plan) {
     make_folders(place);
     mount(plan.modules_folder.c_str(), place.c_str(), nullptr, MS_BIND, nullptr);
   }
+  const rlimit files{plan.open_files, plan.open_files};
+  setrlimit(RLIMIT_NOFILE, &files);
+  start_in(plan.start_folder);
   clearenv();
   for (const std::string& entry : plan.environment) {
     const std::size_t equals = entry.find('=');

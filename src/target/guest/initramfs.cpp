@@ -66,7 +66,9 @@ void write_initramfs(const GuestPlan& plan, const std::string& release, const Fd
   writer.add_file("loader", Content::of_file(own.loader), program_mode);
   for (const std::string& library : own.libraries)
     writer.add_file(join("own", file_name(library)), Content::of_file(library), program_mode);
-  BootPlan boot{.modules_folder = shelf.folder()};
+  BootPlan boot{.modules_folder = shelf.folder(),
+                .start_folder = start_folder(),
+                .open_files = static_cast<std::uint64_t>(sysconf(_SC_OPEN_MAX))};
   for (char** entry = environ; *entry != nullptr; ++entry) boot.environment.emplace_back(*entry);
   for (KernelModule& module : modules) {
     boot.modules.push_back({module.name, module.parameters, boot.modules.size() < early});

@@ -12,7 +12,7 @@ ASSAY_FIELDS(Command, argv, cwd, env, input, foreground, terminal, through_shell
 ASSAY_FIELDS(Ending, kind, code, wait_status, lingered, left_processes, through_shell, cost)
 ASSAY_FIELDS(GuestEnding, ending, hang)
 ASSAY_FIELDS(BootPlan::Module, name, parameters, is_early)
-ASSAY_FIELDS(BootPlan, modules, modules_folder, environment)
+ASSAY_FIELDS(BootPlan, modules, modules_folder, environment, start_folder, open_files)
 
 std::string guest_frame(Topic topic, std::string_view body) {
   return frame_of(std::string(1, static_cast<char>(topic)).append(body));

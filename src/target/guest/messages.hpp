@@ -45,7 +45,10 @@ struct BootPlan {
 
   std::vector<Module> modules;
   std::string modules_folder;
+  // As assay has them at home.
   Texts environment;
+  std::string start_folder;
+  std::uint64_t open_files = 0;
 };
 
 struct GuestJob {

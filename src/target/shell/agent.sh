@@ -28,8 +28,10 @@ make_top() {
 
 # greet [FOLDER]
 greet() {
+  set +eCfu
+  # shellcheck disable=SC3040 # as sh, bash would not tell of signals
+  [ -z "$BASH_VERSION" ] || set +o posix
   exec 3>&1 4<&0
-  if [ -t 0 ] || [ -t 1 ]; then refuse "it gave a terminal, which changes the bytes; do not ask for one"; fi
   for tool in cat chmod cp dd ln mkdir mkfifo rm tar touch; do
     command -v $tool >/dev/null || refuse "it has no $tool"
   done
@@ -40,12 +42,16 @@ greet() {
     trouble=${trouble:-${top##*"$nl"}} top=''
   done
   [ -n "$top" ] || refuse "cannot make a scratch folder: $trouble; target-dir names another place"
-  setsid=$(command -v setsid)
+  echo $$ >"$top/owner"
+  setsid=$(setsid sh -c 'echo setsid' 2>/dev/null)
   has_head=$(echo yes | head -c 1 2>/dev/null)
-  # shellcheck disable=SC2016
-  names_signals=$({ sh -c 'kill -USR1 $$' || :; } 2>&1)
+  names_signals=yes
+  for signal in TERM USR1; do
+    ({ sh -c "kill -$signal \$\$" || :; } 2>"$top/probe")
+    [ -s "$top/probe" ] || names_signals=no
+  done
   cores=$(getconf _NPROCESSORS_ONLN || nproc || sysctl -n hw.ncpu) 2>/dev/null
-  say hello "$top" "${names_signals:+yes}-" "${cores:-1}"
+  say hello "$top" $names_signals "${cores:-1}"
   IFS= read -r line || line=finish
   eval "$line"
 }
@@ -59,7 +65,7 @@ open_slots() {
     slot=$((slot + 1))
   done
   trap : HUP INT TERM
-  eval "$pipeline { trap : HUP INT TERM; (serve) <&4; finish; }"
+  eval "$pipeline { trap : HUP INT TERM; (serve) <&4; (say gone); finish; }"
 }
 
 serve() {
@@ -71,31 +77,38 @@ serve() {
   done
 }
 
+# Only in a subshell: in busybox, the end of any other child would break off a write or an open.
+# A shell's own message is all that tells a signal from an exit code above 128.
+run_job() {
+  status=lost signal='' why=''
+  { $setsid sh "$top/start" "$job" 3>&- 4<&-; status=$?; } <"$input" 5>>"$job.1" 6>>"$job.2" 2>"$job.why"
+  [ ! -s "$job.why" ] || read -r why <"$job.why"
+  [ "$status" = lost ] || [ "$status" -le 128 ] || signal=$(kill -l "$status" 2>/dev/null)
+  say "$number" "$status" "${signal:--}" "$why"
+}
+
 # Runs the jobs of one slot. Their streams are JOB.1 and JOB.2. If those are named pipes, what comes
 # through them is kept in JOB.1.kept and JOB.2.kept.
 work() {
   exec 4<>"$top/wake.$1"
   say 0 ready
   while read -r number <&4 && [ "$number" != end ]; do
-    job=$top/jobs/$number copiers='' input=/dev/null status=lost signal=- why=''
+    job=$top/jobs/$number copiers='' piped='' input=/dev/null
     for stream in "$job.1" "$job.2"; do
       [ -p "$stream" ] || continue
       cat <"$stream" >"$stream.kept" 3>&- &
-      copiers="$copiers $!"
+      copiers="$copiers $!" piped="$piped $stream"
     done
     echo "$copiers" >"$job.copiers"
     if [ -p "$job.0" ]; then
       input=$job.0
       cat "$job.in" >"$input" 2>/dev/null 3>&- &
     fi
-    # A shell's own message is all that tells a signal from an exit code above 128.
-    { $setsid sh "$top/start" "$job" 3>&- 4<&-; status=$?; } <"$input" 5>>"$job.1" 6>>"$job.2" 2>"$job.why"
-    [ ! -s "$job.why" ] || read -r why <"$job.why"
-    [ "$status" = lost ] || [ "$status" -le 128 ] || signal=$(kill -l "$status" 2>/dev/null)
-    say "$number" "$status" "${signal:--}" "$why"
+    (run_job) || say dead
     kept=yes
     for copier in $copiers; do wait "$copier" || kept=no; done 2>/dev/null
-    say "$number" $kept
+    for stream in $piped; do [ -p "$stream" ] || kept=no; done
+    (say "$number" $kept)
   done
   return 0
 }
@@ -200,6 +213,11 @@ tidy() {
     [ ! -e "$each" ] || kill -0 "-${each##*.}" || rm -f "$each"
   done
   rm -f "$1".*
+} 2>/dev/null
+
+# The scratch folder of a login that was lost, unless its shell lives, and will see to that itself.
+sweep() {
+  read -r owner <"$1/owner" && ! kill -0 "$owner" && (top=$1 && remove "$top")
 } 2>/dev/null
 
 finish() {

@@ -13,7 +13,7 @@
 namespace assay {
 namespace {
 
-// One archive. A link to a file stays a link if it is relative, and leads to something that is
+// One archive. A link to a file stays a link if it leads to something that is
 // copied too. Any other link is replaced by what it leads to.
 class Packing {
  public:
@@ -29,11 +29,12 @@ class Packing {
     const std::string target = std::filesystem::read_symlink(path, no_link);
     if (!no_link && !leads_somewhere) return writer().add_link(map_.place_of(path), target);
     if (!S_ISREG(facts.st_mode)) return;
-    if (!no_link && !target.starts_with('/')) {
+    if (!no_link) {
       const std::string end =
           std::filesystem::path(join(folder_of(path), target)).lexically_normal();
       if (map_.covers(end) && real_path(end) == real_path(path)) {
-        writer().add_link(map_.place_of(path), target);
+        writer().add_link(map_.place_of(path),
+                          target.starts_with('/') ? relative_path(end, folder_of(path)) : target);
         return add(end);
       }
     }
@@ -92,7 +93,7 @@ void Luggage::bring(const Errand& errand, const PathMap& map, ShellTalk& talk,
   const std::scoped_lock lock(mutex_);
   const Exchange& exchange = errand.command.exchange;
   Packing packing(errand, map, there_);
-  for (const Texts* list : errand.shared_inputs) {
+  for (const SharedPaths& list : errand.shared_inputs) {
     if (lists_.contains(list)) continue;
     for (const std::string& path : *list) packing.add(path);
   }

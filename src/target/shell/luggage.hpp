@@ -17,7 +17,7 @@ class Luggage {
  private:
   std::mutex mutex_;
   std::set<std::string> there_;  // a folder is here if all in it is
-  std::set<const Texts*> lists_;
+  std::set<SharedPaths> lists_;
 };
 
 }  // namespace assay

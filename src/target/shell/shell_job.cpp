@@ -94,20 +94,20 @@ class JobRun {
                     limits_.stop);
     }
     std::string script = "true";
-    std::string folders;
-    for (const Texts* list : {&exchange.folders, &errand_.places}) {
-      for (const std::string& folder : *list) {
+    const auto make = [&](const Texts& folders) {
+      for (const std::string& folder : folders) {
         if (job_.map.covers(folder))
-          folders += fmt::format(" && {{ [ -d {0} ] || mkdir -p {0}; }}", there(folder));
+          script += fmt::format(" && {{ [ -d {0} ] || mkdir -p {0}; }}", there(folder));
       }
-    }
+    };
+    make(errand_.places);
     const std::string& cwd = errand_.command.cwd;
     if (!exchange.view_of.empty()) {
       script += fmt::format(" && view {} {} {}", agent_word(exchange.view_of),
                             there(cwd.substr(0, cwd.size() - exchange.view_of.size())),
                             agent_word(exchange.hidden_prefix));
     }
-    script += folders;
+    make(exchange.folders);
     for (const Exchange::Output& output : exchange.outputs) {
       const bool in_view = !exchange.view_of.empty() && is_within(output.path, cwd);
       script += fmt::format(in_view ? fmt::runtime(" && {{ [ -d {0} ] || rm -f {0}; }}")
@@ -249,7 +249,7 @@ class JobRun {
 
   [[noreturn]] void throw_output_lost() const {
     throw Error(fmt::format(
-        "its output could not be kept on {}: the disk is full, or the scratch folder was removed",
+        "its output could not be kept on {}: the disk is full, or a test has removed the file",
         job_.facts.name));
   }
 

@@ -12,16 +12,27 @@ namespace {
 
 constexpr std::size_t most_shell_slots = 64;
 
+// The scratch folders of this run's earlier logins there. It notes the new one.
+Texts earlier_tops(const std::string& name, const std::string& top) {
+  static std::mutex mutex;
+  static std::map<std::string, Texts> tops;
+  const std::scoped_lock lock(mutex);
+  Texts earlier = tops[name];
+  tops[name].push_back(top);
+  return earlier;
+}
+
 class ShellTarget final : public Target {
  public:
   ShellTarget(const Login& login, const std::stop_token& stop)
       : talk_(login.name, login.command, login.patience) {
     const Texts words = talk_.greet(login.folder, stop);
-    facts_ = {login.name, words[0], words[1].starts_with("yes")};
+    facts_ = {login.name, words[0], words[1] == "yes"};
     std::string_view cores = words[2];
     slots_ = std::clamp<std::size_t>(
         login.slots != 0 ? login.slots : consume_number(cores).value_or(1), 1, most_shell_slots);
     talk_.open_slots(slots_);
+    for (const std::string& old : earlier_tops(login.name, facts_.top)) talk_.defer("sweep " + old);
     free_.resize(slots_);
     std::iota(free_.begin(), free_.end(), 0);
   }
@@ -53,8 +64,8 @@ class ShellTarget final : public Target {
             .ask("cat /proc/sys/kernel/tainted 2>/dev/null; say part 0; dmesg 2>&1; say part $?",
                  sinks)
             .back() != "0")
-      throw Error(
-          fmt::format("cannot watch the kernel of {}: {}", facts_.name, clip(last_line(log), 200)));
+      throw Error(fmt::format("cannot watch the kernel of {}: {}", facts_.name,
+                              trim(log).empty() ? "dmesg failed" : clip(last_line(log), 200)));
     std::string_view digits = taints;
     const std::uint64_t bits = consume_number(digits).value_or(0);
     KernelNews news;

@@ -27,9 +27,12 @@ std::string random_word() {
   return fmt::format("{:08x}{:08x}{:08x}", random(), random(), random());
 }
 
-// The login shell may be any, such as csh, so it only starts sh.
+// The login shell may be any, such as csh, so it only starts sh. Without the last `exit`, busybox
+// would pass on that it ignores SIGQUIT.
 Command with_first_script(Command login) {
-  login.argv.emplace_back(R"(sh -c 'IFS= read -r line && eval "$line"')");
+  login.argv.emplace_back(
+      R"(sh -c 'if [ -t 0 ] || [ -t 1 ]; then echo a terminal would change the bytes, so do not ask for one; exit 1; fi; )"
+      R"(IFS= read -r line || exit 0; eval "$line"'; exit)");
   return login;
 }
 
@@ -123,8 +126,11 @@ void ShellTalk::send(std::string_view bytes, const std::stop_token& stop) {
 
 void ShellTalk::take_notice(std::string notice) {
   std::string_view rest = notice;
+  if (!loss_.empty()) return;  // it may tell only of how the agent has ended the tests
   if (const std::optional<std::uint64_t> job = consume_number(rest)) {
     news_.emplace(*job, trim_left(rest));
+  } else if (notice == "gone") {
+    note_loss("its shell has no more input");
   } else if (notice == "dead") {
     note_loss("something there has killed the shell that runs the tests");
   } else {
