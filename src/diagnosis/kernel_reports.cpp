@@ -43,7 +43,7 @@ constexpr auto taint_meanings =
 Regex line_pattern(std::string_view text) { return Regex(text, Regex::Unit::byte); }
 
 std::string without_time(std::string_view line) {
-  static const Regex stamps = line_pattern(R"(^(?:<\d+>)?(?:\[ *[\d.]+\])?(?:\[ *[TC]\d+\])? ?)");
+  static const Regex stamps = line_pattern(R"(^(?:<\d+>)?(?:\[ *[\d.]+\](?:\[ *[TC]\d+\])? ?)?)");
   return stamps.replace_all(trim_right(line), "");
 }
 

@@ -145,7 +145,11 @@ class Baggage {
 
 void add_baggage(const Test& test, Errand& errand) { Baggage(test, errand).gather(); }
 
-Texts expected_baggage(const Test& test, const Format& format) try {
+Texts early_baggage(const Test& test, const Format& format) try {
+  constexpr std::uint64_t small_file = 64 * kibibyte;
+  if (!test.settings->stage && !has_fixture(test) && !core_keys.serial.of(test))
+    return !test.entry && size_of(open_to_read(test.path)) <= small_file ? Texts{test.path}
+                                                                         : Texts();
   Errand errand{format.by_hand(test, {}).value_or(Command())};
   add_baggage(test, errand);
   Texts paths = std::move(errand.command.exchange.inputs);

@@ -73,7 +73,7 @@ struct Attempt {
   Witness* witness = nullptr;  // if given, it is told what the test's processes show
   Interceptor intercept;       // may be empty
   Visit* visit = nullptr;      // if given, its processes run on that target
-  // If given, these are there before it starts, so that no later copy undoes what it writes.
+  // Of its whole suite; see early_baggage(). It may be null.
   std::shared_ptr<const Texts> early_inputs;
 
   // Also that of a test that passes.

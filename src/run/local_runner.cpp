@@ -37,11 +37,6 @@ std::string own_folder_of(const RunnerSetup& setup) {
   return setup.run_folder + (setup.host.node.empty() ? "" : "/nodes/" + contained(setup.host.node));
 }
 
-bool is_in_order_on_bare_target(const Test& test) {
-  return (test.settings->stage || has_fixture(test) || core_keys.serial.of(test)) &&
-         venue_of(test) == Venue::bare_target;
-}
-
 template <typename Run>
 Verdict verdict_or_error(const Run& run) try {
   return run();
@@ -71,10 +66,10 @@ LocalRunner::LocalRunner(std::span<const Test> tests, RunnerSetup setup, std::si
     }
     const Settings& settings = *test.settings;
     if (opens_windows(test)) gui_suites_.insert(settings.suite);
-    if (is_in_order_on_bare_target(test)) {
+    if (venue_of(test) == Venue::bare_target) {
       Texts& paths =
           *early_inputs_.try_emplace(settings.suite, std::make_shared<Texts>()).first->second;
-      add_to_weaker(expected_baggage(test, format_named(test.format)), paths);
+      add_to_weaker(early_baggage(test, format_named(test.format)), paths);
     }
     const FixtureKey key = fixture_key(test);
     if (has_fixture(test) && !fixtures_.contains(key)) {
@@ -353,7 +348,7 @@ std::vector<Test> essentials(std::span<const Test> all, std::span<const std::siz
     const Test& test = all[index];
     const Settings& settings = *test.settings;
     if ((opens_windows(test) && gui_suites.insert(settings.suite).second) || has_fixture(test) ||
-        format_named(test.format).device_need(test) || is_in_order_on_bare_target(test) ||
+        format_named(test.format).device_need(test) || venue_of(test) == Venue::bare_target ||
         (watches_kernel(test) && watches.insert(target_keys.allow.of(test)).second)) {
       kept.push_back(test);
     }

@@ -83,7 +83,7 @@ def test_programs_of_another_architecture_run_on_a_machine_of_that_kind(project)
     for name in ("bin", "dev", "proc", "tmp"):
         (root / name).mkdir()
     shutil.copy(next(ARM64.glob("**/bin/busybox")), root / "bin")
-    for number, name in enumerate(["virtio", "virtio_ring", "virtio_mmio", "virtio_console"]):
+    for number, name in enumerate(["virtio_ring", "virtio", "virtio_mmio", "virtio_console"]):
         for module in ARM64.glob(f"**/{name}.ko"):
             shutil.copy(module, root / f"{number}.ko")
     project.script(

@@ -11,7 +11,7 @@ cd inner
 mkdir on 'c g'
 most_at_once() {{
   rm -f counts
-  sh -c 'echo $$ >"c g/a/b/cgroup.procs" && exec {ASSAY} run ?.t' >/dev/null
+  sh -c 'echo $$ >"c g/a/b/cgroup.procs" && exec {ASSAY} run ?.t' >/dev/null 2>&1
   sort counts | tail -n 1
 }}
 """

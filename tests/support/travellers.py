@@ -29,7 +29,7 @@ def add_scripts(project):
         "139": "# assay: exit = 139\nexit 139",
         "crashes": "# assay: exit = 139\nkill -SEGV $$",
         "interrupts": "sh -c 'kill -INT $$; exit 0' && exit 1; exit 0",
-        "quits": "kill -QUIT $$; exit 0",
+        "quits": "exec env kill -QUIT $$",
         "list": '# assay: env.L = "{root}/n/1:{root}/n/2"\ntest -e "${L#*:}"',
         "option": '# assay: command = ["sh", "{test}", "-I{root}/n/3"]\ntest -e "${1#-I}"',
         "glob": '# assay: command = ["sh", "-c", "test -e ../n/4*"]',

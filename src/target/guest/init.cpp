@@ -82,7 +82,8 @@ void enter_home() {
     if (mount(folder.c_str(), ("/new" + folder).c_str(), nullptr, MS_MOVE, nullptr) != 0)
       throw_errno("mount", folder);
   }
-  // With only chroot, no test could make a user namespace.
+  // The kernel shares this process's root, and so finds modprobe and firmware. With only chroot, no
+  // test could make a user namespace.
   if (chdir("/new") != 0 || mount(".", "/", nullptr, MS_MOVE, nullptr) != 0 || chroot(".") != 0 ||
       chdir("/") != 0)
     throw_errno("enter", "the new root");
@@ -115,7 +116,6 @@ void furnish(const BootPlan& plan) {
   }
   const rlimit files{plan.open_files, plan.open_files};
   setrlimit(RLIMIT_NOFILE, &files);
-  start_in(plan.start_folder);
   clearenv();
   for (const std::string& entry : plan.environment) {
     const std::size_t equals = entry.find('=');
@@ -146,7 +146,17 @@ void prepare_and_serve() {
   klogctl(set_console_level, nullptr, 7);
   load_all(false);
   files.clear();
-  serve_in_guest(open_port(), std::move(log), messages);
+  Fd port = open_port();
+  // Only a child can die without a panic that would hide the reason.
+  const pid_t agent = fork();
+  if (agent < 0) throw_errno("start", "a process");
+  if (agent == 0) {
+    start_in(plan.start_folder);
+    serve_in_guest(std::move(port), std::move(log), messages);
+  }
+  int status = 0;
+  for (pid_t ended = 0; ended != agent && (ended >= 0 || errno == EINTR);) ended = wait(&status);
+  if (status != 0) throw Error("assay's agent in the guest " + ending_text(ending_of(status)));
 }
 
 void complain(std::string_view reason) {
@@ -157,22 +167,14 @@ void complain(std::string_view reason) {
 
 }  // namespace
 
-// Only a child can die without a panic that would hide the reason.
 int be_guest() {
   if (getpid() != 1 || !is_file("/plan"))
     throw Error(fmt::format("{} is for assay's own use", guest_flag));
-  const pid_t agent = fork();
-  if (agent == 0) {
-    try {
-      prepare_and_serve();
-    } catch (const std::exception& error) {
-      complain(error.what());
-    }
-    _exit(0);
+  try {
+    prepare_and_serve();
+  } catch (const std::exception& error) {
+    complain(error.what());
   }
-  int status = 0;
-  for (pid_t ended = 0; ended != agent && (ended >= 0 || errno == EINTR);) ended = wait(&status);
-  if (status != 0) complain("assay's agent in the guest " + ending_text(ending_of(status)));
   return reboot(RB_AUTOBOOT);  // which ends QEMU
 }
 

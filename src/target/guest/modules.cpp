@@ -95,11 +95,6 @@ void ModuleShelf::add_if_present(const std::string& name, std::vector<KernelModu
   if (file == files_.end() || !taken_.insert(file->first).second) return;
   std::string bytes = read_decompressed(file->second);
   for (const std::string& other : module_facts(bytes, "depends")) add_if_present(other, list);
-  for (const std::string& other : module_facts(bytes, "softdep")) {
-    if (other == "post:") break;
-    add_if_present(other, list);
-    add_if_present(other + "_generic", list);  // such a name is often an algorithm's
-  }
   list.push_back({file->first, std::move(bytes), std::string(trim(parameters_[file->first]))});
 }
 
