@@ -86,7 +86,11 @@ class Baggage {
     if (word.empty() || word.size() > PATH_MAX) return;
     std::string path = absolute_path(word, folder_);
 
-    if (is_of_home(path) && is_file(path) && !is_of_run(path))
+    // A folder that holds the test would be much of the project.
+    const bool is_wanted = is_file(path) || (is_folder(path) && !is_within(folder_, path) &&
+                                             !is_within(source_of(test_), path) &&
+                                             !is_within(errand_.run_folder, path));
+    if (is_wanted && is_of_home(path) && !is_of_run(path))
       command_.exchange.inputs.push_back(std::move(path));
   }
 

@@ -10,7 +10,6 @@
 #include "match/first_error.hpp"
 #include "run/crash_rerun.hpp"
 #include "run/excuses.hpp"
-#include "run/executor.hpp"
 #include "run/needs.hpp"
 #include "run/test_program.hpp"
 #include "settings/target_keys.hpp"
@@ -234,59 +233,6 @@ Verdict LocalRunner::run_test(const Test& test, SuiteFixture* fixture,
   return verdict;
 }
 
-// There are none if the machine was lost under several cases, since any of them may be to blame.
-BatchVerdicts LocalRunner::run_cases_of(const BatchRequest& request, SuiteFixture* fixture,
-                                        const std::stop_token& stop) try {
-  const Test& first = *request.tests.front();
-  Attempt attempt = attempt_for(first, stop);
-  Stay stay(ground_, first, attempt, setup_.run_folder, setup_.warn);
-  const std::optional<Verdict> obstacle = prepare(first, fixture, attempt, &stay);
-  BatchVerdicts verdicts = obstacle
-                               ? same_for_all(request.tests.size(), *obstacle)
-                               : run_cases(*format_named(first.as_case->framework).as_framework(),
-                                           format_named(first.format), request, attempt);
-  stay.end();
-  if (stay.is_lost() && verdicts.size() > 1 && !stop.stop_requested()) {
-    setup_.warn(fmt::format("{}; each of the {} of {} that were running gets a process of its own",
-                            attempt.visit->loss()->message, count_of(verdicts.size(), "case"),
-                            first.id.file));
-    return {};
-  }
-  bool has_failure = false;
-  for (std::size_t i = 0; i < verdicts.size(); ++i) {
-    std::optional<Verdict>& verdict = verdicts[i];
-    if (!verdict && stay.is_lost()) verdict.emplace();
-    if (!verdict) continue;
-    stay.judge(*verdict);
-    if (!obstacle) conclude(*request.tests[i], attempt, *verdict, 0);
-    has_failure = has_failure || verdict->outcome.status == Status::fail;
-  }
-  folders_.give_back(std::string(folder_of(attempt.stem)), has_failure);
-  return verdicts;
-} catch (const Shortage&) {
-  throw;
-} catch (const Error& error) {
-  return same_for_all(request.tests.size(), setup_failure(error));
-}
-
-BatchVerdicts LocalRunner::run_one_by_one(const BatchRequest& request, SuiteFixture* fixture,
-                                          const std::stop_token& stop) {
-  BatchVerdicts verdicts(request.tests.size());
-  const double begun = run_time();
-  for (std::size_t i = 0; i < verdicts.size() && !stop.stop_requested(); ++i) {
-    if (request.on_running) request.on_running(i);
-    const double offset = run_time() - begun;
-    try {
-      verdicts[i] = std::move(run_cases_of({request.tests.subspan(i, 1)}, fixture, stop).front());
-    } catch (const Displaced&) {
-      if (i == 0) throw;
-      break;
-    }
-    if (std::optional<Verdict>& verdict = verdicts[i]) verdict->outcome.started += offset;
-  }
-  return verdicts;
-}
-
 // A teardown may be what unloads a module. The last test must answer for it, or the run would pass.
 void LocalRunner::add_teardown_faults(const Test& test, Verdict& verdict) {
   const Attempt attempt = attempt_for(test, {});
@@ -315,27 +261,6 @@ Verdict LocalRunner::run(const Test& test, const std::stop_token& stop) {
   Verdict verdict = verdict_or_error([&] { return run_test(test, fixture, stop); });
   wind_up(test, fixture, verdict);
   return verdict;
-}
-
-BatchVerdicts LocalRunner::run_batch(std::span<const Test* const> cases, bool may_run_whole,
-                                     const std::function<void(std::size_t)>& on_running,
-                                     const std::stop_token& stop) {
-  const Test& first = *cases.front();
-  BatchRequest request{cases, nullptr, on_running};
-  // A kernel's messages must belong to one case.
-  const bool is_watched = watches_kernel(first);
-  if (may_run_whole && !is_watched) {
-    const std::scoped_lock lock(whole_runs_mutex_);
-    request.whole = &whole_runs_[first.as_case->family];
-  }
-  SuiteFixture* fixture = fixture_of(first);
-  BatchVerdicts verdicts;
-  if (!is_watched || core_keys.serial.of(first)) verdicts = run_cases_of(request, fixture, stop);
-  if (verdicts.empty()) verdicts = run_one_by_one(request, fixture, stop);
-  for (std::optional<Verdict>& verdict : verdicts) {
-    if (verdict) wind_up(first, fixture, *verdict);
-  }
-  return verdicts;
 }
 
 std::vector<Test> essentials(std::span<const Test> all, std::span<const std::size_t> round) {

@@ -68,6 +68,8 @@ class LocalRunner {
                              const std::stop_token& stop);
   BatchVerdicts run_one_by_one(const BatchRequest& request, SuiteFixture* fixture,
                                const std::stop_token& stop);
+  BatchVerdicts run_after_loss(const BatchRequest& request, SuiteFixture* fixture,
+                               const std::stop_token& stop, BatchVerdicts before, Verdict lost);
   void conclude(const Test& test, const Attempt& attempt, Verdict& verdict, int signal);
   void wind_up(const Test& test, SuiteFixture* fixture, Verdict& verdict);
   void add_teardown_faults(const Test& test, Verdict& verdict);

@@ -93,8 +93,11 @@ void Sites::open(const std::stop_token& stop, const Warn& warn) try {
 }
 
 void Sites::redirect(std::size_t index, Needs& needs) const {
-  if (const auto pool = pool_of_.find(index); pool != pool_of_.end())
+  if (const auto pool = pool_of_.find(index); pool != pool_of_.end()) {
     needs.resources = {{slot_resource, 1}, {pool_resource(pool->second), 1}};
+    // Some of the group may be skipped, or be meant for other machines.
+    if (!needs.group.empty()) needs.group += " in " + pool_resource(pool->second);
+  }
 }
 
 Counts Sites::capacities(std::size_t site) const {

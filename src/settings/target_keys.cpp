@@ -7,6 +7,7 @@
 
 #include "match/glob.hpp"
 #include "match/regex.hpp"
+#include "settings/core_keys.hpp"
 #include "settings/toml_value.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
@@ -147,6 +148,7 @@ Venue venue_of(const Settings& settings) {
 }
 
 bool watches_kernel(const Test& test) {
+  if (!core_keys.skip.of(test).empty()) return false;
   const bool is_set = target_keys.watch.is_set(*test.settings);
   return is_set ? target_keys.watch.of(test) : venue_of(test) == Venue::guest;
 }

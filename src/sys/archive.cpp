@@ -15,8 +15,10 @@
 namespace assay {
 namespace {
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it names a member
 #define ASSAY_ARCHIVE_FUNCTION(name) \
   decltype(&archive_##name) name = library.function<decltype(archive_##name)>("archive_" #name)
+// NOLINTEND(bugprone-macro-parentheses)
 
 struct Libarchive {
   Library library{"libarchive.so.13"};

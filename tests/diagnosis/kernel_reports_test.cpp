@@ -52,8 +52,7 @@ TEST(KernelReports, ATaintCountsUnlessItOnlyTellsOfATest) {
 RC_GTEST_PROP(KernelReports, EachFaultIsFoundAmongHarmlessLines, ()) {
   const Texts faults{"watchdog: BUG: soft lockup - CPU#0 stuck for 22s! [sh:7]",
                      "UBSAN: shift-out-of-bounds in a.c:1:2",
-                     "general protection fault, probably for non-canonical address "
-                     "0xdead000000000100: 0000 [#1] SMP",
+                     "general protection fault, maybe for address 0xdead0000: 0000 [#1]",
                      "INFO: task sh:7 blocked for more than 120 seconds.",
                      "rcu: INFO: rcu_preempt self-detected stall on CPU",
                      "WARNING: possible circular locking dependency detected",

@@ -32,13 +32,14 @@ def add_scripts(project):
         "quits": "exec env kill -QUIT $$",
         "list": '# assay: env.L = "{root}/n/1:{root}/n/2"\ntest -e "${L#*:}"',
         "option": '# assay: command = ["sh", "{test}", "-I{root}/n/3"]\ntest -e "${1#-I}"',
+        "folder": '# assay: env.D = "{root}/n/folder"\ntest -e "$D/5"',
         "glob": '# assay: command = ["sh", "-c", "test -e ../n/4*"]',
         "env": '[ "$ODD" = "$(cat "$FILE")" ] && [ -z "${HOME+set}" ] && [ -d "$SCRATCH" ]',
         "own-program": '[ "$(cat)" = mine ]',
     }.items():
         project.script(f"x/{name}.sh", body)
     project.write("x/odd.txt", ODD)
-    for name in "1234":
+    for name in [*"1234", "folder/5"]:
         project.write(f"n/{name}", "")
     project.write("x/no-interpreter.sh", '#!/no/such/shell\n# assay: exit = "any"\n').chmod(0o755)
     project.script("bin/cat", "echo mine")
@@ -51,6 +52,7 @@ def add_scripts(project):
 
     project.script("g/where.test", "pwd", f"{project / 'g'}\n")
     project.script("g/order.test", 'echo 1; echo 2 >>"$TEST_OUT"; echo 3 >&2', "1\n2\n3\n")
+    project.script("g/helped.test", '. "$ASSAY_INCLUDE/assay/test.sh"; echo Test Ok')
     project.script("g/differs.test", "echo new", "old\n")
     project.script("g/input.test", '# assay: stdin = "g/bytes"\ncat', bytes(range(256)) * 900)
     project.write("g/bytes", bytes(range(256)) * 900)

@@ -182,6 +182,7 @@ Command golden_command(const Test& test, const Attempt& attempt) {
       command_of(test, attempt, folder_of(test.path),
                  {{"TEST_OUT", attempt.stem + ".out"}, {"ASSAY_INCLUDE", include_folder()}});
   if (command.argv.empty()) command.argv = own_arguments(test, command);
+  if (attempt.visit != nullptr) command.exchange.inputs.push_back(include_folder());
   return command;
 }
 

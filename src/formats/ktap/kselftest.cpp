@@ -110,7 +110,7 @@ Command kselftest_command(const Test& test, const Attempt& attempt) {
   if (!exists(own.program))
     throw Error(fmt::format("{} is in the list, but is missing", shown_path(own.program)));
   Command command = entry_command(test, attempt, {}, folder_of(own.program), {});
-  command.exchange.inputs = {own.collection};
+  command.exchange.inputs = {own.collection, join(test.entry->file, "kselftest")};
   const std::string path = relative_path(own.program, absolute_path(command.cwd));
   if (is_executable(own.program)) {
     command.argv = arguments_from_environment(command, file_name(own.program));

@@ -69,8 +69,10 @@ class Guest final : public Target {
       } catch (const Error& error) {
         trouble = error;
       }
-      if (!limit && (limit = trouble ? Ending::Kind::stopped : watch.passed_limit(size)))
-        send(Topic::stop, limit == Ending::Kind::timed_out ? "late" : "");
+      if (!limit) {
+        limit = trouble ? Ending::Kind::stopped : watch.passed_limit(size);
+        if (limit) send(Topic::stop, limit == Ending::Kind::timed_out ? "late" : "");
+      }
       // A kernel that hangs must not hold up Ctrl-C.
       if (limits.stop.stop_requested() && run_time() > heard_ + (2 * kill_grace)) lose(true);
     }

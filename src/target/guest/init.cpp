@@ -132,6 +132,7 @@ void prepare_and_serve() {
   KernelLog log(KernelLog::From::boot);
   std::string messages = log.new_messages();
   std::vector<Fd> files;
+  files.reserve(plan.modules.size());
   for (const BootPlan::Module& module : plan.modules)
     files.push_back(open_to_read(join("/modules", module.name)));
   const auto load_all = [&](bool early) {

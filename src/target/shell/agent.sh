@@ -200,9 +200,10 @@ stop_copying() {
   for each in $copiers; do kill "$each"; done
 } 2>/dev/null
 
-# What a test has mounted is not assay's to remove.
+# remove TOP PATH...: unless a test has mounted something in that scratch folder, which is not assay's.
 remove() {
-  case $(cat /proc/mounts || mount) in *" $top/"*) return ;; esac
+  case $(cat /proc/mounts || mount) in *" $1/"*) return ;; esac
+  shift
   rm -rf "$@" || { chmod -R u+rwx "$@"; rm -rf "$@"; }
 } 2>/dev/null
 
@@ -217,7 +218,7 @@ tidy() {
 
 # The scratch folder of a login that was lost, unless its shell lives, and will see to that itself.
 sweep() {
-  read -r owner <"$1/owner" && ! kill -0 "$owner" && (top=$1 && remove "$top")
+  read -r owner <"$1/owner" && ! kill -0 "$owner" && remove "$1" "$1"
 } 2>/dev/null
 
 finish() {
@@ -235,5 +236,5 @@ finish() {
     sleep 0.2 || sleep 1
   done
   for file in "$top"/wake.*; do [ ! -p "$file" ] || echo end 1<>"$file"; done
-  remove "$top"
+  remove "$top" "$top"
 } 2>/dev/null

@@ -49,7 +49,7 @@ class ShellTarget final : public Target {
 
   void discard(const Errand& errand) override {
     const PathMap map(facts_.top, errand);
-    std::string script = "remove";
+    std::string script = R"(remove "$top")";
     for (const std::string& folder : errand.command.exchange.folders)
       script += R"( "$top"/)" + agent_word(map.place_of(folder));
     talk_.defer(script);

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from support.harnesses import cmake, sh_tests
 from support.project import PASSING_TAP
-from support.puppets import Puppet
+from support.puppets import Puppet, compile_program
 from support.samples import shell_test, suite_of
 from support.travellers import ODD, add_programs, check_same_as_at_home
 
@@ -211,3 +211,42 @@ def test_a_target_s_kernel_is_watched_through_dmesg(project, target):
     ]
     project.script("../tools/dmesg", "echo Operation not permitted; exit 1")
     assert set(project.run(*target.flags, "--kernel-watch").statuses.values()) == {"fail"}
+
+
+def test_a_suite_with_a_fixture_may_have_tests_that_stay_at_home(project, target):
+    passing(project, 3)
+    project.suite(
+        f'tests = "t/*.t"\nsetup = "true"\ntarget-command = "{target.flags[1]}"\n'
+        '[[suite.override]]\ntests = "t/0.t"\nskip = "later"\n'
+        '[[suite.override]]\ntests = "t/1.t"\ntarget-command = []'
+    )
+    results = [(test["status"], test["node"]) for test in project.run().report["tests"]]
+    assert results == [("skip", None), ("pass", None), ("pass", "login")]
+
+
+CUTTER = """#include <gtest/gtest.h>
+static int dirty;
+TEST(S, a) { dirty = 1; }
+TEST(S, b) { EXPECT_EQ(dirty, 0); }
+TEST(S, c) { if (dirty || getenv("ALONE_TOO")) ASSERT_EQ(system("sleep 1; kill -9 $LOGIN; sleep 1"), 0); }
+TEST(S, d) {}
+int main(int count, char** words) { testing::InitGoogleTest(&count, words); return RUN_ALL_TESTS(); }
+"""
+
+
+@pytest.mark.parametrize(
+    "settings, causes",
+    [
+        ("", [None, "check", None, "device"]),
+        ('env.ALONE_TOO = "1"', [None, "check", "device", None]),
+        ("serial = true", ["device"] * 4),
+    ],
+)
+def test_a_loss_under_several_cases_fails_some_case(project, target, settings, causes):
+    profile(project, "")
+    source = project.write("cutter.cpp", CUTTER)
+    program = project.made_once("cutter", lambda path: compile_program("gtest", source, path))
+    (project / "prog").symlink_to(program)
+    project.suite(f'tests = "prog"\nbatch = 10\n{settings}')
+    run = project.run(*target.flags, "-j1")
+    assert [test["cause"] for test in run.report["tests"]] == causes, run.out
