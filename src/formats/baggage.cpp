@@ -85,7 +85,6 @@ class Baggage {
   void add_if_of_home(std::string_view word) {
     if (word.empty() || word.size() > PATH_MAX) return;
     std::string path = absolute_path(word, folder_);
-
     // A folder that holds the test would be much of the project.
     const bool is_wanted = is_file(path) || (is_folder(path) && !is_within(folder_, path) &&
                                              !is_within(source_of(test_), path) &&
