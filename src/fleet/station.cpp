@@ -34,15 +34,15 @@ std::shared_ptr<Target> Station::reach(const std::stop_token& stop, const Warn& 
   if (is_gone_) throw Error(trouble_);
   if (target_ && !target_->is_lost()) return target_;
   target_.reset();
-  const GuestPlan* plan = std::get_if<GuestPlan>(&place_.way);
+  const GuestPlan* plan = std::get_if<GuestPlan>(&destination_.way);
   try {
-    target_ =
-        plan != nullptr ? boot(*plan, stop) : connect(std::get<Login>(place_.way), stop, warn);
+    target_ = plan != nullptr ? boot(*plan, stop)
+                              : connect(std::get<Login>(destination_.way), stop, warn);
   } catch (const Error& error) {
-    trouble_ = fmt::format(
-        "cannot {}{}: {}",
-        plan != nullptr ? "boot " + shown_path(plan->kernel) : "use the target " + place_.name,
-        was_up_ ? " again" : "", error.what());
+    trouble_ = fmt::format("cannot {}{}: {}",
+                           plan != nullptr ? "boot " + shown_path(plan->kernel)
+                                           : "use the target " + destination_.name,
+                           was_up_ ? " again" : "", error.what());
     is_gone_ = !stop.stop_requested();
     if (is_gone_ && was_up_ && warn) warn(trouble_);
     throw Error(trouble_);
@@ -65,13 +65,13 @@ std::shared_ptr<Target> Station::connect(const Login& login, const std::stop_tok
   try {
     return log_in(login, stop);
   } catch (const Error& error) {
-    if (place_.revive.argv.empty() || stop.stop_requested()) throw;
-    if (warn) warn(fmt::format("reviving {}: {}", place_.name, error.what()));
+    if (destination_.revive.argv.empty() || stop.stop_requested()) throw;
+    if (warn) warn(fmt::format("reviving {}: {}", destination_.name, error.what()));
   }
   const double seconds = revival_factor * login.patience;
   const TemporaryFolder output;
-  const FileEnding revival =
-      run_to_files(place_.revive, {join(output.path(), "out")}, {.timeout = seconds, .stop = stop});
+  const FileEnding revival = run_to_files(destination_.revive, {join(output.path(), "out")},
+                                          {.timeout = seconds, .stop = stop});
   if (!revival.ending.succeeded()) {
     const std::string words = excerpt_of({}, revival.out, {}).text;
     throw Error(fmt::format("target-revive {}{}{}", ending_text(revival.ending),
@@ -99,8 +99,8 @@ void Station::drop(const std::shared_ptr<Target>& target) {
 std::vector<Station*> stations_of(const Test& test, std::size_t jobs) {
   std::vector<Station*> found;
   const std::scoped_lock lock(stations().mutex);
-  for (const Place& place : places_of(test, jobs)) {
-    Station* station = &stations().by_key.try_emplace(place.key, place).first->second;
+  for (const Destination& destination : destinations_of(test, jobs)) {
+    Station* station = &stations().by_key.try_emplace(destination.key, destination).first->second;
     if (std::ranges::count(found, station) == 0) found.push_back(station);
   }
   return found;

@@ -4,17 +4,17 @@
 #include <mutex>
 
 #include <atomic>
-#include "fleet/place.hpp"
+#include "fleet/destination.hpp"
 
 namespace assay {
 
 // Any thread may call it.
 class Station {
  public:
-  explicit Station(Place place) : place_(std::move(place)) {}
+  explicit Station(Destination destination) : destination_(std::move(destination)) {}
 
-  const Place& place() const { return place_; }
-  bool is_guest() const { return std::holds_alternative<GuestPlan>(place_.way); }
+  const Destination& destination() const { return destination_; }
+  bool is_guest() const { return std::holds_alternative<GuestPlan>(destination_.way); }
 
   // Throws Error if the machine cannot be had, and then always does.
   std::shared_ptr<Target> reach(const std::stop_token& stop, const Warn& warn);
@@ -35,7 +35,7 @@ class Station {
   std::shared_ptr<Target> connect(const Login& login, const std::stop_token& stop,
                                   const Warn& warn) const;
 
-  const Place place_;
+  const Destination destination_;
   mutable std::mutex mutex_;
   std::shared_ptr<Target> target_;
   bool was_up_ = false;

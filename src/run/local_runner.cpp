@@ -253,7 +253,7 @@ void LocalRunner::wind_up(const Test& test, SuiteFixture* fixture, Verdict& verd
     add_teardown_faults(test, verdict);
   apply_ignore(test, verdict);
   verdict.outcome.node =
-      setup_.station != nullptr ? setup_.station->place().name : setup_.host.node;
+      setup_.station != nullptr ? setup_.station->destination().name : setup_.host.node;
 }
 
 Verdict LocalRunner::run(const Test& test, const std::stop_token& stop) {

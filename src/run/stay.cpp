@@ -48,7 +48,7 @@ void take_last_look(Ground& ground, const Texts& patterns, const Warn& warn) {
   }
   if (!trouble.empty())
     warn(fmt::format("after the last test{}: {}",
-                     target ? " on " + ground.station->place().name : "", trouble));
+                     target ? " on " + ground.station->destination().name : "", trouble));
 }
 
 Stay::Stay(Ground& ground, const Test& test, Attempt& attempt, const std::string& run_folder,

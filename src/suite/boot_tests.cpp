@@ -29,7 +29,7 @@ struct Boot {
   std::vector<PathArgument> names;
 
   const std::string& kernel() const {
-    return std::get<GuestPlan>(stations.front()->place().way).kernel;
+    return std::get<GuestPlan>(stations.front()->destination().way).kernel;
   }
 };
 

@@ -8,7 +8,7 @@
 
 namespace assay {
 
-struct Place {
+struct Destination {
   std::string key;   // tests with the same one share the machine
   std::string name;  // for reports
   std::variant<Login, GuestPlan> way;
@@ -16,6 +16,6 @@ struct Place {
 };
 
 // Any of them may run it. There are none for a test that runs at home. `jobs` is -j, or 0.
-std::vector<Place> places_of(const Test& test, std::size_t jobs);
+std::vector<Destination> destinations_of(const Test& test, std::size_t jobs);
 
 }  // namespace assay

@@ -1,4 +1,4 @@
-#include "fleet/place.hpp"
+#include "fleet/destination.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -25,24 +25,26 @@ double patience_of(const Test& test) {
   return seconds > 0 ? std::min(seconds, as_good_as_none) : as_good_as_none;
 }
 
-Place bare_place(const Test& test, std::string name, Command command, std::size_t jobs) {
-  Place place{.name = std::move(name)};
+Destination bare_destination(const Test& test, std::string name, Command command,
+                             std::size_t jobs) {
+  Destination destination{.name = std::move(name)};
   const std::string& folder = target_keys.folder.of(test);
-  place.key = fmt::format("{}\n{}\n{}", fmt::join(command.argv, "\n"), command.cwd, folder);
-  place.way = Login{place.name, std::move(command), folder, patience_of(test), jobs};
+  destination.key = fmt::format("{}\n{}\n{}", fmt::join(command.argv, "\n"), command.cwd, folder);
+  destination.way = Login{destination.name, std::move(command), folder, patience_of(test), jobs};
   if (const CommandLine& line = target_keys.revive.of(test); !line.empty()) {
-    place.revive = {
-        .argv = line.words, .cwd = test.settings->root, .env = {{"ASSAY_TARGET", place.name}}};
-    if (line.shell) place.revive.set_script(line.words.front());
+    destination.revive = {.argv = line.words,
+                          .cwd = test.settings->root,
+                          .env = {{"ASSAY_TARGET", destination.name}}};
+    if (line.shell) destination.revive.set_script(line.words.front());
   }
-  return place;
+  return destination;
 }
 
-std::vector<Place> bare_places(const Test& test, std::size_t jobs) {
+std::vector<Destination> bare_destinations(const Test& test, std::size_t jobs) {
   const Settings& settings = *test.settings;
   const bool flags_urls = target_keys.target.is_flagged(settings);
   const bool flags_commands = target_keys.command.is_flagged(settings);
-  std::vector<Place> places;
+  std::vector<Destination> destinations;
   for (const std::string& url :
        flags_commands && !flags_urls ? Texts() : target_keys.target.of(test)) {
     const SshAddress address = parse_ssh_url(url);
@@ -51,7 +53,8 @@ std::vector<Place> bare_places(const Test& test, std::size_t jobs) {
     if (!address.user.empty()) ssh.argv.insert(ssh.argv.end(), {"-l", address.user});
     ssh.argv.push_back(address.host);
     const std::string name = url.substr(url.find("//") + 2);
-    places.push_back(bare_place(test, name.substr(0, name.rfind('/')), std::move(ssh), jobs));
+    destinations.push_back(
+        bare_destination(test, name.substr(0, name.rfind('/')), std::move(ssh), jobs));
   }
   for (const std::string& text :
        flags_urls && !flags_commands ? Texts() : target_keys.command.of(test)) {
@@ -60,9 +63,9 @@ std::vector<Place> bare_places(const Test& test, std::size_t jobs) {
         flags_commands ? "" : settings.root};
     std::string name(trim(machine_text(text, test)));
     if (name.starts_with('/')) name.erase(0, name.rfind('/', name.find(' ')) + 1);
-    places.push_back(bare_place(test, clip(name, 60), command, jobs));
+    destinations.push_back(bare_destination(test, clip(name, 60), command, jobs));
   }
-  return places;
+  return destinations;
 }
 
 class VmSettings {
@@ -120,7 +123,7 @@ GuestPlan plan_of(const Test& test, const VmSettings& vm) {
   return plan;
 }
 
-std::vector<Place> guest_places(const Test& test, std::size_t jobs) {
+std::vector<Destination> guest_destinations(const Test& test, std::size_t jobs) {
   constexpr std::uint64_t most_guests = 256;
   const VmSettings vm(test);
   const GuestPlan plan = plan_of(test, vm);
@@ -129,20 +132,20 @@ std::vector<Place> guest_places(const Test& test, std::size_t jobs) {
   const std::string key = fmt::format("{}", std::tie(kernel, modules, qemu, memory, cpus, arguments,
                                                      load, disks, qemu_arguments, patience));
   const std::uint64_t wanted = vm.count("guests", std::max<std::size_t>(jobs, 1));
-  std::vector<Place> places;
-  while (places.size() < std::min({wanted, jobs != 0 ? jobs : wanted, most_guests})) {
-    std::string name = fmt::format("guest {}", places.size() + 1);
-    places.push_back({key + name, name, plan});
+  std::vector<Destination> destinations;
+  while (destinations.size() < std::min({wanted, jobs != 0 ? jobs : wanted, most_guests})) {
+    std::string name = fmt::format("guest {}", destinations.size() + 1);
+    destinations.push_back({key + name, name, plan});
   }
-  return places;
+  return destinations;
 }
 
 }  // namespace
 
-std::vector<Place> places_of(const Test& test, std::size_t jobs) {
+std::vector<Destination> destinations_of(const Test& test, std::size_t jobs) {
   switch (venue_of(test)) {
-    case Venue::bare_target: return bare_places(test, jobs);
-    case Venue::guest: return guest_places(test, jobs);
+    case Venue::bare_target: return bare_destinations(test, jobs);
+    case Venue::guest: return guest_destinations(test, jobs);
     case Venue::home: break;
   }
   return {};
