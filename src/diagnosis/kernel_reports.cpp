@@ -134,6 +134,14 @@ std::vector<KernelReport> kernel_reports_in(const KernelNews& news) {
   return reports;
 }
 
+std::string without_clutter(std::string_view messages) {
+  std::string text;
+  for (const std::string_view line : split_lines(messages)) {
+    if (!is_clutter(without_time(line))) text += line;
+  }
+  return text;
+}
+
 std::vector<KernelReport> unexcused(std::vector<KernelReport> reports, const Texts& patterns) {
   if (reports.empty()) return reports;
   for (const std::string& pattern : patterns) {

@@ -15,6 +15,9 @@ struct KernelReport {
 // A taint is a report too, unless another report explains it.
 std::vector<KernelReport> kernel_reports_in(const KernelNews& news);
 
+// Without registers and guessed frames, which would fill the few lines that are shown.
+std::string without_clutter(std::string_view messages);
+
 // Those that none of the patterns matches.
 std::vector<KernelReport> unexcused(std::vector<KernelReport> reports, const Texts& patterns);
 

@@ -101,7 +101,7 @@ void Stay::add_messages(Verdict& verdict, std::string name, std::string_view tex
   Spool spool(attempt_.stem + ".kernel");
   spool.add(text);
   Excerpt excerpt = spool.save(std::move(name));
-  if (!is_shown && !attempt_.keeps_output()) excerpt.text.clear();
+  if (!attempt_.keeps_output()) excerpt.text = is_shown ? without_clutter(excerpt.text) : "";
   verdict.differences.emplace_back(std::move(excerpt));
 }
 

@@ -59,7 +59,18 @@ def dropbear(folder, command):
     options = ["-FEs", "-p", f"127.0.0.1:{port}", "-r", home / "host", "-P", home / "pid"]
     options += ["-b", home / "notice", "-c", command]
     server = subprocess.Popen(
-        ["unshare", "--mount", "sh", "-c", private, "sh", DROPBEAR / "sbin/dropbear", *options],
+        [
+            "env",
+            "--default-signal",
+            "unshare",
+            "--mount",
+            "sh",
+            "-c",
+            private,
+            "sh",
+            DROPBEAR / "sbin/dropbear",
+            *options,
+        ],
         env=env,
     )
     try:

@@ -65,7 +65,9 @@ Qemu::Qemu(const GuestPlan& plan) {
   add(plan.qemu_arguments);
   // QEMU takes the first that works.
   if (may_use_kvm()) add({"-accel", "kvm"});
-  add({"-accel", "tcg"});
+  // With a thread for each processor, QEMU 7 may run stale code after the kernel has patched
+  // itself.
+  add({"-accel", "tcg,thread=single"});
   if (find_program(command).empty())
     throw Error(fmt::format("{} is not on PATH; install QEMU", command.argv.front()));
   link_.emplace(command);
