@@ -11,7 +11,7 @@ from support.needs import need
 from support.project import PASSING_TAP, REPOSITORY, output_of, wait_until
 from support.ssh_server import ssh_server
 from support.target_tests import *  # noqa: F403
-from support.target_tests import Reach
+from support.target_tests import Reach, interrupt
 
 ARM64 = REPOSITORY / "build/arm64"
 
@@ -24,6 +24,11 @@ def target(project, request):
         (folder / "profile").write_text(f"echo You have mail.; exec {enter}")
         project.env["PATH"] = f"{folder}:{project.env['PATH']}"
         yield Reach(["--target", "ssh://router"], top / "root/tmp", top / "logins")
+
+
+def test_the_target_cleans_up_if_assay_is_killed(project, target):
+    """A shell that is assay's own child would be killed with it, perhaps too soon."""
+    assert interrupt(project, target, signal.SIGKILL) == -9
 
 
 def test_a_connection_that_breaks_is_no_pass(project, target):
@@ -61,8 +66,8 @@ ARM_INIT = """#!/bin/busybox sh
 mount -t devtmpfs none /dev
 mount -t proc none /proc
 for module in /*.ko; do insmod "$module"; done
-until [ -e /dev/vport0p1 ] && true </dev/vport0p1; do sleep 0.1; done 2>/dev/null
-exec 3<>/dev/vport0p1
+# It is opened only once, since closing it drops what has come.
+until [ -e /dev/vport0p1 ] && command exec 3<>/dev/vport0p1; do sleep 0.1; done
 sh -c "$(cat /script)" <&3 >&3
 poweroff -f
 """

@@ -69,10 +69,6 @@ def test_ctrl_c_ends_the_test_there(project, target):
     assert interrupt(project, target, signal.SIGINT) == 130
 
 
-def test_the_target_cleans_up_if_assay_is_killed(project, target):
-    assert interrupt(project, target, signal.SIGKILL) == -9
-
-
 def test_a_daemon_is_ended_with_the_run(project, target):
     project.script("a.t", f'sleep 300 >/dev/null 2>&1 & echo $! >"$TMPDIR/child"; {PASSING_TAP}')
     assert project.run(*target.flags).code == 0
