@@ -5,6 +5,7 @@
 
 #include "formats/script.hpp"
 #include "match/glob.hpp"
+#include "match/shell_words.hpp"
 #include "model/placeholders.hpp"
 #include "settings/core_keys.hpp"
 #include "sys/file.hpp"
@@ -156,8 +157,7 @@ Texts lines_to_prepare(const Command& command) {
   std::string unset;
   std::string exported;
   for (const auto& [name, value] : command.env) {
-    // A shell takes no other names.
-    if (name.empty() || is_digit(name.front()) || !std::ranges::all_of(name, is_word)) continue;
+    if (!is_shell_name(name)) continue;
     const std::optional<std::string> own = env_value(name.c_str());
     if (name == "PWD" || name == running_folders || value == own) continue;
     if (!value) {

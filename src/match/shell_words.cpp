@@ -1,5 +1,6 @@
 #include "match/shell_words.hpp"
 
+#include <algorithm>
 #include "model/text.hpp"
 
 namespace assay {
@@ -25,6 +26,10 @@ std::vector<ShellWord> shell_words(std::string_view command) {
     words.push_back(std::move(word));
   }
   return words;
+}
+
+bool is_shell_name(std::string_view name) {
+  return !name.empty() && !is_digit(name.front()) && std::ranges::all_of(name, is_word);
 }
 
 }  // namespace assay

@@ -19,4 +19,7 @@ struct ShellWord {
 
 std::vector<ShellWord> shell_words(std::string_view command);
 
+// Whether sh takes it as the name of a variable.
+bool is_shell_name(std::string_view name);
+
 }  // namespace assay

@@ -15,6 +15,10 @@ constexpr const char* slot_resource = "slot on a target";
 
 std::string pool_resource(std::size_t pool) { return fmt::format("pool {}", pool); }
 
+bool stays_at_home(const Test& test) {
+  return venue_of(test) == Venue::home || !core_keys.skip.of(test).empty();
+}
+
 // Empty if there is none.
 std::string obstacle_to_travel(const Test& test, Venue venue, const RunOptions& options,
                                bool has_workers) {
@@ -39,8 +43,8 @@ void require_runnable(std::span<const Test> tests, const RunOptions& options, bo
     if (last != nullptr && last->settings == test.settings && last->format == test.format) continue;
     last = &test;
     format_named(test.format).check_beforehand(test);
+    if (stays_at_home(test)) continue;
     const Venue venue = venue_of(test);
-    if (venue == Venue::home || !core_keys.skip.of(test).empty()) continue;
     if (const std::string obstacle = obstacle_to_travel(test, venue, options, has_workers);
         !obstacle.empty())
       throw Error(fmt::format("{} cannot run {}: {}", label(test),
@@ -52,7 +56,7 @@ Sites::Sites(std::span<const Test> tests, const RunOptions& options) {
   std::map<const Settings*, std::size_t> known;
   for (std::size_t index = 0; index < tests.size(); ++index) {
     const Test& test = tests[index];
-    if (venue_of(test) == Venue::home || !core_keys.skip.of(test).empty()) continue;
+    if (stays_at_home(test)) continue;
     const auto [entry, is_new] = known.try_emplace(test.settings.get());
     if (is_new) {
       std::vector<Station*> stations = stations_of(test, options.jobs_given ? options.jobs : 0);

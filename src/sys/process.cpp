@@ -20,9 +20,6 @@
 namespace assay {
 namespace {
 
-constexpr double linger_seconds = 1.0;
-// With no timeout, the longest wait for output that a left-over child might still print.
-constexpr double longest_linger = 300.0;
 constexpr double longest_clean_up = 10.0;
 
 // A descriptor that becomes readable when a stop is requested, so that nothing need poll for that.
@@ -77,11 +74,10 @@ Ending see_to_end(const Command& command, Child& child, Capture& capture, const 
     if (late && limits.on_timeout) limits.on_timeout(child.id());
     end_process(child, capture, late ? limits.timeout_signal : SIGTERM,
                 late ? limits.timeout_grace : kill_grace);
-    return Ending{.kind = kind,
-                  .code = SIGTERM,
-                  .wait_status = SIGTERM,
-                  .lingered = lingered,
-                  .cost = child.cost()};
+    Ending ending = cut_short_as(kind);
+    ending.lingered = lingered;
+    ending.cost = child.cost();
+    return ending;
   };
 
   std::optional<StopAlarm> alarm;  // most tests are over before they would need one
@@ -133,6 +129,10 @@ Ending see_to_end(const Command& command, Child& child, Capture& capture, const 
 Ending ending_of(int wait_status) {
   if (WIFEXITED(wait_status)) return {Ending::Kind::exited, WEXITSTATUS(wait_status), wait_status};
   return {Ending::Kind::signalled, WTERMSIG(wait_status), wait_status};
+}
+
+Ending cut_short_as(Ending::Kind kind) {
+  return {.kind = kind, .code = SIGTERM, .wait_status = SIGTERM};
 }
 
 std::string signal_name(int signal) {

@@ -13,6 +13,11 @@ namespace assay {
 // Seconds between SIGTERM and SIGKILL.
 inline constexpr double kill_grace = 1.0;
 
+// How long a left-over child may hold the output of a process that has exited.
+inline constexpr double linger_seconds = 1.0;
+// With no timeout, the longest wait for output that such a child might still print.
+inline constexpr double longest_linger = 300.0;
+
 struct Limits {
   double timeout = 0;  // seconds; 0 is none
   std::uint64_t max_output = UINT64_MAX;
@@ -45,6 +50,8 @@ struct Ending {
 };
 
 Ending ending_of(int wait_status);
+// Of a process that assay has ended.
+Ending cut_short_as(Ending::Kind kind);
 
 // "SEGV" for 11.
 std::string signal_name(int signal);

@@ -1,7 +1,6 @@
 #include "target/target.hpp"
 
 #include <cmath>
-#include <csignal>
 
 #include "sys/clock.hpp"
 
@@ -17,10 +16,6 @@ std::optional<Ending::Kind> LimitWatch::passed_limit(std::uint64_t output_size) 
   if (output_size > limits_.max_output) return Ending::Kind::flooded;
   if (run_time() >= deadline_) return Ending::Kind::timed_out;
   return std::nullopt;
-}
-
-Ending cut_short_as(Ending::Kind kind) {
-  return {.kind = kind, .code = SIGTERM, .wait_status = SIGTERM};
 }
 
 }  // namespace assay

@@ -79,6 +79,4 @@ class LimitWatch {
   double deadline_;
 };
 
-Ending cut_short_as(Ending::Kind kind);
-
 }  // namespace assay

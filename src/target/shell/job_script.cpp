@@ -2,16 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
+#include "match/shell_words.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
 namespace {
-
-bool is_shell_name(const std::string& name) {
-  return !name.empty() && !is_digit(name.front()) && std::ranges::all_of(name, is_word);
-}
 
 // A list such as PATH that goes on with home's value goes on with the target's.
 std::string assignment(const std::string& name, std::string_view value, const PathMap& map) {

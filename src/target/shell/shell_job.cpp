@@ -18,8 +18,6 @@ constexpr std::uint64_t shown_block = 4096;
 constexpr std::uint64_t shown_blocks = 4096;
 
 constexpr double job_tick = 0.02;
-constexpr double shell_linger_seconds = 1;
-constexpr double longest_shell_linger = 300;
 constexpr double seconds_to_die = 10;
 
 // Numbers differ between systems, and names do not.
@@ -199,8 +197,9 @@ class JobRun {
       if (run_time() >= next_look) {
         // A file that can seek is final only at the end. The question also shows that the target
         // lives.
-        const bool has_more = errand_.output == Errand::Output::files ? !talk_.ask(":").empty()
-                                                                      : fetch_some(outputs_);
+        const bool can_seek = errand_.output == Errand::Output::files;
+        if (can_seek) talk_.ask(":");
+        const bool has_more = !can_seek && fetch_some(outputs_);
         fetch_some(growing_);
         pause = std::min(1.5 * pause, longest_pause);
         next_look = has_more ? 0 : run_time() + pause;
@@ -223,10 +222,10 @@ class JobRun {
                       stem_));
     const double exited = run_time();
     const auto has_waited_enough = [&] {
-      if (run_time() < exited + shell_linger_seconds) return false;
+      if (run_time() < exited + linger_seconds) return false;
       fetch_some(outputs_);
       if (!streams_.expects_more || !streams_.expects_more()) return true;
-      if (limits_.timeout <= 0 && run_time() > exited + longest_shell_linger)
+      if (limits_.timeout <= 0 && run_time() > exited + longest_linger)
         limit = Ending::Kind::timed_out;
       return limit || has_passed_limit();
     };
