@@ -64,7 +64,8 @@ Fd open_if_present(const std::string& path) {
   Fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
   if (file) return file;
   const int error = errno;
-  if ((error != ENOENT && error != ENOTDIR && error != ENAMETOOLONG) || exists(path)) {
+  // Anything but a link that is there by now has only just been made.
+  if ((error != ENOENT && error != ENOTDIR && error != ENAMETOOLONG) || is_link(path)) {
     throw_errno("read", shown_path(path), error);
   }
   return {};

@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include <thread>
 #include "support.hpp"
 #include "sys/atomic_file.hpp"
 #include "sys/folder_view.hpp"
@@ -67,6 +68,18 @@ TEST(FolderView, KeepsChangesFromTheOriginalAndUndoesThem) {
   EXPECT_EQ(read_file(view.path() + "/sub/a"), "old");
   EXPECT_FALSE(exists(view.path() + "/litter"));
   EXPECT_TRUE(exists(view.path() + "/late"));
+}
+
+TEST(OpenIfPresent, TakesAFileThatIsJustBeingMade) {
+  const TemporaryFolder folder;
+  const std::string path = join(folder.path(), "report");
+  const std::jthread maker([&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      create_file(path);
+      remove_tree(path);
+    }
+  });
+  for (int i = 0; i < 20'000; ++i) ASSERT_NO_THROW(open_if_present(path));
 }
 
 }  // namespace
