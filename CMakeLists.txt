@@ -34,6 +34,7 @@ pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 # Only their headers: like libcurl and libudev, they are loaded when a run first needs them.
 pkg_check_modules(archive REQUIRED libarchive)
 pkg_check_modules(dw REQUIRED libdw)
+pkg_check_modules(seccomp REQUIRED libseccomp)
 pkg_check_modules(sndfile REQUIRED sndfile)
 pkg_check_modules(xxhash REQUIRED libxxhash) # its header holds all of it
 include(cmake/parts.cmake)

@@ -60,6 +60,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded on first use, so dpkg-shlibdeps does not see them.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libarchive13, libcurl4, libdw1, libsndfile1, libudev1")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libarchive13, libcurl4, libdw1, libseccomp2, libsndfile1, libudev1")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gdb, git, openssh-client, perl, python3, slurm-client, subversion, xvfb")
 include(CPack)

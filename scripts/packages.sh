@@ -19,7 +19,7 @@ optional_packages=(ccache "${part_packages[@]}" "${example_packages[@]}" "${ligh
   "${heavy_rig_packages[@]}")
 
 build_packages=(g++ cmake ninja-build pkgconf ccache libarchive-dev libcli11-dev libdw-dev libelf-dev libffi-dev
-  libfmt-dev libpcre2-dev libsndfile1-dev libsqlite3-dev libtomlplusplus-dev libutf8proc-dev
+  libfmt-dev libpcre2-dev libseccomp-dev libsndfile1-dev libsqlite3-dev libtomlplusplus-dev libutf8proc-dev
   libyaml-dev nlohmann-json3-dev libpugixml-dev liblua5.4-dev libxxhash-dev "${part_packages[@]}")
 package_packages=(dpkg-dev file patchelf)
 unit_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
@@ -34,7 +34,7 @@ bench_packages=(python3 perl llvm-14-tools meson automake make kyua libatf-dev l
 
 # From conda-forge: the newest compilers and libraries.
 current_packages=(gxx clangxx cmake ninja pkg-config fmt cli11 nlohmann_json pugixml tomlplusplus
-  pcre2 libsqlite libutf8proc yaml libarchive libsndfile elfutils libffi zlib zstd lua=5.4 xxhash)
+  pcre2 libsqlite libutf8proc yaml libarchive libseccomp libsndfile elfutils libffi zlib zstd lua=5.4 xxhash)
 
 # Prints the arguments that are no line of standard input.
 all_but() {

@@ -34,6 +34,7 @@ Action accept_command(CLI::App& app);
 Action review_command(CLI::App& app);
 Action show_command(CLI::App& app);
 Action debug_command(CLI::App& app);
+Action why_command(CLI::App& app);
 Action history_command(CLI::App& app);
 Action flaky_command(CLI::App& app);
 Action report_command(CLI::App& app);

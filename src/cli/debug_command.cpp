@@ -1,11 +1,11 @@
 // assay debug
 #include <fmt/format.h>
 
+#include "cli/named_tests.hpp"
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
 #include "formats/registry.hpp"
 #include "session/debugging.hpp"
-#include "suite/path_argument.hpp"
 
 namespace assay::cli {
 namespace {
@@ -15,26 +15,6 @@ struct DebugFlags {
   SettingFlags settings;
   std::string debugger = "gdb";
 };
-
-// A selection also holds the tests that the named one relies on.
-const Test& only_test(std::span<const Test> tests, const Selection& selection,
-                      const std::string& root) {
-  std::vector<const Test*> named;
-  for (const Test& test : tests) {
-    const auto names_it = [&](const std::string& path) {
-      return path_argument_of(path, root).covers(test);
-    };
-    if (selection.paths.empty() || std::ranges::any_of(selection.paths, names_it))
-      named.push_back(&test);
-  }
-  if (named.size() == 1) return *named.front();
-  if (named.empty()) throw Error("there is no such test to debug");
-  const Test& first = *named.front();
-  throw Error(
-      fmt::format("debug takes one test, and this selects {}; name one, as in `assay debug {}{}`",
-                  named.size(), first.variant.empty() ? "" : "--variant " + first.variant + " ",
-                  shell_quote(argument_for(first))));
-}
 
 int debug(DebugFlags& flags) {
   flags.selection.add_paths(flags.settings.take_paths());
@@ -46,7 +26,7 @@ int debug(DebugFlags& flags) {
   const Project project = load_project();
   const Selection selection = flags.selection.selection(project);
   const std::vector<Test> tests = flags.selection.tests(project, flags.settings.layer());
-  Test test = only_test(tests, selection, project.root);
+  Test test = tests[only_named(tests, selection, project.root, "debug")];
   core_keys.wrap.unset(own_settings(test));
   return debug_test(test, debugger, selection.state_folder);
 }

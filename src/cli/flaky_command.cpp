@@ -1,9 +1,17 @@
 // assay flaky
+#include "cli/named_tests.hpp"
 #include "cli/report_flags.hpp"
+#include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
+#include "flaky/explanation.hpp"
+#include "formats/registry.hpp"
 #include "lookup/stored_tests.hpp"
 #include "report/history_view.hpp"
 #include "report/json_report.hpp"
+#include "store/schema.hpp"
+#include "suite/path_argument.hpp"
+#include "sys/file.hpp"
+#include "sys/job_server.hpp"
 
 namespace assay::cli {
 namespace {
@@ -12,7 +20,55 @@ struct FlakyFlags {
   std::size_t runs = 100;
   std::string json;
   std::string state_dir;
+  std::string explain;
+  std::string variant;
+  std::string format;
+  std::size_t tries = 10;
+  SettingFlags settings;
 };
+
+// The stored neighbours may lie outside what a run without paths finds.
+void add_neighbours(const Project& project, Selection selection, const Neighbours& neighbours,
+                    TestUnion& tests) {
+  selection.warn = selection.note = {};
+  for (const Test& test : neighbours.before) {
+    if (tests.has(test) || !exists(source_of(test))) continue;
+    selection.paths = {argument_for(test)};
+    selection.variants.assign(test.variant.empty() ? 0 : 1, test.variant);
+    selection.format = test.settings->suite.empty() && !test.ties && !test.entry ? test.format : "";
+    try {
+      tests.add(discover(project, selection));
+    } catch (const Error&) {
+      // It is no test any more.
+    }
+  }
+}
+
+int explain(const FlakyFlags& flags) {
+  const Project project = load_project();
+  Selection selection{.paths = {flags.explain},
+                      .format = flags.format,
+                      .flags = flags.settings.layer(),
+                      .state_folder = state_folder_of(flags.state_dir, project.root),
+                      .warn = warn};
+  if (!flags.variant.empty()) selection.variants = {flags.variant};
+  const std::vector<Test> named = discover(project, selection);
+  const Test& subject = named[only_named(named, selection, project.root, "flaky --explain")];
+  FlakyCase flaky{.state_folder = selection.state_folder, .tries = flags.tries};
+  if (exists(history_file(flaky.state_folder))) {
+    History history(flaky.state_folder, project.root);
+    flaky.neighbours = neighbours_at_failure(history, subject, flags.runs);
+  }
+  TestUnion tests;
+  tests.add(whole_project(project, selection, selection.flags));
+  tests.add(named);
+  if (flaky.neighbours) add_neighbours(project, selection, *flaky.neighbours, tests);
+  flaky.subject = tests.place_of(subject);
+  flaky.tests = std::move(tests.all);
+  hide_make();
+  explain_flaky(flaky);
+  return 0;
+}
 
 int run_flaky(const FlakyFlags& flags) {
   History history(state_folder_of(flags.state_dir), project_root());
@@ -33,8 +89,22 @@ Action flaky_command(CLI::App& app) {
   add_count(app, "-n,--runs", flags->runs, "How many of the latest runs to look at (default: 100)");
   add_json(app, flags->json, "the list");
   add_state_dir(app, flags->state_dir);
+  auto* explains =
+      app.add_option(
+             "--explain", flags->explain,
+             "Run this test alone, after others and beside them, to find what makes it fail")
+          ->type_name("TEST")
+          ->excludes("--json");
+  add_count(app, "--repeat", flags->tries, "How often to try each experiment (default: 10)")
+      ->needs(explains);
+  add_variant(app, flags->variant);
+  app.get_option("--variant")->needs(explains);
+  app.add_option("--format", flags->format, "The test's format, if its name does not give that")
+      ->type_name("NAME")
+      ->needs(explains);
+  flags->settings.declare(app, all_keys());
   app.footer("Example: assay flaky -n 30");
-  return [flags] { return run_flaky(*flags); };
+  return [flags] { return flags->explain.empty() ? run_flaky(*flags) : explain(*flags); };
 }
 
 }  // namespace assay::cli

@@ -10,6 +10,7 @@
 #include "formats/registry.hpp"
 #include "report/json_report.hpp"
 #include "report/page.hpp"
+#include "session/impact_basis.hpp"
 #include "suite/orphans.hpp"
 #include "sys/path.hpp"
 
@@ -20,6 +21,7 @@ struct ListFlags {
   SelectionFlags selection;
   SettingFlags settings;
   ShardFlags shard;
+  bool affected = false;
   bool orphans = false;
   bool verbose = false;
   std::string json;
@@ -61,6 +63,13 @@ void list_orphans(const ListFlags& flags, const Project& project) {
 void list_tests(const ListFlags& flags, const Project& project) {
   std::vector<Test> tests = flags.selection.tests(project, flags.settings.layer());
   flags.shard.narrow(tests, project.root);
+  if (flags.affected) {
+    ImpactBasis basis(flags.selection.selection(project).state_folder, project.root);
+    const Assessment assessment = basis.assess(tests);
+    std::erase_if(tests, [&](const Test& test) {
+      return assessment.tests[&test - tests.data()].reasons.empty();
+    });
+  }
   answer(
       flags.json, [&] { return list_json(tests); },
       [&](Page& page) {
@@ -73,7 +82,7 @@ void list_tests(const ListFlags& flags, const Project& project) {
 
 int list(ListFlags& flags) {
   flags.selection.add_paths(flags.settings.take_paths());
-  if (!flags.verbose && flags.json.empty() && !flags.shard.given())
+  if (!flags.verbose && flags.json.empty() && !flags.shard.given() && !flags.affected)
     flags.selection.want_names_only();
   (flags.orphans ? list_orphans : list_tests)(flags, load_project());
   return 0;
@@ -86,6 +95,8 @@ Action list_command(CLI::App& app) {
   flags->selection.declare(app);
   flags->settings.declare(app, all_keys());
   flags->shard.declare(app);
+  app.add_flag("--affected", flags->affected,
+               "Only tests whose inputs changed since they last passed");
   app.add_flag("--orphans", flags->orphans, "List the references whose test is gone");
   app.add_flag("-v,--verbose", flags->verbose,
                "Add each test's command and settings, and where each was set");

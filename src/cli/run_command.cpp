@@ -12,6 +12,7 @@
 #include "formats/registry.hpp"
 #include "lookup/narrowing.hpp"
 #include "session/session.hpp"
+#include "session/traced_session.hpp"
 #include "session/watch.hpp"
 #include "sys/child.hpp"
 #include "sys/file.hpp"
@@ -32,6 +33,8 @@ struct RunFlags {
   BuildFlag build;
   std::string shuffle;
   bool watch = false;
+  bool trace = false;
+  bool affected = false;
   bool accept = false;
   bool known_bug = false;
 };
@@ -98,6 +101,8 @@ int run_tests(const RunFlags& flags, const Project& project, std::vector<Test> t
   if (flags.accept) session.accept = flags.known_bug ? AcceptAs::known_bug : AcceptAs::reference;
   note_flags_to_repeat(flags, layer_of(flags), session);
   session.rerun_flags += build_flag_to_repeat(flags.build.request(), tests);
+  if (flags.trace || flags.affected)
+    return run_traced_session(std::move(tests), session, project.root, flags.affected);
   return run_session(std::move(tests), session);
 }
 
@@ -125,7 +130,8 @@ int run_on_changes(const RunFlags& flags) {
     const Project now = load_project();
     const std::vector<Test> tests =
         builds ? tests_as_built(finder_for(flags, now)) : build_and_find(flags, now);
-    return run_tests(flags, now, changed.empty() ? tests : concerned_by(tests, changed));
+    return run_tests(flags, now,
+                     changed.empty() || flags.affected ? tests : concerned_by(tests, changed));
   };
   return watch(tree, builds ? build : std::function<int()>(), run);
 }
@@ -163,6 +169,10 @@ Action run_command(CLI::App& app) {
                "Start the tests as listed, and not failures and long ones first")
       ->excludes(shuffle);
   flags->build.declare(app);
+  app.add_flag("--trace", flags->trace,
+               "Record which files each test reads and writes, and name races");
+  app.add_flag("--affected", flags->affected,
+               "Trace, and run only tests whose inputs changed since they last passed");
   app.add_flag("--watch", flags->watch, "Run again whenever files change");
   app.add_flag("--fail-fast", session.run.fail_fast, "Stop at the first failure");
   app.add_flag("--fail-on-skip", session.fail_on_skip, "Exit with 1 if a test was skipped");

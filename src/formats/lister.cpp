@@ -11,9 +11,10 @@
 #include "settings/target_keys.hpp"
 #include "sys/content_hash.hpp"
 #include "sys/file.hpp"
-#include "sys/file_watch.hpp"
+
 #include "sys/machine.hpp"
 #include "sys/path.hpp"
+#include "trace/traced_thread.hpp"
 
 namespace assay {
 namespace {
@@ -22,7 +23,7 @@ constexpr double usual_listing_seconds = 60;
 constexpr std::uint64_t longest_listing = 256 * mebibyte;
 
 // A kept answer is a file of fields that each end in a null byte: a hash of all that follows, the
-// circumstances, how many files were seen, and three fields for each of those. The rest is the
+// circumstances, how many files were seen, and four fields for each of those. The rest is the
 // answer.
 std::string_view take_field(std::string_view& text) {
   const std::string_view field = text.substr(0, text.find('\0'));
@@ -30,11 +31,51 @@ std::string_view take_field(std::string_view& text) {
   return field;
 }
 
-std::string head_of(const std::string& circumstances, std::span<const SeenFile> files) {
-  std::string head = fmt::format("{1}{0}{2}{0}", '\0', circumstances, files.size());
-  for (const SeenFile& file : files)
-    head += fmt::format("{1}{0}{2}{0}{3}{0}", '\0', file.path, file.opened, file.state);
+std::string head_of(const std::string& circumstances, std::span<const TracedInput> inputs) {
+  std::string head = fmt::format("{1}{0}{2}{0}", '\0', circumstances, inputs.size());
+  for (const TracedInput& input : inputs) {
+    head += fmt::format("{1}{0}{2}{0}{3}{0}{4}{0}", '\0', input.path,
+                        static_cast<char>('a' + static_cast<int>(input.aspect)),
+                        to_string(input.stamp), to_string(input.state.digest));
+  }
   return head;
+}
+
+// Takes the fields of one input.
+bool has_changed(std::string_view& text) {
+  const std::string path(take_field(text));
+  const std::string_view letter = take_field(text);
+  const std::string_view stamp = take_field(text);
+  const std::string_view state = take_field(text);
+  if (letter.size() != 1) return true;
+  const auto aspect = static_cast<Aspect>(letter.front() - 'a');
+  const FileStatus status = status_at(path);
+  if (const Digest now = stamp_for(aspect, path, status);
+      now != Digest{} && to_string(now) == stamp)
+    return false;
+  return to_string(FileStates({}).of(aspect, path, status).digest) != state;
+}
+
+// Nothing if they are not all known.
+std::optional<std::vector<TracedInput>> inputs_of(const std::function<void()>& action,
+                                                  const std::string& scratch) {
+  FileStates states({});
+  std::optional<TracedThread> thread;
+  try {
+    thread.emplace();
+  } catch (const Error&) {
+    action();
+    return std::nullopt;
+  }
+  const auto trace = std::make_shared<Trace>(TraceScope{scratch}, states);
+  thread->run(trace, action);
+  Footprint footprint = trace->finish();
+  if (!footprint.disturbance.cause.empty()) {
+    action();
+    return std::nullopt;
+  }
+  if (!footprint.doubt.empty() || !footprint.reached.empty()) return std::nullopt;
+  return std::move(footprint.inputs);
 }
 
 std::string whole_file(const std::string& path) {
@@ -53,9 +94,7 @@ std::optional<std::string> kept_answer(const std::string& path,
     return std::nullopt;
   std::string_view digits = take_field(text);
   for (std::uint64_t count = consume_number(digits).value_or(0); count != 0; --count) {
-    const SeenFile file{std::string(take_field(text)), take_field(text) == "true",
-                        std::string(take_field(text))};
-    if (file.has_changed()) return std::nullopt;
+    if (has_changed(text)) return std::nullopt;
   }
   whole.erase(0, whole.size() - text.size());
   return whole;
@@ -70,7 +109,8 @@ std::string circumstances_of(const std::string& program, const Command& command)
     env.try_emplace(std::string(text.substr(0, text.find('='))), text);
   }
   for (const char* by_shell : {"_", "OLDPWD", "SHLVL"}) env.erase(by_shell);
-  std::string text = fmt::format("{} {} {} {}", content_hash(Content::of_file(program)),
+  constexpr int layout = 2;  // of a kept answer
+  std::string text = fmt::format("{} {} {} {} {}", layout, content_hash(Content::of_file(program)),
                                  is_executable(program), geteuid(), usable_cores());
   for (const auto& [name, value] : env)
     text += fmt::format("{1}{0}{2}{0}", '\0', name, value.value_or("\1"));
@@ -105,9 +145,9 @@ std::string Lister::ask(const Test& test, const std::string& program, const Comm
   const TemporaryFolder scratch;
   ListingReply reply;
   const auto start = [&] { reply = run(test, command, scratch.path()); };
-  std::optional<std::vector<SeenFile>> seen;
+  std::optional<std::vector<TracedInput>> seen;
   if (keeps && watch == Watch::files) {
-    seen = files_seen_during(start, {scratch.path(), program});
+    seen = inputs_of(start, scratch.path());
   } else {
     start();
     if (keeps) seen.emplace();

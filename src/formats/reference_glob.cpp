@@ -8,6 +8,7 @@
 #include "settings/core_keys.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
+#include "trace/traced_thread.hpp"
 
 namespace assay {
 namespace {
@@ -21,6 +22,8 @@ struct Listing {
 std::shared_ptr<const Listing> listing_of(const std::string& folder, bool current) {
   static std::mutex mutex;
   static std::map<std::string, std::shared_ptr<const Listing>> known;
+  touch_listing(folder);
+  current = current || is_traced();
   const std::scoped_lock lock(mutex);
   std::shared_ptr<const Listing>& listing = known[folder];
   if (listing && (!current || (!listing->stamp.empty() && listing->stamp == stamp_of(folder))))

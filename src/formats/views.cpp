@@ -7,6 +7,7 @@
 
 #include "settings/core_keys.hpp"
 #include "sys/path.hpp"
+#include "trace/traced_thread.hpp"
 
 namespace assay {
 
@@ -50,6 +51,7 @@ Views::Lease::Lease(const Attempt& attempt, const Test& test, Command& command,
     key_ += fmt::format(":{}:{}:{}:{}", settings.suite, test.variant, settings.stage.value_or(0),
                         core_keys.serial.of(settings) ? test.id.text() : "");
   }
+  const OffTheRecord copying;  // a trace takes what the test uses of the copy for the original
   view_ = views.take_idle(key_);
   if (!view_) {
     view_ = std::make_unique<FolderView>(

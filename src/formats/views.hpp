@@ -20,6 +20,8 @@ class Views {
       : folder_(std::move(folder)), left_out_(std::move(left_out)), shared_(shared) {}
   ~Views();
 
+  const std::string& folder() const { return folder_; }
+
   class Lease {
    public:
     // Moves the command from its working folder to a view of that. A target makes its own.

@@ -24,6 +24,7 @@ struct RunInfo {
   Revision revision;
   std::string command;
   RunState state = RunState::running;
+  std::optional<std::size_t> unaffected;  // under --affected, how many tests were left out
 };
 
 // How many of the latest runs keep their results, and how many their outputs too.

@@ -45,7 +45,9 @@ void EventLog::on(const Event& event) {
 void EventLog::finish() {
   Tally tally;
   for (const Status status : statuses_) tally.add(status);
-  write(dumped({{"event", "run-finished"}, {"run", json_of(info_)}, {"summary", json_of(tally)}}));
+  write(dumped({{"event", "run-finished"},
+                {"run", json_of(info_)},
+                {"summary", summary_json(tally, info_)}}));
   if (error_ != 0) throw_errno("write", path_, error_);
 }
 

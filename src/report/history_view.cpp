@@ -76,7 +76,7 @@ void draw_run(Page& page, const RunResults& run, Detail detail) {
   draw_groups(page, run.tests, run.outcomes);
   draw_changes(page, run.tests, run.outcomes);
   draw_cautions(page, run.tests, run.outcomes);
-  draw_totals(page, tally_of(run.outcomes), run.info.seconds);
+  draw_totals(page, tally_of(run.outcomes), run.info.seconds, run.info.unaffected);
 }
 
 void draw_runs(Page& page, std::span<const RunSummary> runs) {

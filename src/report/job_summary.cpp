@@ -24,7 +24,7 @@ std::string summary_entry(const Test& test, const Verdict& verdict, GroupFolder&
 
 std::string job_summary(const RunResults& run, std::uint64_t used) {
   const Tally tally = tally_of(run.outcomes);
-  std::string text = fmt::format("\n### assay: {}\n", totals_text(tally));
+  std::string text = fmt::format("\n### assay: {}\n", totals_text(tally, run.info.unaffected));
   std::size_t left_out = 0;
   GroupFolder groups;
   for (const Status status : {Status::fail, Status::flaky}) {

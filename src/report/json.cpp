@@ -105,11 +105,13 @@ Json json_of(const Test& test, const Outcome& outcome) {
   return entry;
 }
 
-Json json_of(const Tally& tally) {
-  return {{"total", tally.total()},         {"passed", tally[Status::pass]},
-          {"failed", tally[Status::fail]},  {"known_bugs", tally[Status::known_bug]},
-          {"skipped", tally[Status::skip]}, {"ignored", tally[Status::ignored]},
-          {"flaky", tally[Status::flaky]},  {"not_run", tally[Status::not_run]}};
+Json summary_json(const Tally& tally, const RunInfo& run) {
+  Json summary{{"total", tally.total()},         {"passed", tally[Status::pass]},
+               {"failed", tally[Status::fail]},  {"known_bugs", tally[Status::known_bug]},
+               {"skipped", tally[Status::skip]}, {"ignored", tally[Status::ignored]},
+               {"flaky", tally[Status::flaky]},  {"not_run", tally[Status::not_run]}};
+  if (run.unaffected) summary["unaffected"] = *run.unaffected;
+  return summary;
 }
 
 Json json_of(const RunInfo& run) {

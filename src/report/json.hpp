@@ -22,7 +22,7 @@ std::string json_document(const Json& head, std::string_view key, std::size_t co
 Json json_of(const Test& test);
 Json json_of(const Outcome& outcome);
 Json json_of(const Test& test, const Outcome& outcome);
-Json json_of(const Tally& tally);
+Json summary_json(const Tally& tally, const RunInfo& run);
 Json json_of(const RunInfo& run);
 
 }  // namespace assay

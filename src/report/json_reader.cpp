@@ -86,6 +86,8 @@ RunResults run_at(const Json& document, const std::string& root) {
                   .revision = {text_at(info, "revision"), info.at("edited")},
                   .command = text_at(info, "command"),
                   .state = named_at(info, "state", RunState::incomplete)}};
+  if (const auto unaffected = "/summary/unaffected"_json_pointer; document.contains(unaffected))
+    run.info.unaffected = document[unaffected].get<std::size_t>();
   std::map<std::string, std::shared_ptr<const Settings>> by_suite;
   for (const Json& entry : document.at("tests")) {
     const std::string suite = text_at(entry, "suite");

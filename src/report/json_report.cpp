@@ -8,7 +8,8 @@
 namespace assay {
 
 std::string run_json(const RunResults& run, bool details) {
-  Json head{{"run", json_of(run.info)}, {"summary", json_of(tally_of(run.outcomes))}};
+  Json head{{"run", json_of(run.info)},
+            {"summary", summary_json(tally_of(run.outcomes), run.info)}};
   if (const auto& shard = run.shard) {
     head["shard"] = {{"number", shard->number},
                      {"count", shard->count},
@@ -43,7 +44,7 @@ std::string orphans_json(std::span<const std::string> paths, const std::string& 
 std::string runs_json(std::span<const RunSummary> runs) {
   return json_document({}, "runs", runs.size(), [&](std::size_t i) {
     Json entry = json_of(runs[i].info);
-    entry["summary"] = json_of(runs[i].tally);
+    entry["summary"] = summary_json(runs[i].tally, runs[i].info);
     return entry;
   });
 }

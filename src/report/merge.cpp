@@ -67,6 +67,7 @@ RunInfo joint_info(const ShardFiles& files) {
     if (!part.revision.name.empty())
       whole.revision = {part.revision.name, part.revision.edited || whole.revision.edited};
     if (part.state != RunState::complete) whole.state = part.state;
+    if (part.unaffected) whole.unaffected = whole.unaffected.value_or(0) + *part.unaffected;
   }
   return whole;
 }
@@ -94,10 +95,10 @@ RunResults merge_shards(std::span<const std::string> files, const std::string& r
                                 label(file.run.tests[i])));
     }
   }
-  const std::size_t total = shards.begin()->second.run.shard->total;
-  if (by_place.size() != total)
-    throw Error(fmt::format("the shards hold {} of {}", by_place.size(), count_of(total, "test")));
   RunResults whole{joint_info(shards)};
+  const std::size_t total = shards.begin()->second.run.shard->total;
+  if (const std::size_t held = by_place.size() + whole.info.unaffected.value_or(0); held != total)
+    throw Error(fmt::format("the shards hold {} of {}", held, count_of(total, "test")));
   for (auto& [place, result] : by_place) whole.add(std::move(result));
   return whole;
 }

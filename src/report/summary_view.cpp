@@ -22,6 +22,10 @@ struct TableRow {
   }
 };
 
+std::string unaffected_text(std::optional<std::size_t> count) {
+  return count ? fmt::format("; {} unaffected", *count) : "";
+}
+
 std::string run_text(std::uint64_t number, std::span<const RunInfo> runs) {
   const auto run = std::ranges::find(runs, number, &RunInfo::number);
   if (run == runs.end()) return fmt::format("run {}", number);
@@ -129,7 +133,7 @@ void draw_cautions(Page& page, std::span<const Test> tests, std::span<const Outc
         Ink::yellow);
 }
 
-std::string totals_text(const Tally& tally) {
+std::string totals_text(const Tally& tally, std::optional<std::size_t> unaffected) {
   std::string text =
       fmt::format("{} passed, {} failed, {}", tally[Status::pass], tally[Status::fail],
                   count_of(tally[Status::known_bug], "known bug"));
@@ -139,11 +143,13 @@ std::string totals_text(const Tally& tally) {
                                       {Status::not_run, "not run"}}) {
     if (tally[status] != 0) text += fmt::format(", {} {}", tally[status], words);
   }
-  return fmt::format("{}, {} total", text, tally.total());
+  return fmt::format("{}, {} total{}", text, tally.total(), unaffected_text(unaffected));
 }
 
-void draw_totals(Page& page, const Tally& tally, double seconds) {
-  page.line(fmt::format("{} in {}", totals_text(tally), duration_text(seconds)),
+void draw_totals(Page& page, const Tally& tally, double seconds,
+                 std::optional<std::size_t> unaffected) {
+  page.line(fmt::format("{} in {}{}", totals_text(tally), duration_text(seconds),
+                        unaffected_text(unaffected)),
             tally.all_well() ? Ink::green : Ink::red);
 }
 

@@ -20,8 +20,10 @@ void draw_changes(Page& page, std::span<const Test> tests, std::span<const Outco
 // fail.
 void draw_cautions(Page& page, std::span<const Test> tests, std::span<const Outcome> outcomes);
 
-// "48 passed, 1 failed, 2 known bugs, 51 total", and then " in 1.3s"
-std::string totals_text(const Tally& tally);
-void draw_totals(Page& page, const Tally& tally, double seconds);
+// "48 passed, 1 failed, 2 known bugs, 51 total", and then " in 1.3s". Either may end in
+// "; 7 unaffected".
+std::string totals_text(const Tally& tally, std::optional<std::size_t> unaffected = {});
+void draw_totals(Page& page, const Tally& tally, double seconds,
+                 std::optional<std::size_t> unaffected);
 
 }  // namespace assay

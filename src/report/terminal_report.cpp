@@ -103,7 +103,7 @@ void TerminalReport::summarise(std::span<const Outcome> outcomes) {
     draw_changes(page_, tests_, outcomes);
   draw_cautions(page_, tests_, outcomes);
   if (!stop_reason_.empty()) page_.put("not all tests ran: ", Ink::red).line(stop_reason_);
-  draw_totals(page_, tally, run_time() - start_);
+  draw_totals(page_, tally, run_time() - start_, options_.unaffected);
   page_.flush();
 }
 

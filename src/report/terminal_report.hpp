@@ -14,6 +14,7 @@ struct TerminalOptions {
   RunOptions run;
   NextSteps next;
   std::span<const Past> pasts;  // empty, or parallel to the tests
+  std::optional<std::size_t> unaffected;
 };
 
 class TerminalReport final : public RunReport {

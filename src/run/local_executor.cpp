@@ -6,6 +6,7 @@ namespace assay {
 
 void LocalExecutor::begin_round(std::span<const std::size_t> tests, std::size_t number) {
   runners_.clear();
+  if (setup_.tracing != nullptr) setup_.tracing->begin_round(setup_.run_folder);
   if (number == 1) sites_.open(stop_, setup_.warn);
   gone_at_start_ = sites_.count_gone();
   for (std::size_t site = 0; site < sites_.count(); ++site) {
@@ -38,6 +39,7 @@ BatchVerdicts LocalExecutor::execute_batch(const Batch& batch, const std::stop_t
 }
 
 bool LocalExecutor::deserves_another_round() const {
+  if (setup_.tracing != nullptr && setup_.tracing->wants_another_round()) return true;
   const std::size_t gone = sites_.count_gone();
   return gone > gone_at_start_ && gone + 1 < sites_.count();
 }

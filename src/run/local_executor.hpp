@@ -10,7 +10,7 @@
 
 namespace assay {
 
-class LocalExecutor final : public Executor {
+class LocalExecutor : public Executor {
  public:
   LocalExecutor(std::span<const Test> tests, RunnerSetup setup, std::stop_token stop)
       : tests_(tests),

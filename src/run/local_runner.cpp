@@ -56,7 +56,7 @@ LocalRunner::LocalRunner(std::span<const Test> tests, RunnerSetup setup, std::si
       views_(fmt::format("{}/{}/views", own_folder_, round_),
              {real_path(setup_.options.state_folder), real_path(setup_.run_folder)},
              !setup_.host.node.empty()),
-      conditions_(setup_.warn) {
+      conditions_(setup_.warn, setup_.tracing) {
   ground_.station = setup_.station;
   for (const Test& test : tests) {
     if (watches_kernel(test)) {
@@ -75,7 +75,7 @@ LocalRunner::LocalRunner(std::span<const Test> tests, RunnerSetup setup, std::si
       Attempt own = attempt_for(test, {});
       own.stem = own.suite_tmp;
       own.tmp = own.stem + ".tmp";
-      fixtures_.try_emplace(key, test, std::move(own), setup_.warn);
+      fixtures_.try_emplace(key, test, std::move(own), setup_.warn, setup_.tracing);
     }
     if (has_fixture(test)) fixtures_.at(key).add_test();
     open_pool_for(test, stop);
@@ -153,11 +153,11 @@ SuiteFixture* LocalRunner::fixture_of(const Test& test) {
 
 // There is a verdict if the test is not to start.
 std::optional<Verdict> LocalRunner::prepare(const Test& test, SuiteFixture* fixture,
-                                            Attempt& attempt, Stay* stay) {
+                                            Attempt& attempt, Stay* stay, TracedAttempt& traced) {
   const auto excuse_taints = [stay] {
     if (stay != nullptr) stay->after_setup();
   };
-  std::optional<Verdict> verdict = conditions_.check(test, attempt);
+  std::optional<Verdict> verdict = conditions_.check(test, attempt, &traced);
   if (!core_keys.skip_unless.of(test).empty()) excuse_taints();
   if (verdict) return verdict;
   if (const std::string& error = core_keys.listing_error.of(test); !error.empty())
@@ -168,6 +168,7 @@ std::optional<Verdict> LocalRunner::prepare(const Test& test, SuiteFixture* fixt
   }
   attempt.env = display_for(test);
   if (fixture == nullptr) return std::nullopt;
+  traced.rely_on(fixture->side());
   return fixture->prepare(attempt, excuse_taints);
 }
 
@@ -191,7 +192,9 @@ void LocalRunner::start_intercepted(const Test& test, Interceptor intercept,
                                     const std::stop_token& stop) {
   Attempt attempt = attempt_for(test, stop);
   attempt.intercept = std::move(intercept);
-  if (const std::optional<Verdict> verdict = prepare(test, fixture_of(test), attempt, nullptr))
+  TracedAttempt untraced(nullptr, {});
+  if (const std::optional<Verdict> verdict =
+          prepare(test, fixture_of(test), attempt, nullptr, untraced))
     throw Error(verdict->outcome.message);
   start_program_of(test, attempt);
 }
@@ -201,18 +204,29 @@ Verdict LocalRunner::run_test(const Test& test, SuiteFixture* fixture,
   Attempt attempt = attempt_for(test, stop);
   Stay stay(ground_, test, attempt, setup_.run_folder, setup_.warn);
   const Format& format = format_named(test.format);
+  const std::array tests{&test};
+  TracedAttempt traced(setup_.tracing, tests);
   Witness witness;
   bool has_run = false;
   Verdict verdict = verdict_or_error([&] {
-    if (auto obstacle = prepare(test, fixture, attempt, &stay)) return std::move(*obstacle);
+    if (auto obstacle = prepare(test, fixture, attempt, &stay, traced)) return std::move(*obstacle);
     attempt.witness = &witness;
-    const double start = run_time();
-    Verdict own = format.run(test, attempt);
-    own.outcome.seconds = run_time() - start;
+    Verdict own;
+    traced.follow(attempt, [&] {
+      const double start = run_time();
+      own = format.run(test, attempt);
+      own.outcome.seconds = run_time() - start;
+    });
     has_run = true;
     return own;
   });
   stay.end();
+  if (std::string note = traced.end(verdict.outcome.cause == Cause::timeout);
+      !note.empty() && !stop.stop_requested()) {
+    verdict = run_test(test, fixture, stop);
+    if (verdict.outcome.status != Status::pass) verdict.notes.push_back(std::move(note));
+    return verdict;
+  }
   if (!has_run) {
     stay.judge(verdict);
     return verdict;
@@ -249,6 +263,8 @@ void LocalRunner::add_teardown_faults(const Test& test, Verdict& verdict) {
 }
 
 void LocalRunner::wind_up(const Test& test, SuiteFixture* fixture, Verdict& verdict) {
+  if (fixture != nullptr && setup_.tracing != nullptr)
+    setup_.tracing->doubt_setup(test, fixture->side(), verdict);
   if (fixture != nullptr && fixture->finish_test() && watches_kernel(test))
     add_teardown_faults(test, verdict);
   apply_ignore(test, verdict);

@@ -22,6 +22,7 @@ struct RunnerSetup {
   Host host;
   Station* station = nullptr;  // if given, the tests' processes run there
   std::size_t site = 0;        // its number
+  Tracing* tracing = nullptr;  // if given, the tests to run must be its own, and no copies
 };
 
 // It lasts for one round.
@@ -62,7 +63,7 @@ class LocalRunner {
   EnvChanges display_for(const Test& test);
   SuiteFixture* fixture_of(const Test& test);
   std::optional<Verdict> prepare(const Test& test, SuiteFixture* fixture, Attempt& attempt,
-                                 Stay* stay);
+                                 Stay* stay, TracedAttempt& traced);
   Verdict run_test(const Test& test, SuiteFixture* fixture, const std::stop_token& stop);
   BatchVerdicts run_cases_of(const BatchRequest& request, SuiteFixture* fixture,
                              const std::stop_token& stop);

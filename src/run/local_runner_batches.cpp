@@ -17,12 +17,23 @@ BatchVerdicts LocalRunner::run_cases_of(const BatchRequest& request, SuiteFixtur
   const Test& first = *request.tests.front();
   Attempt attempt = attempt_for(first, stop);
   Stay stay(ground_, first, attempt, setup_.run_folder, setup_.warn);
-  const std::optional<Verdict> obstacle = prepare(first, fixture, attempt, &stay);
-  BatchVerdicts verdicts = obstacle
-                               ? same_for_all(request.tests.size(), *obstacle)
-                               : run_cases(*format_named(first.as_case->framework).as_framework(),
-                                           format_named(first.format), request, attempt);
+  TracedAttempt traced(setup_.tracing, request.tests);
+  const std::optional<Verdict> obstacle = prepare(first, fixture, attempt, &stay, traced);
+  BatchVerdicts verdicts;
+  if (obstacle) {
+    verdicts = same_for_all(request.tests.size(), *obstacle);
+  } else {
+    traced.follow(attempt, [&] {
+      verdicts = run_cases(*format_named(first.as_case->framework).as_framework(),
+                           format_named(first.format), request, attempt);
+    });
+  }
   stay.end();
+  const auto has_timed_out = [](const std::optional<Verdict>& each) {
+    return each && each->outcome.cause == Cause::timeout;
+  };
+  if (!traced.end(std::ranges::any_of(verdicts, has_timed_out)).empty() && !stop.stop_requested())
+    return run_cases_of(request, fixture, stop);
   if (stay.is_lost() && verdicts.size() > 1 && !stop.stop_requested() &&
       !core_keys.serial.of(first)) {
     Verdict lost;
@@ -108,8 +119,8 @@ BatchVerdicts LocalRunner::run_batch(std::span<const Test* const> cases, bool ma
   BatchVerdicts verdicts = is_watched && !core_keys.serial.of(first)
                                ? run_one_by_one(request, fixture, stop)
                                : run_cases_of(request, fixture, stop);
-  for (std::optional<Verdict>& verdict : verdicts) {
-    if (verdict) wind_up(first, fixture, *verdict);
+  for (std::size_t i = 0; i < verdicts.size(); ++i) {
+    if (std::optional<Verdict>& verdict = verdicts[i]) wind_up(*cases[i], fixture, *verdict);
   }
   return verdicts;
 }

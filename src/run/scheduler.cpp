@@ -276,10 +276,11 @@ void Scheduler::end_attempt(std::size_t index, Verdict verdict, const Start& sta
   if (outcome.status == Status::not_run && stop_.stop_requested() && !cut_short_.empty())
     outcome.message = cut_short_;
   if (verdict.stops_run) stop_for("another test bailed out");
-  failed_[index] = outcome.status != Status::pass && outcome.status != Status::skip &&
-                   outcome.cause != Cause::known_bug_fixed;
+  const bool comes_again = verdict.stranded && executor_.deserves_another_round();
+  failed_[index] = !comes_again && outcome.status != Status::pass &&
+                   outcome.status != Status::skip && outcome.cause != Cause::known_bug_fixed;
   if (purpose == Purpose::prerequisite) return;
-  if (verdict.stranded && executor_.deserves_another_round()) {
+  if (comes_again) {
     stranded_.push_back(index);
   } else if (purpose == Purpose::second_look) {
     verdict.differences.clear();

@@ -63,7 +63,10 @@ void Series::add(Verdict verdict, bool ran_alone) {
                                 status == Status::pass ? "passed" : "showed only its known bug",
                                 attempts_, outcome.message);
   if (ran_alone && !failed_alone_)
-    verdict_.notes.emplace_back("it failed only beside other tests, and passed alone");
+    verdict_.notes.push_back(
+        fmt::format("it failed {} while other tests ran, and then passed once alone; `assay flaky "
+                    "--explain` looks for a cause",
+                    failures_ == 1 ? "once" : count_of(failures_, "time")));
 }
 
 // The first failure of each cause is shown.

@@ -54,7 +54,8 @@ void Conditions::warn_once(const std::string& place, std::string_view cause) {
                       cause));
 }
 
-std::optional<Verdict> Conditions::check(const Test& test, const Attempt& attempt) {
+std::optional<Verdict> Conditions::check(const Test& test, const Attempt& attempt,
+                                         TracedAttempt* traced) {
   const Settings& settings = *test.settings;
   if (settings.problem) return setup_failure(Error(*settings.problem));
   if (!core_keys.skip.of(settings).empty())
@@ -66,8 +67,11 @@ std::optional<Verdict> Conditions::check(const Test& test, const Attempt& attemp
   Answer& answer = answers_[{command.argv, command.env}];
   lock.unlock();
   std::call_once(answer.once, [&] {
-    answer.verdict = side_failure(test, attempt, command, attempt.stem + ".skip-unless",
-                                  limits_of(test, attempt));
+    const auto ask = [&] {
+      answer.verdict = side_failure(test, attempt, command, attempt.stem + ".skip-unless",
+                                    limits_of(test, attempt));
+    };
+    tracing_ != nullptr ? tracing_->follow_condition(test, attempt, answer.side, ask) : ask();
     if (!answer.verdict || answer.verdict->outcome.status == Status::not_run) return;
     Outcome& outcome = answer.verdict->outcome;
     const std::string text = "skip-unless at " + settings.origins.at("skip-unless").place;
@@ -82,11 +86,15 @@ std::optional<Verdict> Conditions::check(const Test& test, const Attempt& attemp
       outcome.message = fmt::format("{}: {}", text, outcome.message);
     }
   });
+  if (traced != nullptr) traced->rely_on(answer.side);
   return answer.verdict;
 }
 
-SuiteFixture::SuiteFixture(Test test, Attempt attempt, Warn warn)
-    : suite_(std::move(test)), attempt_(std::move(attempt)), warn_(std::move(warn)) {
+SuiteFixture::SuiteFixture(Test test, Attempt attempt, Warn warn, Tracing* tracing)
+    : suite_(std::move(test)),
+      attempt_(std::move(attempt)),
+      warn_(std::move(warn)),
+      tracing_(tracing) {
   Settings& settings = own_settings(suite_);
   core_keys.env.set(settings, core_keys.suite_env.of(settings));
   core_keys.path.set(settings, core_keys.suite_path.of(settings));
@@ -117,8 +125,11 @@ std::optional<Verdict> SuiteFixture::prepare(const Attempt& first,
   }
   attempt_.env = first.env;
   attempt_.visit = first.visit;
-  failure_ =
-      run("setup", core_keys.setup.of(suite_), core_keys.setup_timeout.of(suite_), first.stop);
+  const auto set_up = [&] {
+    failure_ =
+        run("setup", core_keys.setup.of(suite_), core_keys.setup_timeout.of(suite_), first.stop);
+  };
+  tracing_ != nullptr ? tracing_->follow_setup(suite_, attempt_, side_, set_up) : set_up();
   started_ = true;
   after_setup();
   return failure_;
@@ -128,6 +139,7 @@ bool SuiteFixture::finish_test() { return --unfinished_ == 0 && tear_down(); }
 
 // It gets no stop token, so that it runs to its end after Ctrl-C too.
 bool SuiteFixture::tear_down() try {
+  side_.close();
   if (!std::exchange(started_, false) || core_keys.teardown.of(suite_).empty()) return false;
   std::optional<Visit> visit;
   if (attempt_.visit != nullptr) {

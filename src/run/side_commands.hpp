@@ -5,6 +5,7 @@
 #include <set>
 
 #include "formats/format.hpp"
+#include "run/tracing.hpp"
 #include "target/target.hpp"
 
 namespace assay {
@@ -12,20 +13,24 @@ namespace assay {
 // Runs each `skip-unless` once, however many tests have it.
 class Conditions {
  public:
-  explicit Conditions(Warn warn) : warn_(std::move(warn)) {}
+  // `tracing` may be null.
+  Conditions(Warn warn, Tracing* tracing) : warn_(std::move(warn)), tracing_(tracing) {}
 
   // The verdict on a test that is not to run.
-  std::optional<Verdict> check(const Test& test, const Attempt& attempt);
+  std::optional<Verdict> check(const Test& test, const Attempt& attempt,
+                               TracedAttempt* traced = nullptr);
 
  private:
   struct Answer {
     std::once_flag once;
     std::optional<Verdict> verdict;
+    OpenSide side{"its skip-unless"};
   };
 
   void warn_once(const std::string& place, std::string_view cause);
 
   Warn warn_;
+  Tracing* tracing_;
   std::mutex mutex_;
   std::map<std::pair<std::vector<std::string>, EnvChanges>, Answer> answers_;
   std::set<std::string> warned_;
@@ -35,7 +40,7 @@ class Conditions {
 class SuiteFixture {
  public:
   // `test` is any of the suite's. `attempt` is the fixture's own.
-  SuiteFixture(Test test, Attempt attempt, Warn warn);
+  SuiteFixture(Test test, Attempt attempt, Warn warn, Tracing* tracing);
   ~SuiteFixture() { tear_down(); }  // NOLINT(bugprone-exception-escape): it warns instead
 
   void add_test() { ++unfinished_; }
@@ -47,6 +52,8 @@ class SuiteFixture {
   // Tears down after the last one. Returns whether it has run a command for that.
   bool finish_test();
 
+  const OpenSide& side() const { return side_; }
+
  private:
   std::optional<Verdict> run(std::string_view key, const CommandLine& line, double timeout,
                              const std::stop_token& stop);
@@ -55,6 +62,8 @@ class SuiteFixture {
   Test suite_;
   Attempt attempt_;
   Warn warn_;
+  Tracing* tracing_;  // may be null
+  OpenSide side_{"its setup"};
   std::atomic<std::size_t> unfinished_ = 0;
   std::mutex mutex_;
   bool started_ = false;

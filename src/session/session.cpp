@@ -19,14 +19,20 @@
 namespace assay {
 namespace {
 
-RunInfo starting_now() { return {.started = unix_time(), .command = own_command_line()}; }
+RunInfo starting_now(const SessionOptions& options) {
+  return {.started = unix_time(), .command = own_command_line(), .unaffected = options.unaffected};
+}
 
 class Session {
  public:
   Session(std::vector<Test> tests, const SessionOptions& options)
-      : run_{.info = starting_now(), .tests = std::move(tests), .shard = options.shard},
+      : run_{.info = starting_now(options), .tests = std::move(tests), .shard = options.shard},
         options_(options),
         baselines_(run_.tests, warn),
+        tracing_(options.tracing.states == nullptr
+                     ? nullptr
+                     : std::make_unique<Tracing>(run_.tests, options.tracing.untraced,
+                                                 *options.tracing.states, note)),
         recorder_(
             options.run.state_folder, options.retention, run_,
             [root = run_.tests.front().settings->root] { return revision_of(root); }, warn),
@@ -58,6 +64,7 @@ class Session {
       page_.line(fmt::format("shuffled: --shuffle={}", *options_.shuffle), Ink::dim);
     for (const std::string& message : baselines_.gone(run_.tests, options_.reach)) warn(message);
     const std::size_t unwanted_skips = judge_skips(tally);
+    if (tracing_ && options_.tracing.conclude(run_, tracing_->traces(), page_)) return 0;
     terminal_->summarise(run_.outcomes);
     const std::string& state_folder = options_.run.state_folder;
     write_reports(options_.reports, run_, state_folder,
@@ -77,8 +84,9 @@ class Session {
 
   void subscribe_terminal() {
     const auto offers = std::make_shared<AcceptOffers>(run_.tests, options_.run.state_folder);
-    const TerminalOptions view{
-        options_.run, next_steps(offers, options_.rerun_flags, accept_flags()), recorder_.pasts()};
+    const TerminalOptions view{options_.run,
+                               next_steps(offers, options_.rerun_flags, accept_flags()),
+                               recorder_.pasts(), options_.unaffected};
     terminal_ = options_.report ? options_.report(view)
                                 : std::make_unique<TerminalReport>(page_, run_.tests, view);
     events_.subscribe([this, offers](const Event& event) {
@@ -118,6 +126,7 @@ class Session {
 
   std::unique_ptr<Executor> local_executor() {
     RunnerSetup setup{options_.run, recorder_.folder().path(), warn};
+    setup.tracing = tracing_.get();
     if (options_.run.interactive)
       setup.echo = [fd = page_.fd()](std::string_view bytes) { Page(fd).put_stream(bytes); };
     return std::make_unique<LocalExecutor>(run_.tests, std::move(setup), supervisor_.stop_token());
@@ -150,6 +159,8 @@ class Session {
   RunResults run_;  // but for its tests, it is made of the events
   const SessionOptions& options_;
   const Baselines baselines_;
+  const std::unique_ptr<Tracing>
+      tracing_;  // it serves what tests leave, until the supervisor ends that
   const double start_ = run_time();
   Supervisor supervisor_{Supervisor::Leftovers::end};
   Recorder recorder_;
@@ -166,7 +177,7 @@ int run_session(std::vector<Test> tests, const SessionOptions& options) {
   check_reports(options.reports);
   require_runnable(tests, options.run, options.workers.given());
   if (!tests.empty()) return Session(std::move(tests), options).run();
-  RunResults nothing{.info = starting_now(), .shard = options.shard};
+  RunResults nothing{.info = starting_now(options), .shard = options.shard};
   nothing.info.state = RunState::complete;
   write_reports(options.reports, nothing, options.run.state_folder, {});
   if (options.reports.events.empty()) return 0;

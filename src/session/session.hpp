@@ -8,8 +8,17 @@
 #include "report/terminal_report.hpp"
 #include "session/reports.hpp"
 #include "sys/job_server.hpp"
+#include "trace/file_states.hpp"
+#include "trace/run_traces.hpp"
 
 namespace assay {
+
+struct SessionTracing {
+  FileStates* states = nullptr;    // null if the run is not traced
+  std::vector<Untraced> untraced;  // see Tracing
+  // Called before the summary. If it returns true, no report is written, since another run follows.
+  std::function<bool(const RunResults&, RunTraces&, Page&)> conclude;
+};
 
 struct SessionOptions {
   RunOptions run;
@@ -24,6 +33,8 @@ struct SessionOptions {
   ReportPaths reports;
   cluster::ClusterOptions workers;
   std::optional<Shard> shard;  // that the tests are
+  SessionTracing tracing;
+  std::optional<std::size_t> unaffected;
   // Flags to repeat in the commands that the report suggests, each with a space before it.
   std::string rerun_flags;
   std::string accept_flags;

@@ -16,7 +16,8 @@
 namespace assay {
 namespace {
 
-const std::string run_columns = "id, runs.started, runs.seconds, revision, edited, command, state";
+const std::string run_columns =
+    "id, runs.started, runs.seconds, revision, edited, command, state, unaffected";
 const std::string cost_columns = "cpu_seconds, peak_kib, peak_is_bound";
 const std::string result_columns =
     "results.status, results.started, results.seconds, checks, detail, node, " + cost_columns;
@@ -71,6 +72,7 @@ RunInfo History::info_in(const SqlStatement& row) const {
                {std::string(row.text(3)), row.number<bool>(4)},
                std::string(row.text(5)),
                row.number<RunState>(6)};
+  if (row.number<std::int64_t>(7) >= 0) info.unaffected = row.number(7);
   if (info.state == RunState::running && !is_running(state_folder_, info.number))
     info.state = RunState::incomplete;
   return info;
@@ -189,6 +191,18 @@ std::vector<Test> History::failing_tests() {
   return tests_in(query.with(Status::fail));
 }
 
+std::map<std::string, Status> History::tests_not_passing() {
+  SqlStatement query =
+      database_.prepare("SELECT name, variant, status FROM tests WHERE status NOT IN (?, ?)");
+  std::map<std::string, Status> statuses;
+  for (query.with(Status::pass, Status::not_run); query.step();) {
+    const Test test{.id = TestId(std::string(query.text(0))),
+                    .variant = std::string(query.text(1))};
+    statuses.emplace(label(test), query.number<Status>(2));
+  }
+  return statuses;
+}
+
 void History::mark_failing(const std::set<std::string>& labels) {
   SqlStatement mark = database_.prepare(
       "UPDATE tests SET status = ?1, failing_since = last_run "
@@ -211,7 +225,7 @@ std::vector<PastResult> History::results_of(const Test& test, std::size_t most) 
   std::vector<PastResult> results;
   const std::string name = test.id.text();
   for (query.with(name, test.variant, as_limit(most)); query.step();)
-    results.push_back({info_in(query), verdict_in(query, 7).outcome});
+    results.push_back({info_in(query), verdict_in(query, 8).outcome});
   return results;
 }
 

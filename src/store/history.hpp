@@ -39,6 +39,8 @@ class History {
 
   // Those whose latest verdict is a failure.
   std::vector<Test> failing_tests();
+  // By their labels, those whose latest verdict is anything but a pass.
+  std::map<std::string, Status> tests_not_passing();
   // For tests whose accepted output was taken back.
   void mark_failing(const std::set<std::string>& labels);
 

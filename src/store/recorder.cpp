@@ -134,8 +134,10 @@ void Recorder::write(const std::deque<Pending>& results, const RunInfo& info) {
     if (ids_.empty()) {
       database
           .prepare(
-              "INSERT INTO runs (id, started, revision, edited, command) VALUES (?, ?, ?, ?, ?)")
-          .with(info.number, info.started, info.revision.name, info.revision.edited, info.command)
+              "INSERT INTO runs (id, started, revision, edited, command, unaffected) VALUES (?, ?, "
+              "?, ?, ?, ?)")
+          .with(info.number, info.started, info.revision.name, info.revision.edited, info.command,
+                info.unaffected.value_or(-1))
           .step();
       write_plan(new_ids);
       prune();

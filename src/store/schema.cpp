@@ -24,6 +24,8 @@ constexpr auto schemas = std::to_array<const char*>({
 #include "store/schema/5.sql.inc"
     ,
 #include "store/schema/6.sql.inc"
+    ,
+#include "store/schema/7.sql.inc"
 });
 
 constexpr std::uint64_t application_id = 0x41535359;  // "ASSY"

@@ -5,7 +5,19 @@
 
 namespace assay {
 
-// XXH3's 128 bits, in hex. They guard against accidents, not against forgery.
+// XXH3's 128 bits. They guard against accidents, not against forgery.
+struct Digest {
+  std::uint64_t high = 0;
+  std::uint64_t low = 0;
+
+  auto operator<=>(const Digest&) const = default;
+};
+
+Digest digest_of(std::string_view bytes);
+Digest digest_of(const Content& content);
+std::string to_string(const Digest& digest);
+
+// The same in hex.
 std::string content_hash(std::string_view bytes);
 std::string content_hash(const Content& content);
 

@@ -166,7 +166,8 @@ std::string OutputFile::loss(const std::function<bool()>& is_appended_to) {
       lease_expired_ || was_emptied().value_or(reopened) || size_of(reader_) < written_to_;
   // Without appending, the process writes over what came in by another way.
   const bool overwritten = !append_ && reopened;
-  const bool had_one_writer = written_to_ == 0 && opens == 1U;
+  // The kernel may have merged that one open with assay's own, which leaves a count of 0.
+  const bool had_one_writer = written_to_ == 0 && opens && *opens <= 1;
   if ((!emptied && !overwritten) || had_one_writer) return {};
   return R"(the test opened its output again, as > /dev/stderr does, which may have erased some; )"
          R"(set capture = "pipe" to keep all of it)";

@@ -13,6 +13,7 @@
 #include "formats/script.hpp"
 #include "sys/clock.hpp"
 #include "sys/path.hpp"
+#include "trace/traced_thread.hpp"
 
 namespace assay::micropython {
 namespace {
@@ -74,13 +75,15 @@ std::string cpython_for(const Command& command) {
   static std::mutex mutex;
   static NamedTexts programs;  // by PATH
   if (const auto named = env_value(command, "MICROPY_CPYTHON3")) return *named;
+  const auto ask = [&] {
+    return std::string(trim(output_of(
+        {.argv = {"python3", "-BSc", "import sys; print(sys.executable)"}, .env = command.env},
+        {.timeout = 60})));
+  };
+  if (is_traced()) return ask();  // what the shim reads is an input of each test
   const std::scoped_lock lock(mutex);
   std::string& program = programs[search_path(command)];
-  if (program.empty()) {
-    program = trim(output_of(
-        {.argv = {"python3", "-BSc", "import sys; print(sys.executable)"}, .env = command.env},
-        {.timeout = 60}));
-  }
+  if (program.empty()) program = ask();
   return program;
 }
 

@@ -207,8 +207,8 @@ void write_page(const std::string& folder, const RunResults& run, const Context&
   const DetailFiles details(run, context, attachments);
   const auto part = [&](std::string_view name) {
     if (name == "title")
-      return element_text(
-          fmt::format("{}: {}", context.project, totals_text(tally_of(run.outcomes))));
+      return element_text(fmt::format("{}: {}", context.project,
+                                      totals_text(tally_of(run.outcomes), run.info.unaffected)));
     if (name == "style") return std::string(page_style);
     if (name == "plain") return element_text(plain_report(run));
     return name == "data" ? run_data(run, context, details)

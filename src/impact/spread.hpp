@@ -1,0 +1,17 @@
+// Carries a change from test to test: through stages, ties, and files that one writes and another
+// reads.
+#pragma once
+
+#include "impact/assessment.hpp"
+
+namespace assay {
+
+// Gives a reason to each test that follows one that may differ, and to each that an affected test
+// needs. `impacts` runs parallel to `tests`.
+void spread_impact(std::span<const Test> tests, const FileChanges& files,
+                   std::span<TestImpact> impacts);
+
+// A test that wrote a path is also a writer under this name: that of its folder's listing.
+std::string listing_name_for(std::string_view path);
+
+}  // namespace assay

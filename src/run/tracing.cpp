@@ -1,0 +1,157 @@
+#include "run/tracing.hpp"
+
+#include <fmt/format.h>
+
+#include "formats/registry.hpp"
+#include "formats/views.hpp"
+#include "settings/target_keys.hpp"
+#include "sys/clock.hpp"
+#include "sys/path.hpp"
+
+namespace assay {
+namespace {
+
+// Tracing is blamed for a timeout if it may have taken this share of the time.
+constexpr double notable_delay = 0.05;
+
+// Empty if it can be traced.
+std::string why_out_of_reach(const Test& test, const Attempt& attempt) {
+  if (venue_of(test) != Venue::home) return "ran on another machine";
+  if (watches_kernel(test)) return "watched the kernel";
+  if (format_named(test.format).device_need(test)) return "used a board";
+  return attempt.options->interactive ? "ran interactively" : "";
+}
+
+std::string untraced_since(std::string_view deed) {
+  return fmt::format("ran untraced, since it {}", deed);
+}
+
+}  // namespace
+
+void OpenSide::close() {
+  if (!trace_) return;
+  Footprint& footprint = side_->footprint = std::exchange(trace_, nullptr)->finish();
+  if (footprint.doubt.empty()) footprint.doubt = footprint.disturbance.cause;
+}
+
+Tracing::Tracing(std::span<const Test> tests, std::vector<Untraced> untraced, FileStates& states,
+                 Warn note)
+    : tests_(tests), note_(std::move(note)), tracer_(states) {
+  traces_.untraced = std::move(untraced);
+  traces_.untraced.resize(tests.size());
+  constexpr const char* as_before = "ran untraced, as before";
+  for (std::size_t i = 0; i < tests.size(); ++i) {
+    if (traces_.untraced[i] != Untraced::nothing) barred_tests_.emplace(i, as_before);
+    if (traces_.untraced[i] == Untraced::test_and_setup)
+      barred_setups_.emplace(tests[i].settings->suite, as_before);
+  }
+}
+
+void Tracing::begin_round(const std::string& run_folder) {
+  run_folder_ = run_folder;
+  real_run_folder_ = real_path(run_folder);
+  wants_another_round_ = false;
+}
+
+TraceScope Tracing::scope_of(const Test& test, const Attempt& attempt) const {
+  const auto real = [&](const std::string& path) {
+    return absolute_path(real_run_folder_ + path.substr(run_folder_.size()));
+  };
+  const std::string& suite = test.settings->suite;
+  return {real_run_folder_, real(attempt.views->folder()), real(attempt.suite_tmp),
+          suite.empty() ? "{suite_tmp}" : fmt::format("{{suite_tmp of {}}}", suite)};
+}
+
+void Tracing::follow(const Test& test, const Attempt& attempt, const std::function<void()>& action,
+                     std::shared_ptr<Trace>& trace, std::string& doubt) {
+  if (doubt.empty()) doubt = why_out_of_reach(test, attempt);
+  if (!doubt.empty()) return action();
+  tracer_.follow(scope_of(test, attempt), action, trace, [&](std::string_view obstacle) {
+    doubt = fmt::format("could not be traced: {}", obstacle);
+    const std::scoped_lock lock(mutex_);
+    if (!std::exchange(has_noted_, true))
+      note_(fmt::format("tests run untraced, and so will be affected next time: {}", obstacle));
+  });
+}
+
+void Tracing::follow_setup(const Test& test, const Attempt& attempt, OpenSide& setup,
+                           const std::function<void()>& action) {
+  std::string& doubt = setup.side_->footprint.doubt;
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto barred = barred_setups_.find(test.settings->suite);
+        barred != barred_setups_.end())
+      doubt = barred->second;
+  }
+  follow(test, attempt, action, setup.trace_, doubt);
+}
+
+void Tracing::follow_condition(const Test& test, const Attempt& attempt, OpenSide& condition,
+                               const std::function<void()>& action) {
+  Footprint& footprint = condition.side_->footprint;
+  follow(test, attempt, action, condition.trace_, footprint.doubt);
+  condition.close();
+  if (!footprint.disturbance.cause.empty()) action();
+}
+
+void Tracing::doubt_setup(const Test& test, const OpenSide& setup, Verdict& verdict) {
+  const Disturbance disturbance = setup.trace_ ? setup.trace_->disturbance() : Disturbance{};
+  if (disturbance.cause.empty() ||
+      (!disturbance.is_lasting && verdict.outcome.status == Status::pass))
+    return;
+  const std::string doubt = untraced_since(disturbance.cause);
+  verdict =
+      verdict_of(Status::not_run, "its setup must run untraced, since it " + disturbance.cause);
+  verdict.stranded = wants_another_round_ = true;
+  const std::scoped_lock lock(mutex_);
+  barred_setups_.emplace(test.settings->suite, doubt);
+  if (disturbance.is_lasting) traces_.untraced[index_of(test)] = Untraced::test_and_setup;
+}
+
+void TracedAttempt::rely_on(const OpenSide& side) {
+  if (tracing_ != nullptr) own_.sides.push_back(side.side_);
+}
+
+void TracedAttempt::follow(const Attempt& attempt, const std::function<void()>& action) {
+  if (tracing_ == nullptr) return action();
+  {
+    const std::scoped_lock lock(tracing_->mutex_);
+    for (const Test* test : tests_) {
+      const auto barred = tracing_->barred_tests_.find(tracing_->index_of(*test));
+      if (barred != tracing_->barred_tests_.end()) own_.doubt = barred->second;
+    }
+  }
+  own_.started = run_time();
+  tracing_->follow(*tests_.front(), attempt, action, trace_, own_.doubt);
+}
+
+std::string TracedAttempt::end(bool timed_out) {
+  if (tracing_ == nullptr) return {};
+  own_.ended = run_time();
+  Footprint footprint = trace_ ? trace_->finish() : Footprint{};
+  Disturbance& disturbance = footprint.disturbance;
+  if (timed_out && disturbance.cause.empty() &&
+      footprint.delay > notable_delay * (own_.ended - own_.started))
+    disturbance.cause = "ran out of time while tracing slowed it";
+  if (own_.doubt.empty())
+    own_.doubt = disturbance.cause.empty() ? footprint.doubt : untraced_since(disturbance.cause);
+  own_.written = std::move(footprint.written);
+  own_.reached = std::move(footprint.reached);
+
+  const std::scoped_lock lock(tracing_->mutex_);
+  RunTraces& traces = tracing_->traces_;
+  for (TracedInput& input : footprint.inputs)
+    own_.inputs.push_back(traces.inputs.add(std::move(input)));
+  for (const Test* test : tests_) {
+    const std::size_t index = own_.tests.emplace_back(tracing_->index_of(*test));
+    if (!disturbance.cause.empty()) tracing_->barred_tests_.emplace(index, own_.doubt);
+    if (disturbance.is_lasting)
+      traces.untraced[index] = std::max(traces.untraced[index], Untraced::test);
+  }
+  traces.attempts.push_back(std::move(own_));
+  return disturbance.cause.empty()
+             ? ""
+             : "it ran a second time, untraced, since it " + disturbance.cause;
+}
+
+}  // namespace assay
