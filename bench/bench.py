@@ -18,6 +18,7 @@ import list_bench
 import report_bench
 import tap_bench
 import target_bench
+import trace_bench
 from measure import JOBS
 
 
@@ -26,7 +27,7 @@ def main(assay: str, names: list[str]) -> int:
     known += [*board_bench.BENCHMARKS, *ddtt_bench.BENCHMARKS, *history_bench.BENCHMARKS]
     known += [*cram_bench.BENCHMARKS, *build_bench.BENCHMARKS, *growth_bench.BENCHMARKS]
     known += [*case_bench.BENCHMARKS, *report_bench.BENCHMARKS, *cluster_bench.BENCHMARKS]
-    known += [*failure_bench.BENCHMARKS, *target_bench.BENCHMARKS]
+    known += [*failure_bench.BENCHMARKS, *target_bench.BENCHMARKS, *trace_bench.BENCHMARKS]
     benchmarks = {benchmark.__name__: benchmark for benchmark in known}
     if unknown := set(names) - set(benchmarks):
         raise SystemExit(f"no benchmark {', '.join(unknown)}; there are {', '.join(benchmarks)}")

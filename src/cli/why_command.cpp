@@ -22,10 +22,12 @@ struct WhyFlags {
 void widen(const WhyFlags& flags, const Project& project, std::vector<Test>& tests,
            std::vector<bool>& named) {
   TestUnion both;
-  both.add(std::move(tests));
   both.add(whole_project(project, flags.selection.selection(project), flags.settings.layer()));
+  both.add(tests);
+  std::vector<bool> among_both(both.all.size());
+  for (std::size_t i = 0; i < tests.size(); ++i) among_both[both.place_of(tests[i])] = named[i];
   tests = std::move(both.all);
-  named.resize(tests.size());
+  named = std::move(among_both);
 }
 
 int why(WhyFlags& flags) {

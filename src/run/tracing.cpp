@@ -37,6 +37,8 @@ void OpenSide::close() {
 Tracing::Tracing(std::span<const Test> tests, std::vector<Untraced> untraced, FileStates& states,
                  Warn note)
     : tests_(tests), note_(std::move(note)), tracer_(states) {
+  // These look at files on their first call, which would be inputs of whichever test came first.
+  std::ignore = std::tie(own_program(), include_folder(), device_folder());
   traces_.untraced = std::move(untraced);
   traces_.untraced.resize(tests.size());
   constexpr const char* as_before = "ran untraced, as before";

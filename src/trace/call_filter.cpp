@@ -10,6 +10,10 @@
 #include <cstring>
 #include <memory>
 
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <array>
+#include <future>
 #include "model/diagnostic.hpp"
 #include "sys/content.hpp"
 #include "sys/library.hpp"
@@ -40,6 +44,42 @@ void require_done(int result) {
   if (result < 0) throw_errno("make", "a seccomp filter", -result);
 }
 
+constexpr std::uint32_t within_page = 4095;
+
+// Some releases of glibc do fstat() as newfstatat() of an empty path, and that is a third of all
+// calls. A filter cannot read the path, but glibc's lies at the same place within its page in every
+// process. This finds that place, with a filter that returns it as the error. 0 if there is none.
+std::uint32_t place_of_empty_path() {
+  return std::async(std::launch::async,
+                    []() -> std::uint32_t {
+                      auto code = std::to_array<sock_filter>({
+                          {BPF_LD | BPF_W | BPF_ABS, 0, 0, offsetof(seccomp_data, nr)},
+                          {BPF_JMP | BPF_JEQ | BPF_K, 1, 0, SYS_newfstatat},
+                          {BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ALLOW},
+                          {BPF_LD | BPF_W | BPF_ABS, 0, 0, offsetof(seccomp_data, args[1])},
+                          {BPF_ALU | BPF_AND | BPF_K, 0, 0, within_page},
+                          {BPF_ALU | BPF_OR | BPF_K, 0, 0, SECCOMP_RET_ERRNO},
+                          {BPF_RET | BPF_A, 0, 0, 0},
+                      });
+                      const sock_fprog program{code.size(), code.data()};
+                      struct stat status{};
+                      const bool is_told =
+                          prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+                          prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0 &&
+                          fstat(STDIN_FILENO, &status) != 0;
+                      return is_told ? errno : 0;
+                    })
+      .get();
+}
+
+// A call is watched if it meets any of these.
+std::vector<scmp_arg_cmp> unlike_fstat(std::uint32_t place) {
+  std::vector<scmp_arg_cmp> comparisons{{3, SCMP_CMP_NE, AT_EMPTY_PATH, 0}};
+  for (std::uint32_t bit = 1; bit < within_page; bit *= 2)
+    comparisons.push_back({1, SCMP_CMP_MASKED_EQ, bit, ~place & bit});
+  return comparisons;
+}
+
 scmp_arg_cmp comparison_for(const CallCondition& condition) {
   using Check = CallCondition::Check;
   if (condition.check == Check::is_not_zero) return {condition.argument, SCMP_CMP_NE, 0, 0};
@@ -60,16 +100,21 @@ CallFilter::CallFilter() : calls_(last_unnamed_call + 1) {
     throw Error("it needs Linux 5.5 or later");
   const Libseccomp seccomp;
   architecture_ = seccomp.arch_native();
-  if (architecture_ != SCMP_ARCH_X86_64 && architecture_ != SCMP_ARCH_AARCH64)
-    throw Error("it works only on x86-64 and arm64");
+
   const std::unique_ptr<void, void (*)(void*)> rules(seccomp.init(SCMP_ACT_ALLOW), seccomp.release);
   require_done(seccomp.attr_set(rules.get(), SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_NOTIFY));
   const auto watch = [&](int number, const WatchedCall* call) {
     if (number < 0 || call == nullptr) return;
     calls_.at(number) = call;
-    const scmp_arg_cmp comparison = comparison_for(call->condition);
-    const unsigned count = call->condition.check == CallCondition::Check::none ? 0 : 1;
-    require_done(seccomp.rule_add_array(rules.get(), SCMP_ACT_NOTIFY, number, count, &comparison));
+    const auto add_rule = [&](unsigned count, const scmp_arg_cmp& comparison) {
+      require_done(
+          seccomp.rule_add_array(rules.get(), SCMP_ACT_NOTIFY, number, count, &comparison));
+    };
+    const std::uint32_t place = number == SYS_newfstatat ? place_of_empty_path() : 0;
+    if (place == 0)
+      return add_rule(call->condition.check == CallCondition::Check::none ? 0 : 1,
+                      comparison_for(call->condition));
+    for (const scmp_arg_cmp& comparison : unlike_fstat(place)) add_rule(1, comparison);
   };
   for (const WatchedCall& call : watched_calls())
     watch(seccomp.syscall_resolve_name(call.name), &call);

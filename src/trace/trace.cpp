@@ -8,7 +8,7 @@
 #include <cstdio>
 
 #include "model/diagnostic.hpp"
-#include "sys/clock.hpp"
+
 #include "sys/path.hpp"
 #include "trace/endpoints.hpp"
 #include "trace/machine_files.hpp"
@@ -75,7 +75,7 @@ Disturbance Trace::disturbance() const {
 void Trace::see(const seccomp_notif& request, Source source) {
   const std::scoped_lock lock(mutex_);
   if (is_finished_) return;
-  const double start = run_time();
+  const std::int64_t start = file_clock_now();  // coarse, but quick, and right on average
   const Caller caller(request);
   source_ = source;
   thread_ = caller.thread();
@@ -86,7 +86,7 @@ void Trace::see(const seccomp_notif& request, Source source) {
   } catch (const std::exception& error) {
     give_up(error.what());
   }
-  footprint_.delay += run_time() - start + hand_over_seconds;
+  footprint_.delay += (1e-9 * static_cast<double>(file_clock_now() - start)) + hand_over_seconds;
 }
 
 void Trace::take(const WatchedCall& call, const Caller& caller) {

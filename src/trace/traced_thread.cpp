@@ -57,7 +57,7 @@ TracedThread::~TracedThread() {
 void TracedThread::retire() {
   if (!worker_.joinable()) return;
   action_ = nullptr;
-  asked_.release();
+  asked_.give();
   worker_.join();
 }
 
@@ -67,24 +67,29 @@ void TracedThread::run(std::shared_ptr<Trace> trace, const std::function<void()>
     trace_ = std::move(trace);
   }
   action_ = &action;
-  asked_.release();
-  done_.acquire();
+  asked_.give();
+  done_.await();
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
 void TracedThread::work() {
-  for (asked_.acquire(); action_ != nullptr; asked_.acquire()) {
+  for (asked_.await(); action_ != nullptr; asked_.await()) {
     try {
       (*action_)();
     } catch (...) {
       failure_ = std::current_exception();
     }
     if (trace_) make_idle_call();
-    done_.release();
+    done_.give();
   }
+  is_retiring_ = true;
+  make_idle_call();
 }
 
+// Nothing else ends a wait for a call, so the traced thread makes a last one.
 void TracedThread::serve() {
+  while (take_call() != own_id_ || !is_retiring_) {
+  }
   std::array<pollfd, 2> watched{{{listener_.fd.get(), POLLIN, 0}, {alarm_.get(), POLLIN, 0}}};
   while (watched[1].revents == 0 && (watched[0].revents & POLLHUP) == 0) {
     if (poll(watched.data(), watched.size(), -1) > 0 && (watched[0].revents & POLLIN) != 0)
@@ -95,9 +100,9 @@ void TracedThread::serve() {
 
 // A signal can end a caller's wait, and its call may then fail with EINTR, as it never would
 // untraced. Such a call leaves a gap in the numbers, or cannot be answered.
-void TracedThread::take_call() {
+pid_t TracedThread::take_call() {
   seccomp_notif request{};
-  if (ioctl(listener_.fd.get(), SECCOMP_IOCTL_NOTIF_RECV, &request) != 0) return;
+  if (ioctl(listener_.fd.get(), SECCOMP_IOCTL_NOTIF_RECV, &request) != 0) return 0;
   const std::scoped_lock lock(mutex_);
   const bool has_gap = last_call_ && request.id != *last_call_ + 1;
   last_call_ = request.id;
@@ -107,6 +112,7 @@ void TracedThread::take_call() {
   seccomp_notif_resp answer{.id = request.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
   const bool is_answered = ioctl(listener_.fd.get(), SECCOMP_IOCTL_NOTIF_SEND, &answer) == 0;
   if (trace_ && !is_answered && !listener_.waits_killably) trace_->note_lost_call();
+  return static_cast<pid_t>(request.pid);
 }
 
 bool is_traced() { return muting != nullptr; }

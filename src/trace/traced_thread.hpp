@@ -4,11 +4,12 @@
 // inputs.
 #pragma once
 
+#include <semaphore.h>
 #include <atomic>
 #include <exception>
 #include <functional>
 #include <memory>
-#include <semaphore>
+
 #include <thread>
 
 #include "trace/trace.hpp"
@@ -33,15 +34,34 @@ class TracedThread {
   bool is_spent() const { return is_spent_; }
 
  private:
+  // One thread waits until another lets it go on.
+  class Turn {
+   public:
+    Turn() { sem_init(&count_, 0, 0); }
+    Turn(const Turn&) = delete;
+    Turn& operator=(const Turn&) = delete;
+    ~Turn() { sem_destroy(&count_); }
+
+    void give() { sem_post(&count_); }
+    void await() {
+      while (sem_wait(&count_) != 0) {
+      }
+    }
+
+   private:
+    sem_t count_{};  // GCC 12's std::binary_semaphore spins, and can miss its wake-up
+  };
+
   void work();
   void serve();
-  void take_call();
+  pid_t take_call();  // returns its caller, or 0
 
   CallListener listener_;
   Fd alarm_;
   pid_t own_id_ = 0;
 
   std::atomic<bool> is_muted_ = false;
+  std::atomic<bool> is_retiring_ = false;
   std::atomic<bool> is_spent_ = false;
   std::optional<std::uint64_t> last_call_;
 
@@ -50,8 +70,8 @@ class TracedThread {
 
   const std::function<void()>* action_ = nullptr;  // null ends the thread
   std::exception_ptr failure_;
-  std::binary_semaphore asked_{0};
-  std::binary_semaphore done_{0};
+  Turn asked_;
+  Turn done_;
   std::jthread worker_;
   std::jthread server_;
 };
