@@ -5,6 +5,7 @@
 #include <array>
 
 #include <fcntl.h>
+#include <cstring>
 #include "model/diagnostic.hpp"
 #include "model/placeholders.hpp"
 #include "sys/content.hpp"
@@ -18,7 +19,10 @@ std::string read_head(const std::string& path) {
   std::array<char, 8 * kibibyte> block;
   const std::string_view head(
       block.data(), std::max<ssize_t>(pread(file.get(), block.data(), block.size(), 0), 0));
-  return std::string(head.size() < block.size() ? head : head.substr(0, head.rfind('\n') + 1));
+  if (head.size() < block.size()) return std::string(head);
+  const auto* last_end =
+      static_cast<const char*>(memrchr(head.data(), '\n', head.size()));  // rfind() is slow
+  return last_end != nullptr ? std::string(head.data(), last_end + 1) : "";
 }
 
 ScriptHead parse_script_head(std::string_view start) {

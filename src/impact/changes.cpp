@@ -72,9 +72,11 @@ void SetSearch::add_faults(const InputSet& set, bool all, Texts& faults) {
                                                  : fmt::format("for {}: {}", owning.owner, fault));
     };
     if (of_set_) add(of_set_(part));
+    const std::size_t first = faults.size();
     for (const TracedInput* input : part.inputs) {
       if (is_amiss(*input)) add(of_input_(*input));
     }
+    std::sort(faults.begin() + static_cast<std::ptrdiff_t>(first), faults.end());
   });
 }
 

@@ -19,12 +19,13 @@ constexpr auto set_by_shells = std::to_array<std::string_view>({"_", "OLDPWD", "
 
 constexpr auto volatile_starts = std::to_array<std::string_view>(
     {"ACTIONS_", "ALACRITTY_", "BUILDKITE_", "CIRCLE_", "CIRRUS_", "CI_", "GITHUB_", "GITLAB_",
-     "GNOME_TERMINAL_", "KITTY_", "KONSOLE_", "RUNNER_", "SSH_", "TMUX", "VSCODE_", "WEZTERM_",
-     "XDG_SESSION_"});
+     "GNOME_TERMINAL_", "HYPERFINE_", "KITTY_", "KONSOLE_", "RUNNER_", "SSH_", "TMUX", "VSCODE_",
+     "WEZTERM_", "XDG_SESSION_"});
 constexpr auto volatile_names = std::to_array<std::string_view>(
     {"ASSAY_REVISION", "BUILD_DISPLAY_NAME", "BUILD_ID", "BUILD_NUMBER", "BUILD_TAG", "BUILD_URL",
      "GIT_COMMIT", "GIT_PREVIOUS_COMMIT", "GIT_PREVIOUS_SUCCESSFUL_COMMIT", "GPG_TTY", "HOSTNAME",
-     "INVOCATION_ID", "JOURNAL_STREAM", "SYSTEMD_EXEC_PID", "WINDOWID", "WT_SESSION"});
+     "INVOCATION_ID", "JOURNAL_STREAM", "PYTEST_CURRENT_TEST", "SYSTEMD_EXEC_PID", "WINDOWID",
+     "WT_SESSION"});
 
 std::string limits_text() {
   std::string text;

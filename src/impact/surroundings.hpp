@@ -20,8 +20,8 @@ struct Surroundings {
 // Call it before there are threads. `states` spares it reading the program.
 Surroundings surroundings_now(const std::string& root, FileStates& states);
 
-// It only tells one login, terminal or CI job from the next. Such a variable matters to a test only
-// if that spells its name.
+// It only tells one login, terminal, CI job or measurement from the next. Such a variable matters
+// to a test only if that spells its name.
 bool is_volatile_variable(std::string_view name);
 
 // The names that only one of them has, or that they have with different digests.

@@ -142,6 +142,7 @@ std::string TracedAttempt::end(bool timed_out) {
 
   const std::scoped_lock lock(tracing_->mutex_);
   RunTraces& traces = tracing_->traces_;
+  own_.inputs.reserve(footprint.inputs.size());
   for (TracedInput& input : footprint.inputs)
     own_.inputs.push_back(traces.inputs.add(std::move(input)));
   for (const Test* test : tests_) {

@@ -6,6 +6,8 @@
 #include "formats/registry.hpp"
 #include "formats/script.hpp"
 #include "suite/comment_settings.hpp"
+#include "sys/machine.hpp"
+#include "sys/parallel.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -21,9 +23,24 @@ Warn or_silence(const Warn& warn) {
 
 void examine(Candidate& file, const Warn& warn) {
   const std::string head = read_head(file.test.path);
+  file.examined = true;
   file.commented = may_hold_settings(head);
   if (std::exchange(file.guessed, false))
     file.test.format = format_by_content(file.test, head, or_silence(warn)).name();
+}
+
+void examine_quietly(std::span<Candidate* const> files) {
+  constexpr std::size_t worth_a_thread = 256;
+  if (files.size() < 2 * worth_a_thread) return;
+  in_parallel(files.size(), std::min(usable_cores(), files.size() / worth_a_thread),
+              [&](std::size_t i) {
+                Candidate& file = *files[i];
+                const std::pair before(file.test.format, file.guessed);
+                bool has_warning = false;
+                examine(file, [&](std::string_view /*message*/) { has_warning = true; });
+                if (has_warning) std::tie(file.test.format, file.guessed) = before;
+                file.examined = !has_warning;
+              });
 }
 
 void add_listed(Candidate file, std::vector<Candidate>& tests, const Warn& warn) {

@@ -15,6 +15,7 @@ struct Candidate {
   bool on_request = false;          // it also runs if a tag of it is asked for
   bool has_cases_in_suite = false;  // perhaps, although it is excluded itself
   bool named = false;               // on the command line
+  bool examined = false;
 };
 
 // For a format, which takes it for granted that it can warn.
@@ -22,6 +23,9 @@ Warn or_silence(const Warn& warn);
 
 // Reads the start of its file, which may give it another format.
 void examine(Candidate& file, const Warn& warn);
+
+// The same in several threads, if there are many. It leaves those that would get a warning.
+void examine_quietly(std::span<Candidate* const> files);
 
 // Adds the tests that it stands for. A container that cannot be listed is one test, which fails.
 void add_listed(Candidate file, std::vector<Candidate>& tests, const Warn& warn);

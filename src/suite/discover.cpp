@@ -24,6 +24,8 @@
 namespace assay {
 namespace {
 
+constexpr std::size_t files_at_a_time = 2048;
+
 void require_suite(const Project& project, const std::string& name) {
   if (std::ranges::count(project.suites, name, &Suite::name) != 0) return;
   std::vector<std::string_view> names;
@@ -145,11 +147,24 @@ class Discovery {
     choose_prerequisites([&](std::size_t i) -> const Test& { return files_[i].test; }, chosen);
   }
 
+  bool wants_head(const Candidate& file) const {
+    return !file.listed && !file.examined && !is_of_build_folder(file.test) &&
+           (wants_comments() || forced_ != nullptr || may_be_program(file));
+  }
+
+  void list_all(std::vector<Candidate>& files) {
+    std::vector<Candidate*> unread;
+    for (Candidate& file : files) {
+      if (wants_head(file)) unread.push_back(&file);
+    }
+    examine_quietly(unread);
+    for (Candidate& file : files) list(std::move(file), files_);
+    files.clear();
+  }
+
   void list(Candidate file, std::vector<Candidate>& tests) {
     if (file.listed) return tests.push_back(std::move(file));
-    if (!is_of_build_folder(file.test) &&
-        (wants_comments() || forced_ != nullptr || may_be_program(file)))
-      examine(file, selection_.warn);
+    if (wants_head(file)) examine(file, selection_.warn);
     if (is_of_build_folder(file.test)) {
       if (is_already_running(file.test.path)) {
         running_folder_ = file.test.path;
@@ -286,17 +301,16 @@ class Discovery {
     const std::size_t first = files_.size();
     files_.reserve(first + found_.size());
     TestMaker maker(project_, nullptr, selection_);
-    std::vector<Candidate> variants;
+    std::vector<Candidate> pending;
     for (std::size_t i = 0; i < found_.size(); ++i) {
       const auto& [path, guessed, format, named] = found_[i];
       if (i != 0 && path == found_[i - 1].path) continue;
-      variants.clear();
-      maker.add(path, *format, guessed, variants);
-      for (Candidate& file : variants) {
-        file.named = named;
-        list(std::move(file), files_);
-      }
+      const std::size_t before = pending.size();
+      maker.add(path, *format, guessed, pending);
+      for (Candidate& file : std::span(pending).subspan(before)) file.named = named;
+      if (pending.size() >= files_at_a_time) list_all(pending);
     }
+    list_all(pending);
     settle_listed_files(files_, first);
     add_wanted_cases(searched_, first);
     chosen_.resize(files_.size(), true);

@@ -79,8 +79,9 @@ Digest stamp_for(Aspect aspect, const std::string& path, const FileStatus& statu
   const FileKind costly = aspect == Aspect::listing ? FileKind::folder : FileKind::file;
   if (status.kind() != costly || status.is_fresh || aspect == Aspect::place || is_kernel_file(path))
     return {};
+  static const uid_t user = geteuid();  // another might not be able to read it
   return digest_of_numbers(status.mode, status.owner, status.device, status.inode, status.size,
-                           status.modified, status.changed, geteuid());
+                           status.modified, status.changed, user);
 }
 
 std::string link_target(const std::string& path) {
@@ -122,6 +123,17 @@ FileState FileStates::of(Aspect aspect, const std::string& path, const FileStatu
 TracedInput FileStates::input(Aspect aspect, const std::string& path) {
   const FileStatus status = status_at(path);
   return {path, aspect, of(aspect, path, status), stamp_for(aspect, path, status)};
+}
+
+ProgramHead FileStates::head_of(const std::string& path, const FileStatus& status) {
+  const Digest stamp = stamp_for(Aspect::entry, path, status);
+  std::unique_lock lock(mutex_);
+  if (const auto found = heads_.find(stamp); found != heads_.end()) return found->second;
+  lock.unlock();
+  ProgramHead head = read_program_head(path);
+  lock.lock();
+  if (stamp != Digest{}) heads_.emplace(stamp, head);
+  return head;
 }
 
 FileState FileStates::of_entry(const std::string& path, const FileStatus& status) const {

@@ -6,7 +6,9 @@
 #include <map>
 #include <mutex>
 
+#include <unordered_map>
 #include "trace/footprint.hpp"
+#include "trace/program_head.hpp"
 
 namespace assay {
 
@@ -60,16 +62,23 @@ class FileStates {
   FileState of(Aspect aspect, const std::string& path, const FileStatus& status);
   TracedInput input(Aspect aspect, const std::string& path);
 
+  ProgramHead head_of(const std::string& path, const FileStatus& status);
+
   // That of a folder, had these names the kinds given.
   static FileState listing_with(const std::string& folder,
                                 const std::map<std::string, FileKind>& kinds);
 
  private:
+  struct Low {
+    std::size_t operator()(const Digest& digest) const noexcept { return digest.low; }
+  };
+
   FileState of_entry(const std::string& path, const FileStatus& status) const;
 
   std::string root_;
   std::mutex mutex_;
-  std::map<Digest, FileState> known_;  // by stamp
+  std::unordered_map<Digest, FileState, Low> known_;  // by stamp
+  std::unordered_map<Digest, ProgramHead, Low> heads_;
 };
 
 }  // namespace assay

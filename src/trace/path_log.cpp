@@ -55,7 +55,9 @@ void PathLog::pin(PathNode& node) {
 // Even a look makes its content an input: Python and make go by a file's time, and never open it.
 void PathLog::look(PathNode& node) {
   if (PathNode* original = original_of(node)) return look(*original);
-  if (node.is_private() || has_new_content(node) || is_within(*node.path, "/proc/self")) return;
+  if (node.is_private() || has_new_content(node) || node.parent == &node ||
+      (node.region == Region::kernel && is_within(*node.path, "/proc/self")))
+    return;
   node.is_needed = true;
   if (node.first.is_fresh || node.is_written) pin(node);
 }
@@ -184,7 +186,7 @@ void PathLog::sum_up(Footprint& footprint) {
     add_inputs(node, footprint);
     if (node.is_written) add_write(node, footprint);
   }
-  std::ranges::sort(footprint.inputs, {}, &TracedInput::path);
+
   std::ranges::sort(footprint.written, {}, &WrittenFile::path);
   if (footprint.doubt.empty() && !unsteady_.empty())
     footprint.doubt = fmt::format("read {}, which changed while it ran", shown_path(unsteady_));

@@ -34,7 +34,8 @@ PathTree::PathTree(TraceScope scope, std::function<void(PathNode&)> on_turn)
     : scope_(std::move(scope)), on_turn_(std::move(on_turn)), top_(&nodes_["/"]) {
   top_->path = &nodes_.begin()->first;
   top_->parent = top_;
-  top_->first = top_->now = status_at("/");
+  nodes_.reserve(128);
+  top_->first = top_->now = {.mode = S_IFDIR};
 }
 
 void PathTree::add_thread(pid_t thread) {
@@ -50,7 +51,8 @@ PathNode::Region PathTree::region_of(const std::string& path, const PathNode& fo
 }
 
 PathNode& PathTree::entry_of(PathNode& folder, std::string_view name) {
-  const auto [entry, is_new] = nodes_.try_emplace(join(*folder.path, name));
+  key_.assign(*folder.path, 0, &folder == top_ ? 0 : std::string::npos).append("/").append(name);
+  const auto [entry, is_new] = nodes_.try_emplace(key_);
   auto& [path, node] = *entry;
   if (is_new) {
     bytes_ += path.size();
@@ -117,8 +119,9 @@ PathNode* PathTree::find(std::string_view path, bool follows, pid_t thread) {
     if (name == "..") {
       on_turn_(*node);
       node = node->parent;
-    } else if (const auto process =
-                   *node->path == "/proc" ? process_called(name, thread) : std::nullopt) {
+    } else if (const auto process = node->region == Region::kernel && *node->path == "/proc"
+                                        ? process_called(name, thread)
+                                        : std::nullopt) {
       turned = std::string(path);
       node = process_file(*node, *process, turned);
       if (node == nullptr) return nullptr;

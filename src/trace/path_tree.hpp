@@ -41,6 +41,7 @@ class PathTree {
   std::function<void(PathNode&)> on_turn_;
   Nodes nodes_;
   PathNode* top_;
+  std::string key_;  // only spares allocations
   std::uint64_t bytes_ = 0;
   std::unordered_set<pid_t> threads_;
 };

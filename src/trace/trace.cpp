@@ -45,7 +45,9 @@ std::uint64_t flags_of_open(const WatchedCall& call, const Caller& caller) {
 
 }  // namespace
 
-Trace::Trace(TraceScope scope, FileStates& states) { log_.emplace(std::move(scope), states); }
+Trace::Trace(TraceScope scope, FileStates& states) : states_(states) {
+  log_.emplace(std::move(scope), states);
+}
 
 void Trace::doubt(std::string_view deed) {
   if (footprint_.doubt.empty()) footprint_.doubt = deed;
@@ -219,7 +221,7 @@ void Trace::take_execution(const WatchedCall& call, const Caller& caller) {
     log_->read(*node);
     if (node->now.kind() != FileKind::file || (node->now.mode & (S_IXUSR | S_IXGRP | S_IXOTH)) == 0)
       return;
-    const ProgramHead head = read_program_head(*node->path);
+    const ProgramHead head = states_.head_of(*node->path, node->now);
     if (head.is_foreign)
       doubt(fmt::format("ran {}, whose interpreter is unknown", shown_path(*node->path)));
     if (head.interpreter.empty()) return;

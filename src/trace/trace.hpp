@@ -42,6 +42,7 @@ class Trace {
   void disturb(std::string cause, bool is_lasting);
   void give_up(std::string_view deed);
 
+  FileStates& states_;
   mutable std::mutex mutex_;
   std::optional<PathLog> log_;  // none once paths are no longer followed
   Footprint footprint_;
