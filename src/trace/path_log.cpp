@@ -96,7 +96,7 @@ void PathLog::list(PathNode& node) {
 }
 
 void PathLog::write(PathNode& node, Write kind, bool by_assay) {
-  if (node.is_private() || node.region == Region::kernel) return look(node);
+  if (node.is_private() || node.region == Region::kernel || node.parent == &node) return look(node);
   look(*node.parent);
   const bool is_there = node.now.error == 0;
   const bool is_blind = (kind == Write::replace || kind == Write::append) &&
@@ -165,7 +165,8 @@ void PathLog::add_inputs(PathNode& node, Footprint& footprint) {
 void PathLog::add_write(const PathNode& node, Footprint& footprint) const {
   const bool was_there = node.first.error == 0 && !node.is_own;
   const bool is_left = node.now.error == 0;
-  const bool may_be_rewritten = node.is_replaced && node.first.is_fresh;
+  const bool may_be_rewritten =
+      node.is_replaced && node.first.is_fresh && node.first.kind() == FileKind::file;
   if (was_there && node.now.is_same_as(node.first) && !may_be_rewritten) return;
   if (node.is_own && node.parent->now.error != 0) return;  // that folder stands for it
   if (node.now.kind() == FileKind::other) footprint.served.insert(*node.path);

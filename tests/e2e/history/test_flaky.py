@@ -43,7 +43,7 @@ def test_the_last_retry_runs_alone_and_the_report_says_what_that_showed(project)
         )
     run = project.run("-j2", "--retries", "1")
     assert run.statuses == {"a.t": "flaky", "b.t": "flaky"}
-    assert run.out.count("it failed only beside other tests") == 2
+    assert run.out.count("it failed once while other tests ran, and then passed once alone") == 2
 
 
 def test_fail_fast_waits_for_the_retries(project):
