@@ -45,6 +45,9 @@ void kernel(std::string_view input);  // its messages; then more of them, or its
 void wine(std::string_view input);
 void micropython(std::string_view input);  // a reference or run-tests.py; then output
 
+// What assay has stored.
+void traces(std::string_view input);  // a record, without its title and its digest
+
 // What comes over a line.
 void repl(std::string_view input);
 void worker(std::string_view input);

@@ -56,7 +56,7 @@ std::vector<SharedFile> telling_files(const Finding& finding) {
       finding.kind == Finding::Kind::always || finding.kind == Finding::Kind::lasting;
   std::vector<SharedFile> files = finding.shared;
   std::erase_if(files, [&](const SharedFile& file) {
-    if (by_leftovers) return !file.other_writes || !file.path.starts_with('/');
+    if (by_leftovers) return !file.other_writes || !file.test_reads || !file.path.starts_with('/');
     return finding.kind != Finding::Kind::others ||
            std::ranges::count(finding.together.trial.others, file.other) == 0;
   });
@@ -69,7 +69,8 @@ std::vector<SharedFile> telling_files(const Finding& finding) {
 void draw_count(Page& page, std::span<const Test> tests, const TrialCount& count) {
   page.put(fmt::format("{:>2} of {:>2} failed  ", count.failed, count.tries),
            count.failed == 0 ? Ink::dim : Ink::red);
-  page.line(company_text(tests, count.trial));
+  const bool was_apart = count.trial.company == Trial::Company::beside && !count.has_overlapped;
+  page.line(company_text(tests, count.trial) + (was_apart ? ", but they never overlapped" : ""));
   page.flush();
 }
 
@@ -82,7 +83,7 @@ void draw_finding(Page& page, std::span<const Test> tests, std::size_t subject,
   for (const SharedFile& file : files) {
     page.line(fmt::format("shared file: {}, which {} {} and {} {}", shown_path(file.path),
                           label(tests[file.other]), file.other_writes ? "writes" : "reads", own,
-                          file.test_writes ? "writes" : "reads"));
+                          file.test_reads ? "reads" : "writes"));
   }
   const Trial& trial = finding.together.trial;
   if (finding.kind != Finding::Kind::others) {

@@ -42,12 +42,25 @@ class StaggeredExecutor final : public LocalExecutor {
   std::vector<double> delays_;
 };
 
+bool has_overlapped(std::size_t test, const RunTraces& traces) {
+  const auto own = std::ranges::find(traces.attempts, std::vector{test}, &AttemptTrace::tests);
+  return own != traces.attempts.end() &&
+         std::ranges::any_of(traces.attempts, [&](const AttemptTrace& other) {
+           return other.tests != own->tests && other.started < own->ended &&
+                  own->started < other.ended;
+         });
+}
+
 // Each trial is one attempt, and nobody looks at its failure.
-Test for_trial(Test test, const Trial& trial) {
+Test for_trial(Test test, const Trial& trial, const Test& subject) {
   Settings& settings = own_settings(test);
   core_keys.retries.set(settings, 0);
   core_keys.stacks.set(settings, "never");
   if (trial.company == Trial::Company::beside) core_keys.batch.set(settings, 1);
+  // A case may leave its mark in the process.
+  const bool is_sibling =
+      test.as_case && subject.as_case && test.as_case->family == subject.as_case->family;
+  if (trial.company == Trial::Company::before && is_sibling) core_keys.serial.set(settings, true);
   return test;
 }
 
@@ -89,7 +102,7 @@ TrialResult Laboratory::run(const Trial& trial) {
     if (!brought[i]) continue;
     if (!chosen[i]) order.push_back(members.size());
     members.push_back(i);
-    tests.push_back(for_trial(tests_[i], trial));
+    tests.push_back(for_trial(tests_[i], trial, tests_[subject_]));
   }
   const auto place_of = [&](std::size_t index) -> std::size_t {
     return std::ranges::lower_bound(members, index) - members.begin();
@@ -121,7 +134,8 @@ TrialResult Laboratory::run(const Trial& trial) {
     throw Error(fmt::format("{} does not run: {}", label(tests_[subject_]), outcome.message));
 
   TrialResult result{outcome.status == Status::fail || outcome.status == Status::ignored,
-                     files_shared_with(place_of(subject_), tracing.traces())};
+                     files_shared_with(place_of(subject_), tracing.traces()),
+                     has_overlapped(place_of(subject_), tracing.traces())};
   for (SharedFile& file : result.shared) file.other = members[file.other];
   std::erase_if(result.shared, [&](const SharedFile& file) { return !chosen[file.other]; });
   return result;

@@ -62,20 +62,22 @@ class CauseSearch {
   }
 
   // A race shows its file only in some trials.
-  bool fails(const Trial& trial) {
-    TrialResult result = run_(trial);
+  void try_once(TrialCount& count) {
+    TrialResult result = run_(count.trial);
     for (SharedFile& file : result.shared) {
       const auto is_it = [&](const SharedFile& known) {
         return known.other == file.other && known.path == file.path;
       };
       if (std::ranges::none_of(finding_.shared, is_it)) finding_.shared.push_back(std::move(file));
     }
-    return result.failed;
+    ++count.tries;
+    count.failed += result.failed ? 1 : 0;
+    count.has_overlapped = count.has_overlapped || result.has_overlapped;
   }
 
   TrialCount count(const Trial& trial) {
-    TrialCount count{trial, 0, tries_};
-    for (std::size_t i = 0; i < tries_; ++i) count.failed += fails(trial) ? 1 : 0;
+    TrialCount count{trial};
+    while (count.tries < tries_) try_once(count);
     report_(count);
     return count;
   }
@@ -88,25 +90,27 @@ class CauseSearch {
   }
 
   Finding look_for_writers() {
-    if (!suspects_.before.empty()) fails({Company::before, suspects_.before});
+    if (TrialCount all{{Company::before, suspects_.before}}; !suspects_.before.empty())
+      try_once(all);
     return conclude(Kind::always);
   }
 
   // It stops at the first failure, and then sees whether the test still passes alone.
-  bool fails_with(Trial trial) {
+  bool fails_with(const Trial& trial) {
     const std::size_t most =
         trial.company == Company::before ? std::min(tries_, most_tries_after) : tries_;
-    TrialCount seen;
+    TrialCount seen{trial};
     while (seen.failed == 0 && seen.tries < most) {
-      if (seen.tries++ != 0 && trial.company == Company::beside && suspects_.has_starts)
-        trial.is_staggered = !trial.is_staggered;
-      seen.failed += fails(trial) ? 1 : 0;
+      if (seen.tries != 0 && trial.company == Company::beside && suspects_.has_starts)
+        seen.trial.is_staggered = !seen.trial.is_staggered;
+      try_once(seen);
     }
-    seen.trial = std::move(trial);
     report_(seen);
     if (seen.failed == 0) return false;
     finding_.together = std::move(seen);
-    if (fails({})) {
+    TrialCount control;
+    try_once(control);
+    if (control.failed != 0) {
       const TrialCount again = count({});
       is_spoilt_ = again.failed == again.tries;
       if (!is_spoilt_)

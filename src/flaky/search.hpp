@@ -10,6 +10,7 @@ struct TrialCount {
   Trial trial;
   std::size_t failed = 0;
   std::size_t tries = 0;
+  bool has_overlapped = false;  // in any of them
 };
 
 struct Finding {

@@ -17,6 +17,7 @@ struct Trial {
 struct TrialResult {
   bool failed = false;
   std::vector<SharedFile> shared;
+  bool has_overlapped = false;
 };
 
 using TrialRunner = std::function<TrialResult(const Trial&)>;

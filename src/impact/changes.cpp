@@ -92,6 +92,16 @@ void for_each_part(const InputSet& set, std::unordered_set<const InputSet*>& see
   }
 }
 
+std::vector<const InputSet*> own_sets_of(const InputSet& test) {
+  std::vector sets{&test};
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    for (const InputSet* part : sets[i]->parts) {
+      if (test.owns(*part) && std::ranges::count(sets, part) == 0) sets.push_back(part);
+    }
+  }
+  return sets;
+}
+
 FileChanges::FileChanges(const TraceRecord& record, std::span<const InputSet* const> sets,
                          FileStates& states)
     : record_(record), kinds_(record.inputs.size()) {

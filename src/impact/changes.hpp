@@ -39,6 +39,9 @@ class SetSearch {
 void for_each_part(const InputSet& set, std::unordered_set<const InputSet*>& seen,
                    const std::function<void(const InputSet& part, const InputSet& owning)>& visit);
 
+// Those that say what the test itself did: its set, and the parts that it owns.
+std::vector<const InputSet*> own_sets_of(const InputSet& test);
+
 // Compares the inputs of some sets with the files as they are now.
 class FileChanges {
  public:

@@ -88,13 +88,22 @@ std::vector<SharedFile> files_shared_with(std::size_t test, const RunTraces& tra
     return std::ranges::count(traces.attempts[use.attempt].tests, test) != 0;
   };
   std::vector<SharedFile> shared;
+  std::set<std::string> listed;
+  for (const AttemptTrace& attempt : traces.attempts) {
+    if (std::ranges::count(attempt.tests, test) == 0) continue;
+    for (const TracedInput* input : attempt.inputs) {
+      if (input->aspect == Aspect::listing || input->path.ends_with('/'))
+        listed.insert(join(input->path, ""));
+    }
+  }
   for (const auto& [path, uses] : uses_of_written(traces)) {
-    const auto own = std::ranges::find_if(uses, is_own);
-    if (own == uses.end()) continue;
+    const auto found = std::ranges::find_if(uses, is_own);
+    if (found == uses.end() && !listed.contains(join(folder_of(path), ""))) continue;
+    const FileUse own = found != uses.end() ? *found : FileUse{.reads = true};
     for (const FileUse& use : uses) {
-      if (is_own(use) || (!use.writes && !own->writes)) continue;
+      if (is_own(use) || (!use.writes && !own.writes)) continue;
       for (const std::size_t other : traces.attempts[use.attempt].tests)
-        shared.push_back({std::string(path), other, use.writes, own->writes});
+        shared.push_back({std::string(path), other, use.writes, own.reads});
     }
   }
   return shared;

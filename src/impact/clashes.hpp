@@ -22,7 +22,7 @@ struct SharedFile {
   std::string path;
   std::size_t other = 0;
   bool other_writes = false;
-  bool test_writes = false;
+  bool test_reads = false;  // else it only writes it
 };
 
 // Those that this test has in common with another, and that one of the two writes.

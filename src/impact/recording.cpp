@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "impact/spread.hpp"
+#include "settings/core_keys.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -96,21 +97,22 @@ const InputSet* RunRecord::stages_before(const Test& test) {
   return own == stages.begin() ? nullptr : known.at(std::prev(own)->first);
 }
 
-bool RunRecord::relies_on(std::size_t test, std::size_t other) const {
+bool RunRecord::always_follows(std::size_t test, std::size_t other) const {
   const std::optional<std::size_t>& stage = tests_[test].settings->stage;
   const std::optional<std::size_t>& others = tests_[other].settings->stage;
-  return (stage && others && *others < *stage &&
-          stage_key(tests_[test]) == stage_key(tests_[other])) ||
-         std::ranges::count(tied_.of(test, &Ties::relies_on), other) != 0;
+  const bool are_serial = core_keys.serial.of(tests_[test]) && core_keys.serial.of(tests_[other]);
+  const bool is_earlier = stage == others ? are_serial && other < test : others < stage;
+  return (is_earlier && stage_key(tests_[test]) == stage_key(tests_[other])) ||
+         std::ranges::count(tied_.of(test, &Ties::after), other) != 0;
 }
 
 // Something that always runs before the test makes it afresh, so what lies there now is of no
 // account.
 bool RunRecord::is_prepared(const TracedInput& input, const AttemptTrace& attempt) const {
   const std::size_t test = attempt.tests.front();
-  if (attempt.sides.empty() && !tests_[test].settings->stage && !tests_[test].ties) return false;
+  if (attempt.sides.empty() && writers_.empty()) return false;
   const auto is_preparation = [&](const Writer& writer) {
-    return writer.is_whole && relies_on(test, writer.attempt->tests.front());
+    return writer.is_whole && always_follows(test, writer.attempt->tests.front());
   };
   return is_within_made(input.path, [&](const std::string& path) {
     const auto writers = writers_.find(path);

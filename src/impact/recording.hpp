@@ -29,7 +29,7 @@ class RunRecord {
   void add(const AttemptTrace& attempt);
   void add_inputs(const AttemptTrace& attempt, InputSet& set);
   bool is_prepared(const TracedInput& input, const AttemptTrace& attempt) const;
-  bool relies_on(std::size_t test, std::size_t other) const;
+  bool always_follows(std::size_t test, std::size_t other) const;
   const InputSet* set_of(const SideTrace& side);
   const InputSet* stages_before(const Test& test);
   const InputSet* latest_of(std::size_t test);

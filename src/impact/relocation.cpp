@@ -1,7 +1,6 @@
 #include "impact/relocation.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "impact/definitions.hpp"
 #include "settings/core_keys.hpp"
@@ -24,6 +23,7 @@ std::string variable_text(std::string_view name) {
 
 Relocation::Relocation(const TraceRecord& record, const Surroundings& now, FileStates& states)
     : record_(record), now_(now), states_(states), shifts_(record.surroundings.size()) {
+  WordSearch::Words words;
   for (std::size_t i = 0; i < shifts_.size(); ++i) {
     const Surroundings& then = record.surroundings[i];
     Shift& shift = shifts_[i];
@@ -32,58 +32,47 @@ Relocation::Relocation(const TraceRecord& record, const Surroundings& now, FileS
       (is_volatile_variable(name) ? shift.volatile_variables : shift.variables)
           .push_back(std::move(name));
     if (then.root == now.root && shift.volatile_variables.empty()) continue;
-    if (then.root != now.root) words_.insert(then.root);
-    words_.insert(shift.volatile_variables.begin(), shift.volatile_variables.end());
+    if (then.root != now.root) words.insert(then.root);
+    words.insert(shift.volatile_variables.begin(), shift.volatile_variables.end());
     shift.search = std::make_unique<SetSearch>(
         record,
         [this, &then, &shift](const TracedInput& input) { return fault_of(input, then, shift); });
   }
+  if (!words.empty()) search_.emplace(std::move(words));
 }
 
-// A file that cannot be read may hold them all.
-const Texts& Relocation::words_in(const TracedInput& input) {
+const WordSearch::Words& Relocation::words_in(const TracedInput& input) {
   const auto [entry, is_new] = found_words_.try_emplace(&input);
-  if (!is_new) return entry->second;
-  std::set<std::string> found;
-  try {
-    if (!any_word_) {
-      Texts patterns;
-      std::ranges::transform(words_, std::back_inserter(patterns), regex_quote);
-      any_word_.emplace(fmt::format("{}", fmt::join(patterns, "|")), Regex::Unit::byte);
-    }
-    const Content content = Content::of_file(input.path);
-    for (std::uint64_t offset = 0; offset < content.size(); offset += mebibyte) {
-      const std::string block = content.read(offset, mebibyte + (4 * kibibyte));
-      if (!any_word_->found_in(block)) continue;
-      std::ranges::copy_if(words_, std::inserter(found, found.end()),
-                           [&](const std::string& word) { return contains(block, word); });
-    }
-  } catch (const Error&) {
-    found = words_;
-  }
-  return entry->second = Texts(found.begin(), found.end());
+  const bool has_content = input.state.kind == FileKind::file && input.aspect == Aspect::entry &&
+                           !is_kernel_file(input.path);
+  if (is_new && has_content && search_) entry->second = search_->in_file(input.path);
+  return entry->second;
+}
+
+std::string Relocation::fault_of_move(const TracedInput& input, const std::string& old_root) {
+  if (input.aspect == Aspect::made)
+    return input.path.starts_with(now_.root + "/../")
+               ? "the project has moved, and it reaches that by its name"
+               : "";
+  const bool is_inside = is_within(input.path, now_.root);
+  if ((is_inside || !is_within(input.path, "/usr")) && words_in(input).contains(old_root))
+    return fmt::format("{} holds the path {}, where the project no longer is",
+                       shown_path(input.path), old_root);
+  // What lay near the project may have been reached from there, through `..`.
+  const std::string_view top = std::string_view(old_root).substr(0, old_root.find('/', 1));
+  if (is_inside || (!is_within(input.path, top) && input.path != "/")) return {};
+  const std::string moved = absolute_path(relative_path(input.path, old_root), now_.root);
+  if (states_.input(input.aspect, moved).state == input.state) return {};
+  return fmt::format("the project has moved, and {} is not what {} was", moved, input.path);
 }
 
 std::string Relocation::fault_of(const TracedInput& input, const Surroundings& then,
                                  const Shift& shift) {
-  if (input.aspect == Aspect::made) return {};
-  if (is_within(input.path, now_.root)) {
-    if (input.state.kind != FileKind::file || input.aspect != Aspect::entry) return {};
-    for (const std::string& word : words_in(input)) {
-      if (word == then.root)
-        return fmt::format("{} holds the path {}, where the project no longer is",
-                           shown_path(input.path), word);
-      if (std::ranges::count(shift.volatile_variables, word) != 0)
-        return fmt::format("{}, and {} names it", variable_text(word), shown_path(input.path));
-    }
-    return {};
+  for (const std::string& name : shift.volatile_variables) {
+    if (is_within(input.path, now_.root) && words_in(input).contains(name))
+      return fmt::format("{}, and {} names it", variable_text(name), shown_path(input.path));
   }
-  // What lay near the project may have been reached from there, through `..`.
-  const std::string_view top = std::string_view(then.root).substr(0, then.root.find('/', 1));
-  if (then.root == now_.root || (!is_within(input.path, top) && input.path != "/")) return {};
-  const std::string moved = absolute_path(relative_path(input.path, then.root), now_.root);
-  if (states_.input(input.aspect, moved).state == input.state) return {};
-  return fmt::format("the project has moved, and {} is not what {} was", moved, input.path);
+  return then.root == now_.root ? "" : fault_of_move(input, then.root);
 }
 
 Texts Relocation::reasons_for(const Test& test, const RecordedTest& recorded, bool all) {

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "impact/changes.hpp"
-#include "match/regex.hpp"
+#include "match/word_search.hpp"
 
 namespace assay {
 
@@ -24,15 +24,15 @@ class Relocation {
   };
 
   std::string fault_of(const TracedInput& input, const Surroundings& then, const Shift& shift);
-  const Texts& words_in(const TracedInput& input);
+  std::string fault_of_move(const TracedInput& input, const std::string& old_root);
+  const WordSearch::Words& words_in(const TracedInput& input);
 
   const TraceRecord& record_;
   const Surroundings& now_;
   FileStates& states_;
-  std::vector<Shift> shifts_;    // parallel to the record's surroundings
-  std::set<std::string> words_;  // the old roots, and the volatile variables that differ
-  std::optional<Regex> any_word_;
-  std::map<const TracedInput*, Texts> found_words_;
+  std::vector<Shift> shifts_;         // parallel to the record's surroundings
+  std::optional<WordSearch> search_;  // for the old roots, and the volatile variables that differ
+  std::map<const TracedInput*, WordSearch::Words> found_words_;
   std::map<const Settings*, std::string> settings_bytes_;
 };
 

@@ -121,6 +121,10 @@ class Spreading {
 
   void link_ties() {
     const TiedTests tied(tests_);
+    std::vector<bool> cleans_up(tests_.size());
+    for (std::size_t test = 0; test < tests_.size(); ++test) {
+      for (const std::size_t other : tied.of(test, &Ties::undone_by)) cleans_up[other] = true;
+    }
     const auto link = [](ImpactGraph& graph, std::size_t from, const char* how, std::size_t to) {
       const std::size_t between = graph.add_node(how);
       graph.link(from, between);
@@ -128,11 +132,15 @@ class Spreading {
     };
     for (std::size_t test = 0; test < tests_.size(); ++test) {
       for (const auto relation : {&Ties::after, &Ties::relies_on}) {
-        for (const std::size_t other : tied.of(test, relation))
-          link(reaches_, other, "is declared to run before it", test);
+        for (const std::size_t other : tied.of(test, relation)) {
+          // A clean-up is brought along, and changes nothing for the fixture's other users.
+          if (!cleans_up[test]) link(reaches_, other, "is declared to run before it", test);
+        }
       }
-      for (const std::size_t other : tied.of(test, &Ties::brings))
-        link(needs_, test, "needs it as a fixture", other);
+      for (const auto relation : {&Ties::brings, &Ties::undone_by}) {
+        for (const std::size_t other : tied.of(test, relation))
+          link(needs_, test, "needs it as a fixture", other);
+      }
     }
   }
 
@@ -141,16 +149,8 @@ class Spreading {
     std::map<const InputSet*, std::vector<std::size_t>> sets;
     for (std::size_t test = 0; test < impacts_.size(); ++test) {
       if (impacts_[test].recorded == nullptr) continue;
-      const InputSet& whole = *impacts_[test].recorded->set;
-      for (std::vector pending{&whole}; !pending.empty();) {
-        const InputSet* set = pending.back();
-        pending.pop_back();
-        std::vector<std::size_t>& owners = sets[set];
-        if (!owners.empty() && owners.back() == test) continue;
-        owners.push_back(test);
-        std::ranges::copy_if(set->parts, std::back_inserter(pending),
-                             [&](const InputSet* part) { return whole.owns(*part); });
-      }
+      for (const InputSet* set : own_sets_of(*impacts_[test].recorded->set))
+        sets[set].push_back(test);
     }
     return sets;
   }

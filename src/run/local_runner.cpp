@@ -221,12 +221,10 @@ Verdict LocalRunner::run_test(const Test& test, SuiteFixture* fixture,
     return own;
   });
   stay.end();
-  if (std::string note = traced.end(verdict.outcome.cause == Cause::timeout);
-      !note.empty() && !stop.stop_requested()) {
-    verdict = run_test(test, fixture, stop);
-    if (verdict.outcome.status != Status::pass) verdict.notes.push_back(std::move(note));
-    return verdict;
-  }
+  const bool stands = traced.stands(std::array<const Outcome*, 1>{&verdict.outcome});
+  if (!stands) verdict = run_test(test, fixture, stop);
+  traced.annotate(verdict);
+  if (!stands) return verdict;
   if (!has_run) {
     stay.judge(verdict);
     return verdict;

@@ -11,6 +11,17 @@
 #include "sys/path.hpp"
 
 namespace assay {
+namespace {
+
+std::vector<const Outcome*> outcomes_of(const BatchVerdicts& verdicts) {
+  std::vector<const Outcome*> outcomes;
+  for (const std::optional<Verdict>& verdict : verdicts) {
+    if (verdict) outcomes.push_back(&verdict->outcome);
+  }
+  return outcomes;
+}
+
+}  // namespace
 
 BatchVerdicts LocalRunner::run_cases_of(const BatchRequest& request, SuiteFixture* fixture,
                                         const std::stop_token& stop) try {
@@ -29,11 +40,12 @@ BatchVerdicts LocalRunner::run_cases_of(const BatchRequest& request, SuiteFixtur
     });
   }
   stay.end();
-  const auto has_timed_out = [](const std::optional<Verdict>& each) {
-    return each && each->outcome.cause == Cause::timeout;
-  };
-  if (!traced.end(std::ranges::any_of(verdicts, has_timed_out)).empty() && !stop.stop_requested())
-    return run_cases_of(request, fixture, stop);
+  const bool stands = traced.stands(outcomes_of(verdicts));
+  if (!stands) verdicts = run_cases_of(request, fixture, stop);
+  for (std::optional<Verdict>& verdict : verdicts) {
+    if (verdict) traced.annotate(*verdict);
+  }
+  if (!stands) return verdicts;
   if (stay.is_lost() && verdicts.size() > 1 && !stop.stop_requested() &&
       !core_keys.serial.of(first)) {
     Verdict lost;

@@ -41,7 +41,10 @@ class SuiteFixture {
  public:
   // `test` is any of the suite's. `attempt` is the fixture's own.
   SuiteFixture(Test test, Attempt attempt, Warn warn, Tracing* tracing);
-  ~SuiteFixture() { tear_down(); }  // NOLINT(bugprone-exception-escape): it warns instead
+  ~SuiteFixture() {  // NOLINT(bugprone-exception-escape): it warns instead
+    tear_down();
+    side_.clear_up();
+  }
 
   void add_test() { ++unfinished_; }
 
@@ -52,7 +55,7 @@ class SuiteFixture {
   // Tears down after the last one. Returns whether it has run a command for that.
   bool finish_test();
 
-  const OpenSide& side() const { return side_; }
+  OpenSide& side() { return side_; }
 
  private:
   std::optional<Verdict> run(std::string_view key, const CommandLine& line, double timeout,

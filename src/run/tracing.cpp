@@ -13,6 +13,8 @@ namespace {
 
 // Tracing is blamed for a timeout if it may have taken this share of the time.
 constexpr double notable_delay = 0.05;
+// Any other failure gets a note if tracing took so many seconds, and five times that share.
+constexpr double long_delay = 0.2;
 
 // Empty if it can be traced.
 std::string why_out_of_reach(const Test& test, const Attempt& attempt) {
@@ -23,7 +25,7 @@ std::string why_out_of_reach(const Test& test, const Attempt& attempt) {
 }
 
 std::string untraced_since(std::string_view deed) {
-  return fmt::format("ran untraced, since it {}", deed);
+  return fmt::format("runs untraced, since it {}", deed);
 }
 
 }  // namespace
@@ -32,6 +34,10 @@ void OpenSide::close() {
   if (!trace_) return;
   Footprint& footprint = side_->footprint = std::exchange(trace_, nullptr)->finish();
   if (footprint.doubt.empty()) footprint.doubt = footprint.disturbance.cause;
+}
+
+void OpenSide::clear_up() const {
+  if (is_discarded_) undo(side_->footprint);
 }
 
 Tracing::Tracing(std::span<const Test> tests, std::vector<Untraced> untraced, FileStates& states,
@@ -93,10 +99,12 @@ void Tracing::follow_condition(const Test& test, const Attempt& attempt, OpenSid
   Footprint& footprint = condition.side_->footprint;
   follow(test, attempt, action, condition.trace_, footprint.doubt);
   condition.close();
-  if (!footprint.disturbance.cause.empty()) action();
+  if (footprint.disturbance.cause.empty()) return;
+  undo(footprint);
+  action();
 }
 
-void Tracing::doubt_setup(const Test& test, const OpenSide& setup, Verdict& verdict) {
+void Tracing::doubt_setup(const Test& test, OpenSide& setup, Verdict& verdict) {
   const Disturbance disturbance = setup.trace_ ? setup.trace_->disturbance() : Disturbance{};
   if (disturbance.cause.empty() ||
       (!disturbance.is_lasting && verdict.outcome.status == Status::pass))
@@ -104,7 +112,7 @@ void Tracing::doubt_setup(const Test& test, const OpenSide& setup, Verdict& verd
   const std::string doubt = untraced_since(disturbance.cause);
   verdict =
       verdict_of(Status::not_run, "its setup must run untraced, since it " + disturbance.cause);
-  verdict.stranded = wants_another_round_ = true;
+  verdict.stranded = wants_another_round_ = setup.is_discarded_ = true;
   const std::scoped_lock lock(mutex_);
   barred_setups_.emplace(test.settings->suite, doubt);
   if (disturbance.is_lasting) traces_.untraced[index_of(test)] = Untraced::test_and_setup;
@@ -127,16 +135,48 @@ void TracedAttempt::follow(const Attempt& attempt, const std::function<void()>& 
   tracing_->follow(*tests_.front(), attempt, action, trace_, own_.doubt);
 }
 
-std::string TracedAttempt::end(bool timed_out) {
-  if (tracing_ == nullptr) return {};
+// A second attempt is as good as a first only if the first can be undone. Otherwise it may pass or
+// fail by what the first has left, so it is made only where the first is most likely wrong.
+bool TracedAttempt::decide(Footprint& footprint, std::span<const Outcome* const> outcomes) {
+  const auto has_passed = [](const Outcome* outcome) { return outcome->status == Status::pass; };
+  const auto has_timed_out = [](const Outcome* outcome) {
+    return outcome->cause == Cause::timeout;
+  };
+  const double share = footprint.delay / (own_.ended - own_.started);
+  auto& [cause, is_lasting] = footprint.disturbance;
+  if (cause.empty() && share > notable_delay && std::ranges::any_of(outcomes, has_timed_out))
+    cause = "ran out of time while tracing slowed it";
+  if (cause.empty()) {
+    if (footprint.delay > long_delay && share > 5 * notable_delay)
+      note_ = fmt::format(
+          "tracing slowed it by about {:.1f}s, which matters if it has a deadline of its own",
+          footprint.delay);
+    return true;
+  }
+  notes_passes_ = is_lasting && !footprint.can_be_undone;
+  if (!footprint.can_be_undone && (!is_lasting || std::ranges::all_of(outcomes, has_passed))) {
+    note_ = fmt::format(
+        "it {}, so tracing may have changed this verdict; it did not run again, since it had "
+        "changed files or used a server",
+        cause);
+    return true;
+  }
+  undo(footprint);
+  note_ = fmt::format(
+      "it ran a second time, untraced, since it {}{}", cause,
+      footprint.can_be_undone ? "" : "; what it had changed the first time was still changed");
+  return false;
+}
+
+bool TracedAttempt::stands(std::span<const Outcome* const> outcomes) {
+  if (tracing_ == nullptr) return true;
   own_.ended = run_time();
+  if (own_.started == 0) own_.started = own_.ended;  // it was skipped
   Footprint footprint = trace_ ? trace_->finish() : Footprint{};
-  Disturbance& disturbance = footprint.disturbance;
-  if (timed_out && disturbance.cause.empty() &&
-      footprint.delay > notable_delay * (own_.ended - own_.started))
-    disturbance.cause = "ran out of time while tracing slowed it";
-  if (own_.doubt.empty())
-    own_.doubt = disturbance.cause.empty() ? footprint.doubt : untraced_since(disturbance.cause);
+  const bool is_final = !trace_ || decide(footprint, outcomes);
+  const auto& [cause, is_lasting] = footprint.disturbance;
+  if (!cause.empty()) own_.doubt = is_final && !is_lasting ? cause : untraced_since(cause);
+  if (own_.doubt.empty()) own_.doubt = footprint.doubt;
   own_.written = std::move(footprint.written);
   own_.reached = std::move(footprint.reached);
 
@@ -147,14 +187,16 @@ std::string TracedAttempt::end(bool timed_out) {
     own_.inputs.push_back(traces.inputs.add(std::move(input)));
   for (const Test* test : tests_) {
     const std::size_t index = own_.tests.emplace_back(tracing_->index_of(*test));
-    if (!disturbance.cause.empty()) tracing_->barred_tests_.emplace(index, own_.doubt);
-    if (disturbance.is_lasting)
-      traces.untraced[index] = std::max(traces.untraced[index], Untraced::test);
+    if (!cause.empty()) tracing_->barred_tests_.emplace(index, own_.doubt);
+    if (is_lasting) traces.untraced[index] = std::max(traces.untraced[index], Untraced::test);
   }
   traces.attempts.push_back(std::move(own_));
-  return disturbance.cause.empty()
-             ? ""
-             : "it ran a second time, untraced, since it " + disturbance.cause;
+  return is_final;
+}
+
+void TracedAttempt::annotate(Verdict& verdict) const {
+  if (!note_.empty() && (notes_passes_ || verdict.outcome.status != Status::pass))
+    verdict.notes.push_back(note_);
 }
 
 }  // namespace assay

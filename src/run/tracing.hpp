@@ -18,6 +18,8 @@ class OpenSide {
 
   // Call it once the tests are over, and before any teardown.
   void close();
+  // Call it after the teardown. If the command is to run again, untraced, this clears its way.
+  void clear_up() const;
 
  private:
   friend class Tracing;
@@ -25,6 +27,7 @@ class OpenSide {
 
   std::shared_ptr<SideTrace> side_;  // complete only after close()
   std::shared_ptr<Trace> trace_;     // null once it is closed, or if it ran untraced
+  std::atomic<bool> is_discarded_ = false;
 };
 
 // One for a run. Many threads may use it.
@@ -43,7 +46,7 @@ class Tracing {
 
   // If tracing may have disturbed the test's setup, and so the verdict, the test is stranded: in a
   // further round it gets a setup that is not traced.
-  void doubt_setup(const Test& test, const OpenSide& setup, Verdict& verdict);
+  void doubt_setup(const Test& test, OpenSide& setup, Verdict& verdict);
   void begin_round(const std::string& run_folder);
   bool wants_another_round() const { return wants_another_round_; }
 
@@ -84,15 +87,20 @@ class TracedAttempt {
   // Calls `action`, which runs and judges the tests.
   void follow(const Attempt& attempt, const std::function<void()>& action);
 
-  // Empty if the verdicts stand. Else the attempt is to be made again, which will be untraced, and
-  // this is a note for its verdicts.
-  std::string end(bool timed_out);
+  // False if the attempt is to be made again, which will be untraced.
+  bool stands(std::span<const Outcome* const> outcomes);
+  // After that, for each verdict that counts.
+  void annotate(Verdict& verdict) const;
 
  private:
+  bool decide(Footprint& footprint, std::span<const Outcome* const> outcomes);
+
   Tracing* tracing_;
   std::span<const Test* const> tests_;
   AttemptTrace own_;
   std::shared_ptr<Trace> trace_;
+  std::string note_;
+  bool notes_passes_ = false;
 };
 
 }  // namespace assay

@@ -18,11 +18,14 @@ class ImpactBasis {
   // Spares a traced run from reading the files that have not changed.
   FileStates& primed_states();
   const Surroundings& surroundings() const { return now_; }
-  const TraceRecord& record() const { return record_; }
+  const TraceRecord& record() const { return records_.back(); }
+  // After a run has stored its traces. What points into the earlier record stays valid.
+  void reload();
 
  private:
   FileStates states_;
-  TraceRecord record_;
+  std::string state_folder_;
+  std::deque<TraceRecord> records_{1};
   Surroundings now_;
   std::map<std::string, Status> not_passing_;
   std::string trouble_;  // why the record is not used

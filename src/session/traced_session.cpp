@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "impact/new_writes.hpp"
 #include "impact/record_file.hpp"
 #include "impact/recording.hpp"
 #include "session/clash_view.hpp"
@@ -88,6 +89,9 @@ class TracedSession {
       if (as_before_[i] != nullptr) record.entries[i].set = as_before_[i]->set;
     }
     std::erase_if(record.entries, [](const RecordedTest& test) { return test.set == nullptr; });
+    std::deque<InputSet> doubted;
+    std::ranges::move(doubt_readers(basis_.record(), record.entries, doubted),
+                      std::back_inserter(record.entries));
     store(std::move(record.entries));
 
     const std::size_t more = run.tests.size() == all_.size() ? 0 : add_newly_affected();
@@ -101,8 +105,8 @@ class TracedSession {
     return starts_again_;
   }
 
-  // A test that has changed may write what it never did before.
   std::size_t add_newly_affected() {
+    basis_.reload();
     const Assessment later = basis_.assess(all_);
     std::size_t count = 0;
     for (std::size_t i = 0; i < all_.size(); ++i) {

@@ -9,14 +9,6 @@
 namespace assay {
 namespace {
 
-std::uint64_t number_after(std::string_view key, const std::string& path) {
-  const std::string text = text_if_readable(path);
-  const std::size_t at = text.find(key);
-  std::string_view rest =
-      at == std::string::npos ? "" : trim_left(std::string_view(text).substr(at + key.size()));
-  return consume_number(rest).value_or(0);
-}
-
 // A child starts in assay's memory, and the kernel counts the peak of that as the child's too.
 bool may_be_own_peak(std::uint64_t kib) {
   constexpr std::uint64_t slack = 1024;  // the kernel's counters lag
@@ -30,6 +22,14 @@ float seconds_in(const timeval& time) {
 }
 
 }  // namespace
+
+std::uint64_t number_after(std::string_view key, const std::string& path) {
+  const std::string text = text_if_readable(path);
+  const std::size_t at = text.find(key);
+  std::string_view rest =
+      at == std::string::npos ? "" : trim_left(std::string_view(text).substr(at + key.size()));
+  return consume_number(rest).value_or(0);
+}
 
 Cost cost_of(const rusage& usage) {
   const auto peak = static_cast<std::uint32_t>(usage.ru_maxrss);

@@ -5,9 +5,13 @@
 
 #include <cstdint>
 
+#include <string>
 #include "model/cost.hpp"
 
 namespace assay {
+
+// The number that follows a key in a file of /proc. 0 if there is none.
+std::uint64_t number_after(std::string_view key, const std::string& path);
 
 // For a child that has been reaped.
 Cost cost_of(const rusage& usage);

@@ -11,7 +11,10 @@
 #include <memory>
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
+#include <sys/wait.h>
 #include <array>
 #include <future>
 #include "model/diagnostic.hpp"
@@ -72,6 +75,23 @@ std::uint32_t place_of_empty_path() {
       .get();
 }
 
+// The filter of a container or a service may refuse these calls, or kill whoever makes one.
+void require_own_calls() {
+  if (prctl(PR_GET_SECCOMP) == 0) return;
+  const pid_t child = fork();
+  if (child == 0) {
+    const rlimit no_core{};
+    setrlimit(RLIMIT_CORE, &no_core);
+    std::uint32_t action = SECCOMP_RET_USER_NOTIF;
+    syscall(SYS_pidfd_getfd, -1, 0, 0);
+    const bool works = syscall(SYS_seccomp, SECCOMP_GET_ACTION_AVAIL, 0, &action) == 0 &&
+                       process_vm_readv(getpid(), nullptr, 0, nullptr, 0, 0) == 0;
+    _exit(works ? 0 : 1);
+  }
+  if (int status = 0; child < 0 || waitpid(child, &status, 0) < 0 || status != 0)
+    throw Error("a filter of the system's forbids seccomp or process_vm_readv");
+}
+
 // A call is watched if it meets any of these.
 std::vector<scmp_arg_cmp> unlike_fstat(std::uint32_t place) {
   std::vector<scmp_arg_cmp> comparisons{{3, SCMP_CMP_NE, AT_EMPTY_PATH, 0}};
@@ -90,14 +110,16 @@ scmp_arg_cmp comparison_for(const CallCondition& condition) {
 }  // namespace
 
 const CallFilter& CallFilter::instance() {
-  static const CallFilter filter;
-  return filter;
+  static const std::shared_future<CallFilter> made =
+      std::async(std::launch::deferred, [] { return CallFilter(); });
+  return made.get();  // which throws the same error each time
 }
 
 CallFilter::CallFilter() : calls_(last_unnamed_call + 1) {
   // Before that, a listener cannot let a call go on.
   if (utsname system{}; uname(&system) != 0 || strverscmp(system.release, "5.5") < 0)
     throw Error("it needs Linux 5.5 or later");
+  require_own_calls();
   const Libseccomp seccomp;
   architecture_ = seccomp.arch_native();
 

@@ -10,7 +10,8 @@
 #include <climits>
 
 #include "model/diagnostic.hpp"
-#include "sys/file.hpp"
+
+#include "sys/usage.hpp"
 #include "trace/file_states.hpp"
 
 namespace assay {
@@ -64,13 +65,13 @@ std::optional<std::string> Caller::path(int index, int folder) const {
 }
 
 Fd Caller::copy_of(int descriptor) const {
-  constexpr std::string_view field = "\nTgid:\t";
-  const std::string status = text_if_readable(fmt::format("/proc/{}/status", thread()));
-  const std::size_t at = status.find(field);
-  if (at == std::string::npos) return {};
-  const Fd process(static_cast<int>(
-      syscall(SYS_pidfd_open, std::strtol(&status[at + field.size()], nullptr, 10), 0)));
+  const Fd process(static_cast<int>(syscall(SYS_pidfd_open, id_in_status(thread(), "Tgid"), 0)));
   return Fd(static_cast<int>(syscall(SYS_pidfd_getfd, process.get(), descriptor, 0)));
+}
+
+pid_t id_in_status(pid_t thread, std::string_view field) {
+  return static_cast<pid_t>(
+      number_after(fmt::format("\n{}:", field), fmt::format("/proc/{}/status", thread)));
 }
 
 }  // namespace assay

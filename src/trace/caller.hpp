@@ -37,4 +37,7 @@ class Caller {
   const seccomp_notif& request_;
 };
 
+// A field of a thread's status in /proc, such as "PPid". 0 if it cannot be read.
+pid_t id_in_status(pid_t thread, std::string_view field);
+
 }  // namespace assay

@@ -55,6 +55,8 @@ class FileStates {
  public:
   explicit FileStates(std::string root) : root_(std::move(root)) {}
 
+  const std::string& root() const { return root_; }
+
   // From an earlier run.
   void remember(const TracedInput& input);
 

@@ -25,7 +25,8 @@ bool is_earlier_output(const PathNode& node) {
 }  // namespace
 
 PathLog::PathLog(TraceScope scope, FileStates& states)
-    : states_(states), tree_(std::move(scope), [this](PathNode& node) { look(node); }) {}
+    : states_(states),
+      tree_(std::move(scope), states.root(), [this](PathNode& node) { look(node); }) {}
 
 // Null if it has none.
 PathNode* PathLog::original_of(const PathNode& copy) {
@@ -110,7 +111,7 @@ void PathLog::write(PathNode& node, Write kind, bool by_assay) {
   }
   if (is_there ? kind == Write::make : kind == Write::remove) return;
   // Only an empty folder can go.
-  if (kind == Write::remove || kind == Write::replace) list(node);
+  if (kind != Write::update && node.now.kind() == FileKind::folder) list(node);
   if (!has_new_content(node) && (node.is_needed || kind != Write::replace)) pin(node);
   if (!std::exchange(node.is_written, true)) {
     node.by_assay = by_assay;
@@ -176,10 +177,16 @@ void PathLog::add_write(const PathNode& node, Footprint& footprint) const {
        .is_left = is_left,
        .was_there = was_there,
        .is_whole = node.is_own || node.is_replaced || (!was_there && node.is_needed),
-       .by_assay = node.by_assay});
+       .by_assay = node.by_assay,
+       .inode = node.now.inode,
+       .modified = node.now.modified,
+       .real_path = node.region == Region::shared ? *node.path : ""});
+  const bool was_only_overwritten = node.is_replaced && !node.is_opened && is_left;
+  if (was_there && !was_only_overwritten) footprint.can_be_undone = false;
 }
 
 void PathLog::sum_up(Footprint& footprint) {
+  footprint.can_be_undone = true;
   for (auto& [path, node] : tree_.nodes()) {
     if (node.is_written) node.now = status_at(path);
   }
@@ -189,6 +196,10 @@ void PathLog::sum_up(Footprint& footprint) {
   }
 
   std::ranges::sort(footprint.written, {}, &WrittenFile::path);
+  if (const std::string& root = states_.root(); tree_.has_reentered())
+    footprint.inputs.push_back(
+        {fmt::format("{}/../{}", root, file_name(root)), Aspect::made, {FileKind::folder}});
+  if (footprint.doubt.empty()) footprint.doubt = tree_.doubt();
   if (footprint.doubt.empty() && !unsteady_.empty())
     footprint.doubt = fmt::format("read {}, which changed while it ran", shown_path(unsteady_));
 }

@@ -24,14 +24,25 @@ std::string_view take_name(std::string_view& path) {
   return name;
 }
 
+// For an entry of /proc.
+std::optional<pid_t> process_called(std::string_view name, pid_t thread) {
+  if (name == "self" || name == "thread-self") return thread;
+  const std::optional<std::uint64_t> number = consume_number(name);
+  return number && name.empty() && *number <= INT_MAX ? std::optional(static_cast<pid_t>(*number))
+                                                      : std::nullopt;
+}
+
 bool is_at_end(std::string_view path) {
   return path.find_first_not_of('/') == std::string_view::npos;
 }
 
 }  // namespace
 
-PathTree::PathTree(TraceScope scope, std::function<void(PathNode&)> on_turn)
-    : scope_(std::move(scope)), on_turn_(std::move(on_turn)), top_(&nodes_["/"]) {
+PathTree::PathTree(TraceScope scope, std::string root, std::function<void(PathNode&)> on_turn)
+    : scope_(std::move(scope)),
+      root_(std::move(root)),
+      on_turn_(std::move(on_turn)),
+      top_(&nodes_["/"]) {
   top_->path = &nodes_.begin()->first;
   top_->parent = top_;
   nodes_.reserve(128);
@@ -75,20 +86,15 @@ PathNode& PathTree::entry_of(PathNode& folder, std::string_view name) {
   return node;
 }
 
-std::optional<pid_t> PathTree::process_called(std::string_view name, pid_t thread) const {
-  if (name == "self" || name == "thread-self") return thread;
-  const std::optional<std::uint64_t> number = consume_number(name);
-  if (!number || !name.empty() || *number > INT_MAX) return std::nullopt;
-  const auto process = static_cast<pid_t>(*number);
-  if (process == getpid() || threads_.contains(process)) return process;
-  throw Error("looked into a process that it had not started");
-}
-
 // For what follows /proc/PID. If that starts with a link to a file elsewhere, such as fd/3, `rest`
 // becomes the path from there, and the result is the top. Null for a pipe and the like.
 PathNode* PathTree::process_file(PathNode& proc, pid_t process, std::string& rest) {
   std::string_view path = rest;
   std::string name(take_name(path));
+  if (name == ".." || (process != getpid() && !threads_.contains(process))) {
+    doubt_ = "looked into a process that it had not started";
+    return nullptr;
+  }
   if (name == "task" && !is_at_end(path)) {
     take_name(path);
     name = take_name(path);
@@ -100,8 +106,7 @@ PathNode* PathTree::process_file(PathNode& proc, pid_t process, std::string& res
     rest = target + std::string(path);
     return target.starts_with('/') ? top_ : nullptr;
   }
-  if (name == "net") throw Error("used the network");
-  if (name == "..") throw Error("looked into a process that it had not started");
+  if (name == "net") doubt_ = "used the network";
   rest.clear();
   return &entry_of(proc, name.empty() ? "self" : "self/" + name);
 }
@@ -109,6 +114,7 @@ PathNode* PathTree::process_file(PathNode& proc, pid_t process, std::string& res
 PathNode* PathTree::find(std::string_view path, bool follows, pid_t thread) {
   std::string turned;  // holds `path` after a link
   PathNode* node = top_;
+  bool has_left = false;
   for (int links = 0; !is_at_end(path) && links <= most_links;) {
     if (node->now.kind() != FileKind::folder) {
       on_turn_(*node);
@@ -118,6 +124,7 @@ PathNode* PathTree::find(std::string_view path, bool follows, pid_t thread) {
     if (name == ".") continue;
     if (name == "..") {
       on_turn_(*node);
+      has_left = has_left || *node->path == root_;
       node = node->parent;
     } else if (const auto process = node->region == Region::kernel && *node->path == "/proc"
                                         ? process_called(name, thread)
@@ -129,6 +136,7 @@ PathNode* PathTree::find(std::string_view path, bool follows, pid_t thread) {
       ++links;
     } else {
       node = &entry_of(*node, name);
+      has_reentered_ = has_reentered_ || (has_left && *node->path == root_);
       if (node->now.kind() != FileKind::link || (!follows && is_at_end(path))) continue;
       on_turn_(*node);
       turned = node->link + "/" + std::string(path);

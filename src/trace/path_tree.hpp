@@ -19,7 +19,7 @@ class PathTree {
 
   // `on_turn` is told of each node that decides where a path leads: a link, a folder before `..`,
   // and one at which the path breaks off.
-  PathTree(TraceScope scope, std::function<void(PathNode&)> on_turn);
+  PathTree(TraceScope scope, std::string root, std::function<void(PathNode&)> on_turn);
 
   // Its files in /proc are then those of /proc/self.
   void add_thread(pid_t thread);
@@ -30,14 +30,21 @@ class PathTree {
 
   const TraceScope& scope() const { return scope_; }
   Nodes& nodes() { return nodes_; }
+  // As in a Footprint.
+  const std::string& doubt() const { return doubt_; }
+  // A path has left the project through `..`, and come back by the project's name.
+  bool has_reentered() const { return has_reentered_; }
 
  private:
   PathNode& entry_of(PathNode& folder, std::string_view name);
   PathNode::Region region_of(const std::string& path, const PathNode& folder) const;
-  std::optional<pid_t> process_called(std::string_view name, pid_t thread) const;
+
   PathNode* process_file(PathNode& proc, pid_t process, std::string& rest);
 
   TraceScope scope_;
+  std::string root_;
+  std::string doubt_;
+  bool has_reentered_ = false;
   std::function<void(PathNode&)> on_turn_;
   Nodes nodes_;
   PathNode* top_;

@@ -9,6 +9,9 @@
 
 #include "model/diagnostic.hpp"
 
+#include <unistd.h>
+#include "match/word_search.hpp"
+#include "sys/file.hpp"
 #include "sys/path.hpp"
 #include "trace/endpoints.hpp"
 #include "trace/machine_files.hpp"
@@ -19,8 +22,8 @@ namespace {
 
 using Write = PathLog::Write;
 
-// The most that it takes to hand a call over and back, on a busy machine.
-constexpr double hand_over_seconds = 50e-6;
+// About what it takes to hand a call over and back.
+constexpr double hand_over_seconds = 10e-6;
 constexpr int most_interpreters = 6;  // the kernel's own limit, and the loader
 
 constexpr const char* any_terminal = "a terminal";
@@ -74,16 +77,16 @@ Disturbance Trace::disturbance() const {
   return footprint_.disturbance;
 }
 
-void Trace::see(const seccomp_notif& request, Source source) {
+void Trace::see(const WatchedCall* call, const Caller& caller, Source source) {
   const std::scoped_lock lock(mutex_);
   if (is_finished_) return;
   const std::int64_t start = file_clock_now();  // coarse, but quick, and right on average
-  const Caller caller(request);
+
   source_ = source;
   thread_ = caller.thread();
   try {
     if (log_) log_->tree().add_thread(thread_);
-    const WatchedCall* call = CallFilter::instance().call_of(request.data);
+
     call != nullptr ? take(*call, caller) : disturb("ran a program of another architecture", true);
   } catch (const std::exception& error) {
     give_up(error.what());
@@ -103,14 +106,12 @@ void Trace::take(const WatchedCall& call, const Caller& caller) {
     case CallKind::connect: return take_socket_call(call, caller);
     default: break;
   }
-  const bool opens = call.kind == CallKind::open || call.kind == CallKind::open_how;
-  if (!log_ && !opens) return;
+  if (!log_) return;
   const std::optional<std::string> path = call.kind == CallKind::list
                                               ? caller.path_of(caller.number(0))
                                               : path_at(call, caller, call.path);
   if (!path || (source_.is_assay && is_kernel_file(*path))) return;
-  if (opens && reveals_tracing(*path)) disturb("read the status of a process", true);
-  if (log_) take_path_call(call, caller, *path);
+  take_path_call(call, caller, *path);
 }
 
 void Trace::take_path_call(const WatchedCall& call, const Caller& caller, const std::string& path) {
@@ -169,7 +170,7 @@ void Trace::open_special(PathNode& node, bool writes) {
   } else if (S_ISCHR(status.mode) || S_ISBLK(status.mode)) {
     doubt(doubt_about_device(*node.path, status));
   } else if (node.region == PathNode::Region::kernel) {
-    if (reveals_tracing(*node.path)) disturb("read the status of a process", true);
+    if (reveals_tracing(*node.path)) note_status_reader();
     doubt(doubt_about_kernel_file(*node.path, writes));
   } else if (!node.is_private() && !node.is_made()) {
     footprint_.reached.insert(*node.path);
@@ -212,6 +213,7 @@ void Trace::move(const std::string& from, const std::string& to, bool has_flags)
 void Trace::take_execution(const WatchedCall& call, const Caller& caller) {
   std::optional<std::string> path = path_at(call, caller, call.path);
   if (!path && call.has_folder) path = caller.path_of(caller.number(0));
+
   for (int depth = 0; path && depth < most_interpreters; ++depth) {
     if (source_.loses_rights && gains_rights(*path))
       disturb(fmt::format("ran {}, which is setuid or the like", shown_path(absolute_path(*path))),
@@ -264,6 +266,26 @@ void Trace::take_socket_call(const WatchedCall& call, const Caller& caller) {
   if (S_ISSOCK(node->now.mode)) footprint_.reached.insert(*node->path);
 }
 
+// The words may stand in a command that no file holds: its own, or that of a shell above it.
+void Trace::note_status_reader() {
+  has_read_status_ = true;
+  for (pid_t process = thread_;
+       process > 1 && process != getpid() && commands_.size() < mebibyte;) {
+    commands_ += text_if_readable(fmt::format("/proc/{}/cmdline", process));
+    process = id_in_status(process, "PPid");
+  }
+}
+
+// Much reads a process's status, but only what spells the names of these lines can care about them.
+bool Trace::looks_for_filter() const {
+  const WordSearch search({"NoNewPrivs", "Seccomp"});
+  const auto spells_it = [&](const TracedInput& input) {
+    return input.state.kind == FileKind::file && is_within(input.path, states_.root()) &&
+           !search.in_file(input.path).empty();
+  };
+  return !search.in_text(commands_).empty() || std::ranges::any_of(footprint_.inputs, spells_it);
+}
+
 Footprint Trace::finish() {
   const std::scoped_lock lock(mutex_);
   is_finished_ = true;
@@ -271,6 +293,9 @@ Footprint Trace::finish() {
   log_.reset();
   std::erase_if(footprint_.reached,
                 [&](const std::string& name) { return footprint_.served.contains(name); });
+  footprint_.can_be_undone = footprint_.can_be_undone && footprint_.reached.empty();
+  if (has_read_status_ && looks_for_filter())
+    disturb("read in /proc whether it is under seccomp", true);
   return std::move(footprint_);
 }
 

@@ -3,8 +3,8 @@
 
 #include <mutex>
 
-#include "trace/call_filter.hpp"
 #include "trace/caller.hpp"
+#include "trace/calls.hpp"
 #include "trace/path_log.hpp"
 
 namespace assay {
@@ -19,7 +19,8 @@ class Trace {
     bool is_assay = false;      // the traced thread itself made it
     bool loses_rights = false;  // a setuid program would run without them
   };
-  void see(const seccomp_notif& request, Source source);
+  // `call` is null for one of another architecture.
+  void see(const WatchedCall* call, const Caller& caller, Source source);
   void note_lost_call();
 
   Disturbance disturbance() const;
@@ -38,6 +39,8 @@ class Trace {
   void write(const std::string& path, bool follows, PathLog::Write kind);
   void move(const std::string& from, const std::string& to, bool has_flags);
   PathNode* find(const std::string& path, bool follows = true);
+  void note_status_reader();
+  bool looks_for_filter() const;
   void doubt(std::string_view deed);
   void disturb(std::string cause, bool is_lasting);
   void give_up(std::string_view deed);
@@ -47,7 +50,9 @@ class Trace {
   std::optional<PathLog> log_;  // none once paths are no longer followed
   Footprint footprint_;
   bool is_finished_ = false;
-  Source source_;  // of the call at hand
+  bool has_read_status_ = false;
+  std::string commands_;  // of the processes that did
+  Source source_;         // of the call at hand
   pid_t thread_ = 0;
 };
 

@@ -31,11 +31,11 @@ void make_idle_call() {
 
 TracedThread::TracedThread() : alarm_(eventfd(0, EFD_CLOEXEC)) {
   if (!alarm_) throw_errno("make", "an event descriptor");
-  const CallFilter& filter = CallFilter::instance();
+
   try {
     worker_ = std::jthread([this] { work(); });
     run(nullptr, [&] {
-      listener_ = filter.install();
+      listener_ = filter_.install();
       own_id_ = gettid();
       muting = &is_muted_;
     });
@@ -108,7 +108,8 @@ pid_t TracedThread::take_call() {
   last_call_ = request.id;
   const bool is_own = std::cmp_equal(request.pid, own_id_);
   if (trace_ && has_gap) trace_->note_lost_call();
-  if (trace_ && !(is_own && is_muted_)) trace_->see(request, {is_own, listener_.loses_rights});
+  if (trace_ && !(is_own && is_muted_))
+    trace_->see(filter_.call_of(request.data), Caller(request), {is_own, listener_.loses_rights});
   seccomp_notif_resp answer{.id = request.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
   const bool is_answered = ioctl(listener_.fd.get(), SECCOMP_IOCTL_NOTIF_SEND, &answer) == 0;
   if (trace_ && !is_answered && !listener_.waits_killably) trace_->note_lost_call();

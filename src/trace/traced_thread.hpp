@@ -12,6 +12,7 @@
 
 #include <thread>
 
+#include "trace/call_filter.hpp"
 #include "trace/trace.hpp"
 
 namespace assay {
@@ -56,6 +57,7 @@ class TracedThread {
   void serve();
   pid_t take_call();  // returns its caller, or 0
 
+  const CallFilter& filter_ = CallFilter::instance();
   CallListener listener_;
   Fd alarm_;
   pid_t own_id_ = 0;

@@ -1,4 +1,5 @@
-/* without_call pidfd_open|ptrace ERRNO COMMAND...: runs it under a filter like a container's. */
+/* without_call pidfd_open|ptrace|seccomp ERRNO COMMAND...: runs it under a filter like a
+ * container's. */
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <stddef.h>
@@ -10,7 +11,8 @@
 
 int main(int argc, char** argv) {
   if (argc < 4) return 126;
-  const unsigned call = strcmp(argv[1], "ptrace") == 0 ? SYS_ptrace : SYS_pidfd_open;
+  unsigned call = strcmp(argv[1], "ptrace") == 0 ? SYS_ptrace : SYS_pidfd_open;
+  if (strcmp(argv[1], "seccomp") == 0) call = SYS_seccomp;
   const unsigned error = (unsigned)strtoul(argv[2], NULL, 10); /* 0 kills the caller */
   struct sock_filter rules[] = {
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
