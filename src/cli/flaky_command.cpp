@@ -9,7 +9,7 @@
 #include "report/history_view.hpp"
 #include "report/json_report.hpp"
 #include "store/schema.hpp"
-#include "suite/path_argument.hpp"
+
 #include "sys/file.hpp"
 #include "sys/job_server.hpp"
 
@@ -27,15 +27,17 @@ struct FlakyFlags {
   SettingFlags settings;
 };
 
-// The stored neighbours may lie outside what a run without paths finds.
-void add_neighbours(const Project& project, Selection selection, const Neighbours& neighbours,
+// These may lie outside what a run without paths finds. A container is listed whole, and once.
+void add_tests_like(std::span<const Test> wanted, const Project& project, Selection selection,
                     TestUnion& tests) {
   selection.warn = selection.note = {};
-  for (const Test& test : neighbours.before) {
-    if (tests.has(test) || !exists(source_of(test))) continue;
-    selection.paths = {argument_for(test)};
+  std::set<std::pair<std::string, std::string>> tried;
+  for (const Test& test : wanted) {
+    const std::string& path = test.entry ? test.entry->file : test.path;
+    if (tests.has(test) || !tried.emplace(path, test.variant).second) continue;
+    selection.paths = {path};
     selection.variants.assign(test.variant.empty() ? 0 : 1, test.variant);
-    selection.format = test.settings->suite.empty() && !test.ties && !test.entry ? test.format : "";
+    selection.format = test.settings->suite.empty() ? test.format : "";
     try {
       tests.add(discover(project, selection));
     } catch (const Error&) {
@@ -61,8 +63,9 @@ int explain(const FlakyFlags& flags) {
   }
   TestUnion tests;
   tests.add(whole_project(project, selection, selection.flags));
+  add_tests_like({&subject, 1}, project, selection, tests);
   tests.add(named);
-  if (flaky.neighbours) add_neighbours(project, selection, *flaky.neighbours, tests);
+  if (flaky.neighbours) add_tests_like(flaky.neighbours->before, project, selection, tests);
   flaky.subject = tests.place_of(subject);
   flaky.tests = std::move(tests.all);
   hide_make();

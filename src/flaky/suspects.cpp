@@ -18,17 +18,22 @@ Neighbours neighbours_in(const RunResults& run, const std::string& own,
                          const AttemptSpan& failure) {
   std::multimap<double, const Test*> before;
   std::multimap<double, const Test*> beside;
+  bool is_listed_later = false;
   for (std::size_t i = 0; i < run.tests.size(); ++i) {
-    if (label(run.tests[i]) == own || run.outcomes[i].status == Status::not_run) continue;
+    const bool is_own = label(run.tests[i]) == own;
+    is_listed_later = is_listed_later || is_own;
+    if (is_own || run.outcomes[i].status == Status::not_run) continue;
     const std::vector<AttemptSpan> spans = spans_of(run.outcomes[i]);
     const auto overlapping = std::ranges::find_if(spans, [&](const AttemptSpan& span) {
       return span.started < failure.started + failure.seconds &&
              failure.started < span.started + span.seconds;
     });
     if (overlapping != spans.end()) beside.emplace(overlapping->started, &run.tests[i]);
-    // One that was still running may have done its harm already.
-    if (spans.front().started < failure.started || overlapping != spans.end())
-      before.emplace(spans.front().started, &run.tests[i]);
+    // A case may take no time at all. One that was still running may have done its harm already.
+    const double start = spans.front().started;
+    if (start < failure.started || (start == failure.started && !is_listed_later) ||
+        overlapping != spans.end())
+      before.emplace(start, &run.tests[i]);
   }
   Neighbours neighbours{.run = run.info.number, .starts = {{own, failure.started}}};
   for (const auto& [start, test] : before) neighbours.before.push_back(*test);

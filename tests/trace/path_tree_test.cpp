@@ -28,12 +28,10 @@ RC_GTEST_PROP(PathTree, EndsWhereTheKernelDoes, ()) {
   PathTree tree({}, "/", [](PathNode& /*turn*/) {});
   const PathNode* node = tree.find(path, true, getpid());
   const std::unique_ptr<char, void (*)(void*)> real(realpath(path.c_str(), nullptr), std::free);
-  if (real) {
-    RC_ASSERT(node != nullptr && *node->path == real.get());
-  } else {
-    // A link's text may end in a slash, and the kernel then wants a folder.
-    RC_ASSERT(node == nullptr || node->now.error != 0 || errno == ENOTDIR);
-  }
+  // A link's text may end in a slash, and the kernel then wants a folder.
+  RC_PRE((real || errno != ENOTDIR));
+  const std::string found = node != nullptr && node->now.error == 0 ? *node->path : "";
+  RC_ASSERT(found == (real ? real.get() : ""));
 }
 
 TEST(SocketAddress, AServerOnEveryInterfaceIsReachedThroughLoopback) {

@@ -49,7 +49,9 @@ class World:
         path.parent.mkdir(parents=True, exist_ok=True)
         kind = self.dice.choice(["file"] * 4 + ["link", "link", "folder", "nothing"])
         if kind == "file":
-            text = self.dice.choice(["yes", "no!", "", f"#!/bin/sh\necho {self.dice.randrange(9)}"])
+            text = self.dice.choice(
+                ["yes!", "no!!", "", f"#!/bin/sh\necho {self.dice.randrange(9)}"]
+            )
             self.project.write(name, text).chmod(self.dice.choice([0o644, 0o755]))
             os.utime(path, (1, 1))
         elif kind == "link":
