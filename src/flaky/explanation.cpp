@@ -56,7 +56,7 @@ void explain_flaky(const FlakyCase& flaky) {
   }
   page.flush();
   Laboratory laboratory(tests, flaky.subject, std::move(starts), flaky.state_folder);
-  const Finding finding = find_cause(
+  const FlakyFinding finding = find_cause(
       suspects, flaky.tries, [&](const Trial& trial) { return laboratory.run(trial); },
       [&](const TrialCount& count) { draw_count(page, tests, count); });
   draw_finding(page, tests, flaky.subject, finding);

@@ -25,39 +25,39 @@ std::string times_text(const TrialCount& count) {
   return fmt::format("{} of {}", count.failed, count_of(count.tries, "time"));
 }
 
-std::string verdict_text(std::span<const Test> tests, const Finding& finding) {
+std::string verdict_text(std::span<const Test> tests, const FlakyFinding& finding) {
   const std::string alone = times_text(finding.alone);
   const std::string together = fmt::format("{} {}", times_text(finding.together),
                                            company_text(tests, finding.together.trial));
   switch (finding.kind) {
-    case Finding::Kind::nothing:
+    case FlakyFinding::Kind::nothing:
       return "never failed, so nothing was found; --repeat makes more trials";
-    case Finding::Kind::itself:
+    case FlakyFinding::Kind::itself:
       return fmt::format("failed {} alone, so it needs no other test to fail", alone);
-    case Finding::Kind::always:
+    case FlakyFinding::Kind::always:
       return fmt::format("failed {} alone: it is broken, or meets what an earlier run has left",
                          alone);
-    case Finding::Kind::lasting:
+    case FlakyFinding::Kind::lasting:
       return fmt::format(
           "failed {} alone at first, then failed {}, and has failed alone ever since", alone,
           company_text(tests, finding.together.trial));
-    case Finding::Kind::unconfirmed:
+    case FlakyFinding::Kind::unconfirmed:
       return fmt::format(
           "failed once, and then {}, and {} alone; that is too little to blame any test, so "
           "nothing was found",
           together, alone);
-    case Finding::Kind::others: break;
+    case FlakyFinding::Kind::others: break;
   }
   return fmt::format("failed {}, and {} alone", together, alone);
 }
 
-std::vector<SharedFile> telling_files(const Finding& finding) {
+std::vector<SharedFile> telling_files(const FlakyFinding& finding) {
   const bool by_leftovers =
-      finding.kind == Finding::Kind::always || finding.kind == Finding::Kind::lasting;
+      finding.kind == FlakyFinding::Kind::always || finding.kind == FlakyFinding::Kind::lasting;
   std::vector<SharedFile> files = finding.shared;
   std::erase_if(files, [&](const SharedFile& file) {
     if (by_leftovers) return !file.other_writes || !file.test_reads || !file.path.starts_with('/');
-    return finding.kind != Finding::Kind::others ||
+    return finding.kind != FlakyFinding::Kind::others ||
            std::ranges::count(finding.together.trial.others, file.other) == 0;
   });
   files.resize(std::min(files.size(), most_shared_files));
@@ -75,7 +75,7 @@ void draw_count(Page& page, std::span<const Test> tests, const TrialCount& count
 }
 
 void draw_finding(Page& page, std::span<const Test> tests, std::size_t subject,
-                  const Finding& finding) {
+                  const FlakyFinding& finding) {
   const std::string own = label(tests[subject]);
   page.line();
   page.line(fmt::format("{} {}", own, verdict_text(tests, finding)), Ink::bold);
@@ -86,7 +86,7 @@ void draw_finding(Page& page, std::span<const Test> tests, std::size_t subject,
                           file.test_reads ? "reads" : "writes"));
   }
   const Trial& trial = finding.together.trial;
-  if (finding.kind != Finding::Kind::others) {
+  if (finding.kind != FlakyFinding::Kind::others) {
     if (!files.empty())
       page.line(
           "that may be the cause; put it back as it was, and see whether the test passes alone",

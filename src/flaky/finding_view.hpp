@@ -8,6 +8,6 @@ namespace assay {
 
 void draw_count(Page& page, std::span<const Test> tests, const TrialCount& count);
 void draw_finding(Page& page, std::span<const Test> tests, std::size_t subject,
-                  const Finding& finding);
+                  const FlakyFinding& finding);
 
 }  // namespace assay

@@ -7,7 +7,7 @@ namespace assay {
 namespace {
 
 using Company = Trial::Company;
-using Kind = Finding::Kind;
+using Kind = FlakyFinding::Kind;
 using Places = std::vector<std::size_t>;
 
 constexpr double chance_to_blame = 0.02;
@@ -28,7 +28,7 @@ class CauseSearch {
               const std::function<void(const TrialCount&)>& report)
       : suspects_(suspects), tries_(tries), run_(run), report_(report) {}
 
-  Finding find() && {
+  FlakyFinding find() && {
     const TrialCount first = count_alone();
     if (first.failed == first.tries) return look_for_writers();
     // A single failure may be due to what the last run left.
@@ -56,7 +56,7 @@ class CauseSearch {
             all.begin() + static_cast<std::ptrdiff_t>(std::min(to, all.size()))};
   }
 
-  Finding conclude(Kind kind) {
+  FlakyFinding conclude(Kind kind) {
     finding_.kind = kind;
     return std::move(finding_);
   }
@@ -89,7 +89,7 @@ class CauseSearch {
     return more;
   }
 
-  Finding look_for_writers() {
+  FlakyFinding look_for_writers() {
     if (TrialCount all{{Company::before, suspects_.before}}; !suspects_.before.empty())
       try_once(all);
     return conclude(Kind::always);
@@ -149,15 +149,15 @@ class CauseSearch {
   const std::size_t tries_;
   const TrialRunner& run_;
   const std::function<void(const TrialCount&)>& report_;
-  Finding finding_;
+  FlakyFinding finding_;
   std::set<std::pair<Company, Places>> tried_parts_;
   bool is_spoilt_ = false;
 };
 
 }  // namespace
 
-Finding find_cause(const Suspects& suspects, std::size_t tries, const TrialRunner& run,
-                   const std::function<void(const TrialCount&)>& report) {
+FlakyFinding find_cause(const Suspects& suspects, std::size_t tries, const TrialRunner& run,
+                        const std::function<void(const TrialCount&)>& report) {
   return CauseSearch(suspects, tries, run, report).find();
 }
 

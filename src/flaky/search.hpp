@@ -13,7 +13,7 @@ struct TrialCount {
   bool has_overlapped = false;  // in any of them
 };
 
-struct Finding {
+struct FlakyFinding {
   enum class Kind {
     nothing,      // it never failed
     itself,       // it fails alone at times
@@ -35,8 +35,8 @@ struct Suspects {
 };
 
 // `report` is told of each count as soon as that is complete.
-Finding find_cause(const Suspects& suspects, std::size_t tries, const TrialRunner& run,
-                   const std::function<void(const TrialCount&)>& report);
+FlakyFinding find_cause(const Suspects& suspects, std::size_t tries, const TrialRunner& run,
+                        const std::function<void(const TrialCount&)>& report);
 
 // The chance that so many of all the failures would fall among the trials in company, if company
 // made no difference: Fisher's exact test.

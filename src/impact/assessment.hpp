@@ -7,7 +7,7 @@ namespace assay {
 
 struct AssessmentBasis {
   const TraceRecord& record;
-  const Surroundings& now;
+  const RunSurroundings& now;
   FileStates& states;
   const std::map<std::string, Status>&
       not_passing;  // by the history, which knows untraced runs too

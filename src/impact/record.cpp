@@ -169,7 +169,7 @@ class Encoder {
     return set_places_.emplace(&set, set_places_.size()).first->second;
   }
 
-  std::uint32_t place_of(const Surroundings& surroundings) {
+  std::uint32_t place_of(const RunSurroundings& surroundings) {
     const auto [entry, is_new] =
         surroundings_places_.try_emplace(&surroundings, surroundings_places_.size());
     if (is_new) {
@@ -186,7 +186,7 @@ class Encoder {
   std::unordered_map<const TracedInput*, std::uint32_t> input_places_;  // of those in `alike_`
   std::unordered_map<const TracedInput*, std::uint32_t> by_address_;
   std::unordered_map<const InputSet*, std::uint32_t> set_places_;
-  std::unordered_map<const Surroundings*, std::uint32_t> surroundings_places_;
+  std::unordered_map<const RunSurroundings*, std::uint32_t> surroundings_places_;
   std::size_t test_count_ = 0;
   RecordWriter inputs_;
   RecordWriter sets_;
@@ -236,7 +236,7 @@ TraceRecord decode_record(std::string_view bytes, const std::string& root) {
   record.sets.resize(in.count(smallest_member));
   for (InputSet& set : record.sets) read_set(in, root, record, set);
   record.surroundings.resize(in.count(smallest_member));
-  for (Surroundings& each : record.surroundings)
+  for (RunSurroundings& each : record.surroundings)
     each = {std::string(in.text()), in.digests(), in.digests(), read_input(in, root)};
   record.tests.resize(in.count(smallest_member));
   for (RecordedTest& test : record.tests) {

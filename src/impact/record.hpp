@@ -23,7 +23,7 @@ struct InputSet {
 
 struct RecordedTest {
   const InputSet* set = nullptr;  // its owner is the test
-  const Surroundings* surroundings = nullptr;
+  const RunSurroundings* surroundings = nullptr;
   std::string file;  // as in its id
   Status status = Status::not_run;
   Untraced untraced = Untraced::nothing;
@@ -37,7 +37,7 @@ struct TraceRecord {
 
   std::vector<TracedInput> inputs;
   std::vector<InputSet> sets;
-  std::vector<Surroundings> surroundings;
+  std::vector<RunSurroundings> surroundings;
   std::vector<RecordedTest> tests;
 
   std::size_t index_of(const TracedInput* input) const { return input - inputs.data(); }

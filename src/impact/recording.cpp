@@ -42,7 +42,7 @@ void add_part(InputSet& set, const InputSet* part) {
 }  // namespace
 
 RunRecord::RunRecord(std::span<const Test> tests, std::span<const Outcome> outcomes,
-                     RunTraces& traces, const Surroundings& surroundings)
+                     RunTraces& traces, const RunSurroundings& surroundings)
     : entries(tests.size()),
       tests_(tests),
       traces_(traces),

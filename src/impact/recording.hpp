@@ -14,7 +14,7 @@ class RunRecord {
  public:
   // `tests` and `outcomes` are the run's.
   RunRecord(std::span<const Test> tests, std::span<const Outcome> outcomes, RunTraces& traces,
-            const Surroundings& surroundings);
+            const RunSurroundings& surroundings);
 
   // Parallel to the tests. The set is null for one that never started.
   std::vector<RecordedTest> entries;

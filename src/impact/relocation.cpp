@@ -21,11 +21,11 @@ std::string variable_text(std::string_view name) {
 
 }  // namespace
 
-Relocation::Relocation(const TraceRecord& record, const Surroundings& now, FileStates& states)
+Relocation::Relocation(const TraceRecord& record, const RunSurroundings& now, FileStates& states)
     : record_(record), now_(now), states_(states), shifts_(record.surroundings.size()) {
   WordSearch::Words words;
   for (std::size_t i = 0; i < shifts_.size(); ++i) {
-    const Surroundings& then = record.surroundings[i];
+    const RunSurroundings& then = record.surroundings[i];
     Shift& shift = shifts_[i];
     shift.facts = differing_names(then.facts, now.facts);
     for (std::string& name : differing_names(then.variables, now.variables))
@@ -66,7 +66,7 @@ std::string Relocation::fault_of_move(const TracedInput& input, const std::strin
   return fmt::format("the project has moved, and {} is not what {} was", moved, input.path);
 }
 
-std::string Relocation::fault_of(const TracedInput& input, const Surroundings& then,
+std::string Relocation::fault_of(const TracedInput& input, const RunSurroundings& then,
                                  const Shift& shift) {
   for (const std::string& name : shift.volatile_variables) {
     if (is_within(input.path, now_.root) && words_in(input).contains(name))

@@ -40,9 +40,9 @@ std::string limits_text() {
 
 }  // namespace
 
-Surroundings surroundings_now(const std::string& root, FileStates& states) {
-  Surroundings now{.root = root,
-                   .program = states.input(Aspect::entry, real_path("/proc/self/exe"))};
+RunSurroundings surroundings_now(const std::string& root, FileStates& states) {
+  RunSurroundings now{.root = root,
+                      .program = states.input(Aspect::entry, real_path("/proc/self/exe"))};
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     const std::string_view name = text.substr(0, text.find('='));

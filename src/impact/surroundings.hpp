@@ -9,7 +9,7 @@
 
 namespace assay {
 
-struct Surroundings {
+struct RunSurroundings {
   std::string root;
   // Only digests are kept, since values may be secret. They stay the same if the root moves.
   std::map<std::string, Digest> variables;
@@ -18,7 +18,7 @@ struct Surroundings {
 };
 
 // Call it before there are threads. `states` spares it reading the program.
-Surroundings surroundings_now(const std::string& root, FileStates& states);
+RunSurroundings surroundings_now(const std::string& root, FileStates& states);
 
 // It only tells one login, terminal, CI job or measurement from the next. Such a variable matters
 // to a test only if that spells its name.

@@ -20,7 +20,7 @@ ImpactBasis::ImpactBasis(const std::string& state_folder, const std::string& roo
     trouble_ = error.what();
     note(fmt::format("{}; so no earlier trace counts, and every test is affected", trouble_));
   }
-  for (const Surroundings& then : record().surroundings) states_.remember(then.program);
+  for (const RunSurroundings& then : record().surroundings) states_.remember(then.program);
   hide_make();
   now_ = surroundings_now(root, states_);
 }

@@ -17,7 +17,7 @@ class ImpactBasis {
 
   // Spares a traced run from reading the files that have not changed.
   FileStates& primed_states();
-  const Surroundings& surroundings() const { return now_; }
+  const RunSurroundings& surroundings() const { return now_; }
   const TraceRecord& record() const { return records_.back(); }
   // After a run has stored its traces. What points into the earlier record stays valid.
   void reload();
@@ -26,7 +26,7 @@ class ImpactBasis {
   FileStates states_;
   std::string state_folder_;
   std::deque<TraceRecord> records_{1};
-  Surroundings now_;
+  RunSurroundings now_;
   std::map<std::string, Status> not_passing_;
   std::string trouble_;  // why the record is not used
 };

@@ -109,15 +109,28 @@ FileState FileStates::of(Aspect aspect, const std::string& path, const FileStatu
                            (status.mode & S_IWUSR) != 0 && access(path.c_str(), W_OK) == 0;
   if (status.error == ENOENT || is_writable) return {};
   const Digest stamp = stamp_for(aspect, path, status);
-  if (stamp != Digest{}) {
-    const std::scoped_lock lock(mutex_);
-    if (const auto found = known_.find(stamp); found != known_.end()) return found->second;
-  }
-  const FileState state = aspect == Aspect::listing && status.kind() == FileKind::folder
-                              ? listing_with(path, {})
-                              : of_entry(path, status);
+  if (const std::optional<FileState> known = known_by(stamp)) return *known;
+  const FileState state =
+      aspect == Aspect::listing && status.kind() == FileKind::folder
+          ? listing_with(path, {})
+          : of_entry(path, status, status.kind() == FileKind::link ? link_target(path) : "");
   remember({.state = state, .stamp = stamp});
   return state;
+}
+
+std::optional<FileState> FileStates::known_by(const Digest& stamp) {
+  if (stamp == Digest{}) return std::nullopt;
+  const std::scoped_lock lock(mutex_);
+  const auto found = known_.find(stamp);
+  return found != known_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::optional<FileState> FileStates::without_reading(const std::string& path,
+                                                     const FileStatus& status,
+                                                     std::string_view link) {
+  if (status.error == ENOENT) return FileState{};
+  if (status.kind() != FileKind::file) return of_entry(path, status, link);
+  return known_by(stamp_for(Aspect::entry, path, status));
 }
 
 TracedInput FileStates::input(Aspect aspect, const std::string& path) {
@@ -136,10 +149,11 @@ ProgramHead FileStates::head_of(const std::string& path, const FileStatus& statu
   return head;
 }
 
-FileState FileStates::of_entry(const std::string& path, const FileStatus& status) const {
+FileState FileStates::of_entry(const std::string& path, const FileStatus& status,
+                               std::string_view link) const {
   const FileKind kind = status.kind();
   Digest content;
-  if (kind == FileKind::link) content = digest_of(without_root(link_target(path), root_));
+  if (kind == FileKind::link) content = digest_of(without_root(link, root_));
   if (S_ISCHR(status.mode) || S_ISBLK(status.mode)) content.low = status.device;
   if (kind == FileKind::file && !is_kernel_file(path)) {
     content = digest_of_numbers(status.inode, status.size, status.modified, status.changed);

@@ -63,6 +63,9 @@ class FileStates {
   // `status` is the path's, of just now.
   FileState of(Aspect aspect, const std::string& path, const FileStatus& status);
   TracedInput input(Aspect aspect, const std::string& path);
+  // That of an entry, if an earlier status and a link's earlier target tell it.
+  std::optional<FileState> without_reading(const std::string& path, const FileStatus& status,
+                                           std::string_view link);
 
   ProgramHead head_of(const std::string& path, const FileStatus& status);
 
@@ -75,7 +78,9 @@ class FileStates {
     std::size_t operator()(const Digest& digest) const noexcept { return digest.low; }
   };
 
-  FileState of_entry(const std::string& path, const FileStatus& status) const;
+  FileState of_entry(const std::string& path, const FileStatus& status,
+                     std::string_view link) const;
+  std::optional<FileState> known_by(const Digest& stamp);
 
   std::string root_;
   std::mutex mutex_;

@@ -16,6 +16,11 @@ bool has_new_content(const PathNode& node) {
   return node.is_own || (node.is_replaced && !node.now.is_same_as(node.first));
 }
 
+bool is_of_system(std::string_view path) {
+  return path.starts_with("/usr/") || path.starts_with("/etc/") || path == "/lib" ||
+         path == "/lib64" || path == "/bin";
+}
+
 // The next run would find what this one left, as this one found the work of the last.
 bool is_earlier_output(const PathNode& node) {
   return node.is_replaced && !node.is_opened && node.first.kind() == FileKind::file &&
@@ -123,6 +128,13 @@ void PathLog::write(PathNode& node, Write kind, bool by_assay) {
 void PathLog::check_unwritten(PathNode& node) {
   const FileStatus& first = node.first;
   const bool has_content = first.kind() == FileKind::file || first.kind() == FileKind::link;
+  // A change to it shows next time. Nobody changes such a file, and changes it back, within one
+  // test.
+  if (!node.state && !node.is_copy && is_of_system(*node.path) &&
+      !is_within(*node.path, states_.root())) {
+    node.state = states_.without_reading(*node.path, first, node.link);
+    if (node.state) return;
+  }
   if (!node.state) node.state = states_.of(Aspect::entry, *node.path, first);
   if (node.region != Region::plain) return;
   node.now = status_at(*node.path);

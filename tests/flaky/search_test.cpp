@@ -8,7 +8,7 @@
 namespace assay {
 namespace {
 
-Finding search_among(std::size_t count, const std::function<bool(const Trial&)>& fails) {
+FlakyFinding search_among(std::size_t count, const std::function<bool(const Trial&)>& fails) {
   Suspects suspects{std::vector<std::size_t>(count), {}, *rc::gen::arbitrary<bool>()};
   std::iota(suspects.before.begin(), suspects.before.end(), 0);
   suspects.beside = suspects.before;
@@ -21,19 +21,20 @@ RC_GTEST_PROP(FlakySearch, NamesTheOneTestThatMakesItFail, ()) {
   const std::size_t count = 1 + number_below(200);
   const std::size_t culprit = number_below(count);
   const auto company = *rc::gen::element(Trial::Company::before, Trial::Company::beside);
-  const Finding finding = search_among(count, [&](const Trial& trial) {
+  const FlakyFinding finding = search_among(count, [&](const Trial& trial) {
     return trial.company == company && std::ranges::count(trial.others, culprit) != 0;
   });
-  RC_ASSERT(finding.kind == Finding::Kind::others && finding.together.trial.company == company);
+  RC_ASSERT(finding.kind == FlakyFinding::Kind::others &&
+            finding.together.trial.company == company);
   RC_ASSERT(finding.together.trial.others == std::vector{culprit});
 }
 
 RC_GTEST_PROP(FlakySearch, KeepsBothIfItTakesTwo, ()) {
   const std::size_t count = 2 + number_below(50);
   const std::set needed{number_below(count), number_below(count)};
-  const Finding finding = search_among(
+  const FlakyFinding finding = search_among(
       count, [&](const Trial& trial) { return std::ranges::includes(trial.others, needed); });
-  RC_ASSERT(finding.kind == Finding::Kind::others &&
+  RC_ASSERT(finding.kind == FlakyFinding::Kind::others &&
             std::ranges::includes(finding.together.trial.others, needed));
 }
 
@@ -43,9 +44,9 @@ TEST(FlakySearch, SeldomBlamesAnotherForATestThatFailsAtRandom) {
     int blamed = 0;
     for (int i = 0; i < 1000; ++i) {
       const auto run = [&](const Trial& /*trial*/) { return TrialResult{dice() % 100 < percent}; };
-      const Finding finding =
+      const FlakyFinding finding =
           find_cause({{0, 1, 2}, {2}}, 10, run, [](const TrialCount& /*count*/) {});
-      blamed += finding.kind == Finding::Kind::others ? 1 : 0;
+      blamed += finding.kind == FlakyFinding::Kind::others ? 1 : 0;
     }
     EXPECT_LT(blamed, 20) << percent;
   }

@@ -8,7 +8,7 @@ namespace {
 struct SampleRecord {
   std::vector<TracedInput> inputs;
   std::deque<InputSet> sets;
-  Surroundings surroundings{.root = "/old", .variables = {{"A", {1, 2}}}};
+  RunSurroundings surroundings{.root = "/old", .variables = {{"A", {1, 2}}}};
   std::vector<RecordedTest> tests;
 
   SampleRecord() {

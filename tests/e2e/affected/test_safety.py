@@ -19,7 +19,7 @@ PROBES = [
     "ls -A {}",
     "echo {}/*",
     "find {} -type f | sort",
-    "readlink {}",
+    "readlink {} | tail -c 4",
     "test -e {} && echo there",
     "test -x {} && echo runs",
     "{}",
