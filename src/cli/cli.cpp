@@ -31,13 +31,13 @@ void supply_default_command(const CLI::App& app, std::vector<std::string>& argum
   if (first.starts_with('-') && app.get_option_no_throw(first) != nullptr) return;
   std::vector<std::string_view> names;
   for (const CommandEntry& command : commands()) names.push_back(command.name);
-  // Many a project has a folder of that name.
-  const bool is_folder_debug =
-      first == "debug" && names_path(first) &&
+  // A project may have a folder of such a name, which it ran before there was that command.
+  const bool is_folder_meant =
+      (first == "debug" || first == "why") && names_path(first) &&
       std::none_of(arguments.begin() + 1, arguments.end(), [](const std::string& word) {
         return word == "--help" || word == "-h" || names_test(word);
       });
-  if (std::ranges::count(names, first) != 0 && !is_folder_debug) return;
+  if (std::ranges::count(names, first) != 0 && !is_folder_meant) return;
   const Nearest guess = nearest(first, names);
   if (guess.distance <= 2 && !first.starts_with('-') && !names_path(first)) {
     throw Error(

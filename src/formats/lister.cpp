@@ -71,7 +71,6 @@ std::optional<std::vector<TracedInput>> inputs_of(const std::function<void()>& a
   thread->run(trace, action);
   Footprint footprint = trace->finish();
   if (!footprint.disturbance.cause.empty()) {
-    undo(footprint);
     action();
     return std::nullopt;
   }

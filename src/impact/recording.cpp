@@ -59,9 +59,9 @@ RunRecord::RunRecord(std::span<const Test> tests, std::span<const Outcome> outco
   }
 }
 
-// The folders above the project are there wherever it is, and the root is there too.
+// The folders above the project are there wherever it is.
 bool RunRecord::is_worth_keeping(const TracedInput& input) const {
-  return input.aspect != Aspect::entry || !is_within(root_, input.path);
+  return input.aspect != Aspect::entry || input.path == root_ || !is_within(root_, input.path);
 }
 
 const InputSet* RunRecord::set_of(const SideTrace& side) {

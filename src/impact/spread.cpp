@@ -195,8 +195,7 @@ class Spreading {
           is_made || input->aspect == Aspect::entry ? files.find(input->path) : files.end();
       if (file == files.end()) continue;
       reaches_.link(file->second.reaching, reader.reaching);
-      // What is still there, as it was read, need not be made again.
-      if (is_made || !files_.change_of(*input).empty())
+      if (needs_its_writers(*input) || !files_.change_of(*input).empty())
         needs_.link(reader.needing, file->second.needing);
     }
   }

@@ -261,8 +261,7 @@ void LocalRunner::add_teardown_faults(const Test& test, Verdict& verdict) {
 }
 
 void LocalRunner::wind_up(const Test& test, SuiteFixture* fixture, Verdict& verdict) {
-  if (fixture != nullptr && setup_.tracing != nullptr)
-    setup_.tracing->doubt_setup(test, fixture->side(), verdict);
+  if (fixture != nullptr) fixture->doubt(test, verdict);
   if (fixture != nullptr && fixture->finish_test() && watches_kernel(test))
     add_teardown_faults(test, verdict);
   apply_ignore(test, verdict);

@@ -70,8 +70,13 @@ std::optional<Verdict> Conditions::check(const Test& test, const Attempt& attemp
     const auto ask = [&] {
       answer.verdict = side_failure(test, attempt, command, attempt.stem + ".skip-unless",
                                     limits_of(test, attempt));
+      return !answer.verdict;
     };
-    tracing_ != nullptr ? tracing_->follow_condition(test, attempt, answer.side, ask) : ask();
+    if (tracing_ != nullptr) {
+      tracing_->follow_condition(test, attempt, answer.side, ask);
+    } else {
+      ask();
+    }
     if (!answer.verdict || answer.verdict->outcome.status == Status::not_run) return;
     Outcome& outcome = answer.verdict->outcome;
     const std::string text = "skip-unless at " + settings.origins.at("skip-unless").place;
@@ -133,6 +138,12 @@ std::optional<Verdict> SuiteFixture::prepare(const Attempt& first,
   started_ = true;
   after_setup();
   return failure_;
+}
+
+void SuiteFixture::doubt(const Test& test, Verdict& verdict) {
+  if (tracing_ == nullptr) return;
+  const std::scoped_lock lock(mutex_);
+  tracing_->doubt_setup(test, side_, verdict);
 }
 
 bool SuiteFixture::finish_test() { return --unfinished_ == 0 && tear_down(); }

@@ -41,10 +41,7 @@ class SuiteFixture {
  public:
   // `test` is any of the suite's. `attempt` is the fixture's own.
   SuiteFixture(Test test, Attempt attempt, Warn warn, Tracing* tracing);
-  ~SuiteFixture() {  // NOLINT(bugprone-exception-escape): it warns instead
-    tear_down();
-    side_.clear_up();
-  }
+  ~SuiteFixture() { tear_down(); }  // NOLINT(bugprone-exception-escape): it warns instead
 
   void add_test() { ++unfinished_; }
 
@@ -55,7 +52,9 @@ class SuiteFixture {
   // Tears down after the last one. Returns whether it has run a command for that.
   bool finish_test();
 
-  OpenSide& side() { return side_; }
+  const OpenSide& side() const { return side_; }
+  // See Tracing::doubt_setup().
+  void doubt(const Test& test, Verdict& verdict);
 
  private:
   std::optional<Verdict> run(std::string_view key, const CommandLine& line, double timeout,

@@ -24,6 +24,14 @@ std::string why_out_of_reach(const Test& test, const Attempt& attempt) {
   return attempt.options->interactive ? "ran interactively" : "";
 }
 
+// A second attempt is as good as a first only if the first has left no trace. Otherwise it may pass
+// or fail by what that has left, so it is made only where the first is most likely wrong. assay
+// undoes nothing: it cannot be sure that a file is the attempt's alone.
+bool wants_second_attempt(const Footprint& footprint, bool has_passed) {
+  const auto& [cause, is_lasting] = footprint.disturbance;
+  return !cause.empty() && (footprint.is_repeatable || (is_lasting && !has_passed));
+}
+
 std::string untraced_since(std::string_view deed) {
   return fmt::format("runs untraced, since it {}", deed);
 }
@@ -34,10 +42,6 @@ void OpenSide::close() {
   if (!trace_) return;
   Footprint& footprint = side_->footprint = std::exchange(trace_, nullptr)->finish();
   if (footprint.doubt.empty()) footprint.doubt = footprint.disturbance.cause;
-}
-
-void OpenSide::clear_up() const {
-  if (is_discarded_) undo(side_->footprint);
 }
 
 Tracing::Tracing(std::span<const Test> tests, std::vector<Untraced> untraced, FileStates& states,
@@ -95,27 +99,26 @@ void Tracing::follow_setup(const Test& test, const Attempt& attempt, OpenSide& s
 }
 
 void Tracing::follow_condition(const Test& test, const Attempt& attempt, OpenSide& condition,
-                               const std::function<void()>& action) {
+                               const std::function<bool()>& action) {
   Footprint& footprint = condition.side_->footprint;
-  follow(test, attempt, action, condition.trace_, footprint.doubt);
+  bool succeeded = false;
+  follow(test, attempt, [&] { succeeded = action(); }, condition.trace_, footprint.doubt);
   condition.close();
-  if (footprint.disturbance.cause.empty()) return;
-  undo(footprint);
-  action();
+  if (wants_second_attempt(footprint, succeeded)) action();
 }
 
-void Tracing::doubt_setup(const Test& test, OpenSide& setup, Verdict& verdict) {
-  const Disturbance disturbance = setup.trace_ ? setup.trace_->disturbance() : Disturbance{};
-  if (disturbance.cause.empty() ||
-      (!disturbance.is_lasting && verdict.outcome.status == Status::pass))
-    return;
-  const std::string doubt = untraced_since(disturbance.cause);
-  verdict =
-      verdict_of(Status::not_run, "its setup must run untraced, since it " + disturbance.cause);
-  verdict.stranded = wants_another_round_ = setup.is_discarded_ = true;
+void Tracing::doubt_setup(const Test& test, const OpenSide& setup, Verdict& verdict) {
+  const auto [cause, is_lasting] = setup.trace_ ? setup.trace_->disturbance() : Disturbance{};
+  if (cause.empty()) return;
   const std::scoped_lock lock(mutex_);
-  barred_setups_.emplace(test.settings->suite, doubt);
-  if (disturbance.is_lasting) traces_.untraced[index_of(test)] = Untraced::test_and_setup;
+  if (is_lasting) traces_.untraced[index_of(test)] = Untraced::test_and_setup;
+  if (verdict.outcome.status == Status::pass) return;
+  if (!is_lasting && verdict.outcome.cause != Cause::setup)
+    return verdict.notes.push_back(
+        fmt::format("its setup {}, so tracing may have changed this verdict", cause));
+  verdict = verdict_of(Status::not_run, "its setup must run untraced, since it " + cause);
+  verdict.stranded = wants_another_round_ = true;
+  barred_setups_.emplace(test.settings->suite, untraced_since(cause));
 }
 
 void TracedAttempt::rely_on(const OpenSide& side) {
@@ -135,8 +138,6 @@ void TracedAttempt::follow(const Attempt& attempt, const std::function<void()>& 
   tracing_->follow(*tests_.front(), attempt, action, trace_, own_.doubt);
 }
 
-// A second attempt is as good as a first only if the first can be undone. Otherwise it may pass or
-// fail by what the first has left, so it is made only where the first is most likely wrong.
 bool TracedAttempt::decide(Footprint& footprint, std::span<const Outcome* const> outcomes) {
   const auto has_passed = [](const Outcome* outcome) { return outcome->status == Status::pass; };
   const auto has_timed_out = [](const Outcome* outcome) {
@@ -153,18 +154,18 @@ bool TracedAttempt::decide(Footprint& footprint, std::span<const Outcome* const>
           footprint.delay);
     return true;
   }
-  notes_passes_ = is_lasting && !footprint.can_be_undone;
-  if (!footprint.can_be_undone && (!is_lasting || std::ranges::all_of(outcomes, has_passed))) {
+  notes_passes_ = is_lasting && !footprint.is_repeatable;
+  if (!wants_second_attempt(footprint, std::ranges::all_of(outcomes, has_passed))) {
     note_ = fmt::format(
         "it {}, so tracing may have changed this verdict; it did not run again, since it had "
         "changed files or used a server",
         cause);
     return true;
   }
-  undo(footprint);
+
   note_ = fmt::format(
       "it ran a second time, untraced, since it {}{}", cause,
-      footprint.can_be_undone ? "" : "; what it had changed the first time was still changed");
+      footprint.is_repeatable ? "" : "; it may have met files that the first attempt had changed");
   return false;
 }
 

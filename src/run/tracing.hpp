@@ -18,8 +18,6 @@ class OpenSide {
 
   // Call it once the tests are over, and before any teardown.
   void close();
-  // Call it after the teardown. If the command is to run again, untraced, this clears its way.
-  void clear_up() const;
 
  private:
   friend class Tracing;
@@ -27,7 +25,6 @@ class OpenSide {
 
   std::shared_ptr<SideTrace> side_;  // complete only after close()
   std::shared_ptr<Trace> trace_;     // null once it is closed, or if it ran untraced
-  std::atomic<bool> is_discarded_ = false;
 };
 
 // One for a run. Many threads may use it.
@@ -40,13 +37,14 @@ class Tracing {
   // Calls `action`, which runs the setup of that test's suite.
   void follow_setup(const Test& test, const Attempt& attempt, OpenSide& setup,
                     const std::function<void()>& action);
-  // The same for a `skip-unless`, which it closes. It may call `action` twice.
+  // The same for a `skip-unless`, which it closes. `action` returns whether that succeeded, and may
+  // be called twice.
   void follow_condition(const Test& test, const Attempt& attempt, OpenSide& condition,
-                        const std::function<void()>& action);
+                        const std::function<bool()>& action);
 
-  // If tracing may have disturbed the test's setup, and so the verdict, the test is stranded: in a
+  // A test that has not passed, most likely since tracing disturbed its setup, is stranded: in a
   // further round it gets a setup that is not traced.
-  void doubt_setup(const Test& test, OpenSide& setup, Verdict& verdict);
+  void doubt_setup(const Test& test, const OpenSide& setup, Verdict& verdict);
   void begin_round(const std::string& run_folder);
   bool wants_another_round() const { return wants_another_round_; }
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "impact/new_writes.hpp"
+#include "impact/new_links.hpp"
 #include "impact/record_file.hpp"
 #include "impact/recording.hpp"
 #include "session/clash_view.hpp"
@@ -10,6 +10,8 @@
 
 namespace assay {
 namespace {
+
+constexpr int most_restarts = 3;
 
 class TracedSession {
  public:
@@ -29,10 +31,9 @@ class TracedSession {
     if (only_affected_ || std::ranges::any_of(basis_.record().tests, ran_untraced))
       assessment_ = basis_.assess(all_);
     if (only_affected_) explain_selection();
-    const int code = run_selection();
-    if (!std::exchange(starts_again_, false)) return code;
-    is_second_run_ = true;
-    return run_selection();
+    int code = run_selection();
+    while (std::exchange(starts_again_, false)) code = run_selection();
+    return code;
   }
 
  private:
@@ -90,17 +91,16 @@ class TracedSession {
     }
     std::erase_if(record.entries, [](const RecordedTest& test) { return test.set == nullptr; });
     std::deque<InputSet> doubted;
-    std::ranges::move(doubt_readers(basis_.record(), record.entries, doubted),
-                      std::back_inserter(record.entries));
+    doubt_new_links(basis_.record(), record.entries, doubted);
     store(std::move(record.entries));
 
     const std::size_t more = run.tests.size() == all_.size() ? 0 : add_newly_affected();
     if (more == 0) return false;
-    starts_again_ = !is_second_run_ && run.info.state == RunState::complete &&
+    starts_again_ = ++restarts_ <= most_restarts && run.info.state == RunState::complete &&
                     tally_of(run.outcomes).all_well();
-    page.put("files changed during the run: ", Ink::yellow);
+    page.put("more to run: ", Ink::yellow);
     page.line(fmt::format(
-        "that affects {} too, so {}", count_of(more, "more test"),
+        "what this run has read and written affects {}, so {}", count_of(more, "more test"),
         starts_again_ ? "the run starts again" : "the next run with --affected will have them"));
     return starts_again_;
   }
@@ -133,7 +133,7 @@ class TracedSession {
   std::vector<const RecordedTest*>
       as_before_;  // parallel to the selection; set for those that stay untraced
   bool starts_again_ = false;
-  bool is_second_run_ = false;
+  int restarts_ = 0;
 };
 
 }  // namespace

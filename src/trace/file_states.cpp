@@ -163,8 +163,9 @@ FileState FileStates::of_entry(const std::string& path, const FileStatus& status
       // Its times stand for a content that cannot be read.
     }
   }
-  return {kind,
-          digest_of_numbers(status.error, status.mode, status.owner, content.high, content.low)};
+  // What others may do in the root differs from one checkout to the next.
+  const mode_t mode = path == root_ ? status.mode & S_IRWXU : status.mode;
+  return {kind, digest_of_numbers(status.error, mode, status.owner, content.high, content.low)};
 }
 
 FileState FileStates::listing_with(const std::string& folder,

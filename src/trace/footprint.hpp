@@ -41,9 +41,6 @@ struct WrittenFile {
   bool was_there = false;
   bool is_whole = false;  // nothing of what was there before is in it
   bool by_assay = false;
-  std::uint64_t inode = 0;  // these two as it was left
-  std::int64_t modified = 0;
-  std::string real_path;  // empty unless it differs
 };
 
 // How tracing may have changed what the processes did.
@@ -61,12 +58,9 @@ struct Footprint {
   std::string doubt;  // why `inputs` may not be all, as in "used the device /dev/sda"; else empty
   Disturbance disturbance;
   double delay = 0;  // about so many seconds were lost to tracing
-  // Once the files that they made are removed, they would find again all that they found.
-  bool can_be_undone = false;
+  // If they ran again now, they would find all as they found it, and leave all as it is.
+  bool is_repeatable = false;
 };
-
-// Removes the files that they made, if it can be undone. What has changed since then stays.
-void undo(const Footprint& footprint);
 
 // The folders that assay made for the processes, with links resolved. Each may be empty.
 struct TraceScope {

@@ -189,22 +189,22 @@ void PathLog::add_write(const PathNode& node, Footprint& footprint) const {
        .is_left = is_left,
        .was_there = was_there,
        .is_whole = node.is_own || node.is_replaced || (!was_there && node.is_needed),
-       .by_assay = node.by_assay,
-       .inode = node.now.inode,
-       .modified = node.now.modified,
-       .real_path = node.region == Region::shared ? *node.path : ""});
-  const bool was_only_overwritten = node.is_replaced && !node.is_opened && is_left;
-  if (was_there && !was_only_overwritten) footprint.can_be_undone = false;
+       .by_assay = node.by_assay});
+  const bool is_mere_output =
+      is_left && ((node.is_replaced && !node.is_needed) || is_earlier_output(node));
+  if ((was_there || is_left) && !is_mere_output) footprint.is_repeatable = false;
 }
 
 void PathLog::sum_up(Footprint& footprint) {
-  footprint.can_be_undone = true;
+  footprint.is_repeatable = true;
   for (auto& [path, node] : tree_.nodes()) {
     if (node.is_written) node.now = status_at(path);
   }
   for (auto& [path, node] : tree_.nodes()) {
     add_inputs(node, footprint);
     if (node.is_written) add_write(node, footprint);
+    if (node.is_linked && node.is_needed && !node.now.is_same_as(node.first))
+      footprint.is_repeatable = false;
   }
 
   std::ranges::sort(footprint.written, {}, &WrittenFile::path);

@@ -13,7 +13,7 @@
 #include "match/word_search.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
-#include "trace/endpoints.hpp"
+
 #include "trace/machine_files.hpp"
 #include "trace/program_head.hpp"
 
@@ -27,7 +27,6 @@ constexpr double hand_over_seconds = 10e-6;
 constexpr int most_interpreters = 6;  // the kernel's own limit, and the loader
 
 constexpr const char* any_terminal = "a terminal";
-constexpr std::string_view used_network = "used the network";
 
 int folder_before(const WatchedCall& call, const Caller& caller, int path) {
   return call.has_folder ? caller.number(path - 1) : AT_FDCWD;
@@ -233,39 +232,6 @@ void Trace::take_execution(const WatchedCall& call, const Caller& caller) {
   }
 }
 
-void Trace::take_socket_call(const WatchedCall& call, const Caller& caller) {
-  if (!log_) return;
-  if (call.kind == CallKind::socket) {
-    if (!can_follow_socket(caller.number(0), caller.number(1))) doubt(used_network);
-    return;
-  }
-  // Only by now is it known that the address was free, and which port the kernel chose.
-  if (call.kind == CallKind::listen) {
-    for (std::string& name : SocketAddress::of_socket(caller.copy_of(caller.number(0))).names())
-      footprint_.served.insert(std::move(name));
-    return;
-  }
-  std::string bytes(
-      std::min<std::uint32_t>(caller.number(call.extra + 1), sizeof(sockaddr_storage)), '\0');
-  if (!caller.read(caller.argument(call.extra), bytes)) return;
-  const SocketAddress address(bytes);
-  if (address.is_outside()) return doubt(used_network);
-  if (address.path().empty()) {
-    if (const Texts names = address.names(); call.kind == CallKind::connect && !names.empty())
-      footprint_.reached.insert(names.front());
-    return;
-  }
-  PathNode* node = find(join(caller.path_of(AT_FDCWD).value_or("/"), address.path()),
-                        call.kind == CallKind::connect);
-  if (node == nullptr) return;
-  if (call.kind == CallKind::bind) {
-    if (node->now.error != 0) footprint_.served.insert(*node->path);
-    return log_->write(*node, Write::make, source_.is_assay);
-  }
-  log_->look(*node);
-  if (S_ISSOCK(node->now.mode)) footprint_.reached.insert(*node->path);
-}
-
 // The words may stand in a command that no file holds: its own, or that of a shell above it.
 void Trace::note_status_reader() {
   has_read_status_ = true;
@@ -293,7 +259,7 @@ Footprint Trace::finish() {
   log_.reset();
   std::erase_if(footprint_.reached,
                 [&](const std::string& name) { return footprint_.served.contains(name); });
-  footprint_.can_be_undone = footprint_.can_be_undone && footprint_.reached.empty();
+  footprint_.is_repeatable = footprint_.is_repeatable && footprint_.reached.empty();
   if (has_read_status_ && looks_for_filter())
     disturb("read in /proc whether it is under seccomp", true);
   return std::move(footprint_);

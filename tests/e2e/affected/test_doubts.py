@@ -53,6 +53,12 @@ def test_what_cannot_be_followed(project, commands, reason):
     assert_always_affected(project, reason)
 
 
+def test_a_test_on_a_target_is_not_traced(project):
+    check(project, "a.t", "")
+    project.suite('tests = "a.t"\ntarget-command = "sh -c"')
+    assert_always_affected(project, "it ran on another machine")
+
+
 def test_a_terminal_of_another_process_is_a_device(project):
     master, slave = os.openpty()
     check(project, "a.t", f"echo >{os.ttyname(slave)}")

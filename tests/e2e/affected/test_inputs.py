@@ -248,6 +248,20 @@ def test_the_number_of_a_ci_job_counts_only_for_a_test_that_names_it(project):
     assert affected(project) == {"names.t": "fail"}
 
 
+def test_the_permissions_of_the_root_count_for_a_test_that_writes_there(project):
+    check(project, "a.t", ": >out; rm out")
+    settle(project)
+    project.root.chmod(0o555)
+    assert reasons(project, "a.t") == ". has changed"
+    project.root.chmod(0o755)
+
+
+def test_a_folder_called_why_still_runs(project):
+    check(project, "why/a.t", "")
+    assert "1 passed" in project.assay("why").out
+    assert "it is new" in project.assay("why", "why/a.t").out
+
+
 def test_the_umask_counts(project):
     check(project, "a.t", "")
     settle(project)

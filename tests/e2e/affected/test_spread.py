@@ -104,7 +104,7 @@ def test_a_file_that_a_test_writes_for_the_first_time_still_reaches_its_reader(p
     check(project, "a.t", ": >poison")
     run = project.run("--affected")
     assert run.code == 1 and run.statuses == {"a.t": "pass", "b.t": "fail"}
-    assert "that affects 1 more test too, so the run starts again" in run.out
+    assert "affects 1 more test, so the run starts again" in run.out
 
 
 @pytest.mark.parametrize("is_alone", [False, True])
@@ -126,6 +126,18 @@ def test_it_does_so_even_if_the_file_does_not_outlast_the_run(project, write, re
         assert affected(project, "a.t") == {"a.t": "pass"}
         assert "which a.t has begun to write" in reasons(project, "b.t")
     assert affected(project) == {"a.t": "pass", "b.t": "fail"}
+
+
+@pytest.mark.parametrize("file", ["made", "$S/made"])
+@pytest.mark.parametrize("commands, broken", [("rm -f {}", "c.t"), ("[ ! -e {} ]", "b.t")])
+def test_a_test_that_begins_to_miss_a_file_brings_its_writer(project, file, commands, broken):
+    check(project, "a.t", f": >{file}")
+    check(project, "b.t", "")
+    check(project, "c.t", f"rm {file}")
+    project.suite(SHARED + "serial = true")
+    settle(project)
+    check(project, "b.t", commands.format(file))
+    assert affected(project)[broken] == "fail"
 
 
 def test_ctests_fixtures(project):

@@ -91,25 +91,31 @@ def test_a_timeout_is_blamed_on_tracing_only_if_that_took_long(project):
 
 
 @pytest.mark.parametrize(
-    "commands, status",
+    "commands",
     [
-        ("[ ! -e cache ] || exit 0; : >cache; false", "fail"),
-        ("mkdir out; : >out/file", "pass"),
-        ("echo >>$S/rows; [ $(wc -l <$S/rows) = 1 ]", "pass"),
+        "mkdir out",
+        "echo >>$S/rows; [ $(wc -l <$S/rows) = 1 ]",
+        "mv precious backup",
+        "[ -s precious ]; : >precious",
+        "ln precious new; echo >>new; rm new; [ $(wc -l <precious) = 1 ]",
     ],
 )
-def test_the_second_attempt_does_not_find_what_the_first_one_made(project, commands, status):
-    commands = commands.replace("exit 0", "{ echo 1..1; echo ok; exit; }")
-    check(project, "a.t", f"./odd listener || true; {commands}", 'env = { S = "{suite_tmp}" }')
-    assert affected(project) == {"a.t": status}
-
-
-def test_an_attempt_that_cannot_be_undone_loses_no_file_and_has_a_note(project):
+def test_a_pass_that_cannot_be_repeated_stands_with_a_note(project, commands):
     project.write("precious", "text")
-    check(project, "a.t", "./odd listener || true; mv precious backup")
+    check(project, "a.t", f"./odd listener || true; {commands}", 'env = { S = "{suite_tmp}" }')
     run = project.run("--trace")
     assert run.code == 0 and "so tracing may have changed this verdict" in run.out
-    assert project.read("backup") == "text"
+
+
+def test_a_second_attempt_that_meets_the_files_of_the_first_has_a_note(project):
+    check(project, "a.t", "mkdir -p out; ./odd listener")
+    run = project.run("--trace")
+    assert run.code == 0 and "it may have met files that the first attempt had changed" in run.out
+
+
+def test_a_mere_output_hinders_no_second_attempt(project):
+    check(project, "a.t", "echo >out; if ./odd listener; then exit 1; fi")
+    assert affected(project) == {"a.t": "fail"}
 
 
 def test_a_look_at_the_status_of_a_process_disturbs_nothing(project):
@@ -127,9 +133,10 @@ def test_a_setup_that_tracing_disturbs_runs_again_untraced(project):
         assert runs(project) == count
 
 
-def test_such_a_setup_does_not_find_what_it_made_the_first_time(project):
+@pytest.mark.parametrize("key", ["setup", "skip-unless"])
+def test_a_command_that_succeeded_and_left_files_does_not_run_again(project, key):
     check(project, "a.t", "")
-    project.suite('tests = "a.t"\nsetup = "mkdir db && ./odd listener"')
+    project.suite(f'tests = "a.t"\n{key} = "./odd listener; mkdir db"')
     assert affected(project) == {"a.t": "pass"}
 
 
