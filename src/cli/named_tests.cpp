@@ -21,10 +21,10 @@ std::vector<bool> named_among(std::span<const Test> tests, const Selection& sele
 std::size_t only_named(std::span<const Test> tests, const Selection& selection,
                        const std::string& root, std::string_view command) {
   const std::vector<bool> named = named_among(tests, selection, root);
-  const auto count = std::count(named.begin(), named.end(), true);
+  const auto count = std::ranges::count(named, true);
   if (count == 0)
     throw Error(fmt::format("there is no such test to {}", command.substr(command.rfind('-') + 1)));
-  const std::size_t index = std::find(named.begin(), named.end(), true) - named.begin();
+  const std::size_t index = std::ranges::find(named, true) - named.begin();
   if (count == 1) return index;
   const Test& first = tests[index];
   throw Error(

@@ -62,7 +62,10 @@ bool SetSearch::finds_fault(const InputSet& set) {
 
 void SetSearch::add_faults(const InputSet& set, bool all, Texts& faults) {
   if (!finds_fault(set)) return;
-  if (!all) return faults.push_back("its inputs");
+  if (!all) {
+    faults.emplace_back("its inputs");
+    return;
+  }
   std::unordered_set<std::string> said;
   std::unordered_set<const InputSet*> seen;
   for_each_part(set, seen, [&](const InputSet& part, const InputSet& owning) {

@@ -23,8 +23,8 @@ namespace {
 
 bool Caller::read(std::uint64_t address, std::span<char> buffer) const {
   const iovec own{buffer.data(), buffer.size()};
-  const iovec theirs{reinterpret_cast<void*>(address),
-                     buffer.size()};  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it is an address in the caller
+  const iovec theirs{reinterpret_cast<void*>(address), buffer.size()};
   const ssize_t got = process_vm_readv(thread(), &own, 1, &theirs, 1, 0);
   if (got < 0 && errno != EFAULT && errno != ESRCH) throw_closed();
   return got == std::ssize(buffer);
