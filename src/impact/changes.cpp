@@ -133,7 +133,8 @@ std::string FileChanges::change_of(const TracedInput& input) const {
   const std::optional<FileKind>& now = kinds_[record_.index_of(&input)];
   if (!now) return {};
   const std::string path = shown_path(input.path);
-  if (*now == FileKind::absent) return path + " is gone";
+  if (*now == FileKind::absent)
+    return path + (input.state.kind == FileKind::absent ? " is out of reach now" : " is gone");
   if (input.aspect == Aspect::listing) return fmt::format("the folder {} has other entries", path);
   if (input.aspect == Aspect::place)
     return fmt::format("{}, which it writes, is no longer a file that it may write", path);

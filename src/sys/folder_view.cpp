@@ -10,10 +10,12 @@
 #include <filesystem>
 #include <utility>
 
+#include <mutex>
 #include "model/diagnostic.hpp"
 #include "sys/file.hpp"
 #include "sys/inotify.hpp"
 #include "sys/path.hpp"
+#include "sys/roster.hpp"
 
 namespace assay {
 namespace {
@@ -23,6 +25,10 @@ constexpr std::uint32_t changing_events =
     IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE;
 
 void copy_with_times(const std::string& from, const std::string& to, const struct stat& status) {
+  // A child that another thread started meanwhile would hold the copy open for writing until it got
+  // to its own program, and till then the copy could not be run.
+  std::unique_lock no_starts(Roster::instance().mutex(), std::defer_lock);
+  if ((status.st_mode & (S_IXUSR | S_IXGRP | S_IXOTH)) != 0) no_starts.lock();
   std::error_code error;
   std::filesystem::copy_file(from, to, error);
   if (error && !exists(from)) return;  // another test has just removed it

@@ -60,7 +60,7 @@ std::int64_t file_clock_now() {
 
 FileStatus status_at(const std::string& path) {
   struct stat status{};
-  if (lstat(path.c_str(), &status) != 0) return {.error = errno == ENOTDIR ? ENOENT : errno};
+  if (lstat(path.c_str(), &status) != 0) return {.error = errno};
   const std::int64_t changed = nanoseconds_of(status.st_ctim);
   // Some file systems count in whole seconds, or in two.
   const std::int64_t tick = status.st_ctim.tv_nsec == 0 ? 2 * one_second : one_second / 50;

@@ -20,6 +20,11 @@ CHANGES = {
     "removed": ("cat data", "rm data", "data is gone"),
     "absent": ("[ ! -e flag ]", ": >flag", "flag, which it looked for in vain, is there now"),
     "absent folder": ("[ ! -e no/flag ]", "mkdir no; : >no/flag", "no, which it looked for"),
+    "no folder": (
+        "ls sub/no 2>&1 | grep 'No such'",
+        "rm -r sub; : >sub",
+        "sub/no is out of reach now",
+    ),
     "only looked at": ("[ -s data ]", ": >data", "data has changed"),
     "listing": ('[ "$(ls sub)" = deep ]', ": >sub/more", "the folder sub has other entries"),
     "glob": ("set -- sub/*; [ $# = 1 ]", ": >sub/more", "the folder sub has other entries"),

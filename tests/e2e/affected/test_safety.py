@@ -113,7 +113,8 @@ class World:
     def make_all_pass(self):
         self.project.run("--state-dir", "../full")
         self.project.assay("accept", "--force", "--state-dir", "../full")
-        assert "fail" not in affected(self.project).values()
+        run = self.project.run("--affected")
+        assert run.code == 0, run.out
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -190,3 +190,14 @@ def test_a_program_is_watched_however_soon_it_opens_its_output(
     project.write("a.test.ref", reference)
     for _ in range(5):
         assert project.run(env=env | timing).only["status"] == status
+
+
+def test_a_program_in_a_new_view_can_run_while_other_tests_start(project):
+    program = project.write("program", open("/bin/true", "rb").read())
+    program.chmod(0o755)
+    for number in range(300):
+        project.script(f"{number}/a.test", "./program", "")
+        (project / f"{number}/program").hardlink_to(program)
+    project.suite('tests = "*/a.test"\nisolate = true')
+    run = project.run("-j12")
+    assert run.code == 0, run.out[-3000:]
