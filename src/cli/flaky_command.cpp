@@ -9,7 +9,6 @@
 #include "report/history_view.hpp"
 #include "report/json_report.hpp"
 #include "store/schema.hpp"
-
 #include "sys/file.hpp"
 #include "sys/job_server.hpp"
 

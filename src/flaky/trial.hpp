@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+
 #include "impact/clashes.hpp"
 
 namespace assay {

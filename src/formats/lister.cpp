@@ -11,7 +11,6 @@
 #include "settings/target_keys.hpp"
 #include "sys/content_hash.hpp"
 #include "sys/file.hpp"
-
 #include "sys/machine.hpp"
 #include "sys/path.hpp"
 #include "trace/traced_thread.hpp"

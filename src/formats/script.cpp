@@ -1,11 +1,11 @@
 #include "formats/script.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
-
-#include <fcntl.h>
 #include <cstring>
+
 #include "model/diagnostic.hpp"
 #include "model/placeholders.hpp"
 #include "sys/content.hpp"

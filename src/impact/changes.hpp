@@ -2,8 +2,8 @@
 #pragma once
 
 #include <functional>
-
 #include <unordered_set>
+
 #include "impact/record.hpp"
 
 namespace assay {

@@ -162,7 +162,6 @@ bool TracedAttempt::decide(Footprint& footprint, std::span<const Outcome* const>
         cause);
     return true;
   }
-
   note_ = fmt::format(
       "it ran a second time, untraced, since it {}{}", cause,
       footprint.is_repeatable ? "" : "; it may have met files that the first attempt had changed");

@@ -86,7 +86,7 @@ class TracedSession {
     draw_litter(page, run.tests, find_litter(run.tests, traces, options_.run.state_folder));
     RunRecord record(run.tests, run.outcomes, traces, basis_.surroundings());
     for (std::size_t i = 0; i < run.tests.size(); ++i) {
-      // What was seen before tracing had to stop says when to try again.
+      // The inputs of its last traced attempt say when to try again.
       if (as_before_[i] != nullptr) record.entries[i].set = as_before_[i]->set;
     }
     std::erase_if(record.entries, [](const RecordedTest& test) { return test.set == nullptr; });
@@ -130,8 +130,8 @@ class TracedSession {
   const bool only_affected_;
   ImpactBasis basis_;
   Assessment assessment_;  // it may be empty without --affected
-  std::vector<const RecordedTest*>
-      as_before_;  // parallel to the selection; set for those that stay untraced
+  // Parallel to the selection. Null but for those that stay untraced.
+  std::vector<const RecordedTest*> as_before_;
   bool starts_again_ = false;
   int restarts_ = 0;
 };

@@ -8,9 +8,9 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <mutex>
 #include <utility>
 
-#include <mutex>
 #include "model/diagnostic.hpp"
 #include "sys/file.hpp"
 #include "sys/inotify.hpp"

@@ -4,8 +4,8 @@
 #include <sys/resource.h>
 
 #include <cstdint>
-
 #include <string>
+
 #include "model/cost.hpp"
 
 namespace assay {

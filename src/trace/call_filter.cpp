@@ -1,22 +1,22 @@
 #include "trace/call_filter.hpp"
 
+#include <fcntl.h>
 #include <seccomp.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
-#include <sys/utsname.h>
-#include <unistd.h>
-
-#include <cstring>
-#include <memory>
-
-#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
+#include <sys/utsname.h>
 #include <sys/wait.h>
+#include <unistd.h>
+
 #include <array>
+#include <cstring>
 #include <future>
+#include <memory>
+
 #include "model/diagnostic.hpp"
 #include "sys/content.hpp"
 #include "sys/library.hpp"

@@ -10,7 +10,6 @@
 #include <climits>
 
 #include "model/diagnostic.hpp"
-
 #include "sys/usage.hpp"
 #include "trace/file_states.hpp"
 

@@ -114,7 +114,8 @@ FileState FileStates::of(Aspect aspect, const std::string& path, const FileStatu
       aspect == Aspect::listing && status.kind() == FileKind::folder
           ? listing_with(path, {})
           : of_entry(path, status, status.kind() == FileKind::link ? link_target(path) : "");
-  remember({.state = state, .stamp = stamp});
+  if (stamp != Digest{} && stamp == stamp_for(aspect, path, status_at(path)))
+    remember({.state = state, .stamp = stamp});
   return state;
 }
 

@@ -5,8 +5,8 @@
 
 #include <map>
 #include <mutex>
-
 #include <unordered_map>
+
 #include "trace/footprint.hpp"
 #include "trace/program_head.hpp"
 

@@ -206,7 +206,6 @@ void PathLog::sum_up(Footprint& footprint) {
     if (node.is_linked && node.is_needed && !node.now.is_same_as(node.first))
       footprint.is_repeatable = false;
   }
-
   std::ranges::sort(footprint.written, {}, &WrittenFile::path);
   if (const std::string& root = states_.root(); tree_.has_reentered())
     footprint.inputs.push_back(

@@ -27,7 +27,8 @@ struct PathNode {
   bool is_opened = false;  // and was not only looked at
 
   bool is_listed = false;
-  bool is_linked = false;  // they gave it another name
+  bool is_searched = false;  // for the words that would make it see the filter
+  bool is_linked = false;    // they gave it another name
 
   bool is_written = false;   // or they tried to
   bool is_replaced = false;  // by that, its old content is gone

@@ -4,16 +4,14 @@
 #include <fmt/format.h>
 #include <linux/openat2.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cstdio>
 
-#include "model/diagnostic.hpp"
-
-#include <unistd.h>
 #include "match/word_search.hpp"
+#include "model/diagnostic.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
-
 #include "trace/machine_files.hpp"
 #include "trace/program_head.hpp"
 
@@ -80,12 +78,10 @@ void Trace::see(const WatchedCall* call, const Caller& caller, Source source) {
   const std::scoped_lock lock(mutex_);
   if (is_finished_) return;
   const std::int64_t start = file_clock_now();  // coarse, but quick, and right on average
-
   source_ = source;
   thread_ = caller.thread();
   try {
     if (log_) log_->tree().add_thread(thread_);
-
     call != nullptr ? take(*call, caller) : disturb("ran a program of another architecture", true);
   } catch (const std::exception& error) {
     give_up(error.what());
@@ -188,7 +184,6 @@ void Trace::write(const std::string& path, bool follows, Write kind) {
   PathNode* node = find(path, follows);
   if (node == nullptr || (kind == Write::update && is_pseudo_terminal(node->now))) return;
   if (node->region == PathNode::Region::kernel) doubt(doubt_about_kernel_file(*node->path, true));
-
   log_->write(*node, kind, source_.is_assay);
 }
 
@@ -212,7 +207,6 @@ void Trace::move(const std::string& from, const std::string& to, bool has_flags)
 void Trace::take_execution(const WatchedCall& call, const Caller& caller) {
   std::optional<std::string> path = path_at(call, caller, call.path);
   if (!path && call.has_folder) path = caller.path_of(caller.number(0));
-
   for (int depth = 0; path && depth < most_interpreters; ++depth) {
     if (source_.loses_rights && gains_rights(*path))
       disturb(fmt::format("ran {}, which is setuid or the like", shown_path(absolute_path(*path))),
@@ -240,28 +234,31 @@ void Trace::note_status_reader() {
     commands_ += text_if_readable(fmt::format("/proc/{}/cmdline", process));
     process = id_in_status(process, "PPid");
   }
+  check_status_readers();
 }
 
 // Much reads a process's status, but only what spells the names of these lines can care about them.
-bool Trace::looks_for_filter() const {
-  const WordSearch search({"NoNewPrivs", "Seccomp"});
-  const auto spells_it = [&](const TracedInput& input) {
-    return input.state.kind == FileKind::file && is_within(input.path, states_.root()) &&
-           !search.in_file(input.path).empty();
-  };
-  return !search.in_text(commands_).empty() || std::ranges::any_of(footprint_.inputs, spells_it);
+void Trace::check_status_readers() {
+  static const WordSearch search({"NoNewPrivs", "Seccomp"});
+  bool spells_it = !search.in_text(std::exchange(commands_, {})).empty();
+  for (auto& [path, node] : log_->tree().nodes()) {
+    if (node.is_needed && node.first.kind() == FileKind::file && is_within(path, states_.root()) &&
+        !std::exchange(node.is_searched, true))
+      spells_it = spells_it || !search.in_file(path).empty();
+  }
+  if (spells_it) disturb("read in /proc whether it is under seccomp", true);
 }
 
 Footprint Trace::finish() {
   const std::scoped_lock lock(mutex_);
   is_finished_ = true;
+  if (log_ && has_read_status_) check_status_readers();
   if (log_) log_->sum_up(footprint_);
   log_.reset();
   std::erase_if(footprint_.reached,
                 [&](const std::string& name) { return footprint_.served.contains(name); });
   footprint_.is_repeatable = footprint_.is_repeatable && footprint_.reached.empty();
-  if (has_read_status_ && looks_for_filter())
-    disturb("read in /proc whether it is under seccomp", true);
+
   return std::move(footprint_);
 }
 

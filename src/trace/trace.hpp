@@ -40,7 +40,7 @@ class Trace {
   void move(const std::string& from, const std::string& to, bool has_flags);
   PathNode* find(const std::string& path, bool follows = true);
   void note_status_reader();
-  bool looks_for_filter() const;
+  void check_status_readers();
   void doubt(std::string_view deed);
   void disturb(std::string cause, bool is_lasting);
   void give_up(std::string_view deed);

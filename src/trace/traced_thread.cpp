@@ -31,7 +31,6 @@ void make_idle_call() {
 
 TracedThread::TracedThread() : alarm_(eventfd(0, EFD_CLOEXEC)) {
   if (!alarm_) throw_errno("make", "an event descriptor");
-
   try {
     worker_ = std::jthread([this] { work(); });
     run(nullptr, [&] {

@@ -5,11 +5,11 @@
 #pragma once
 
 #include <semaphore.h>
+
 #include <atomic>
 #include <exception>
 #include <functional>
 #include <memory>
-
 #include <thread>
 
 #include "trace/call_filter.hpp"

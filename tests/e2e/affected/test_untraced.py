@@ -140,6 +140,14 @@ def test_a_command_that_succeeded_and_left_files_does_not_run_again(project, key
     assert affected(project) == {"a.t": "pass"}
 
 
+def test_a_setup_that_looks_for_the_filter_does_not_find_it(project):
+    check(project, "a.t", "")
+    own = [line for line in open("/proc/self/status") if line.startswith("Seccomp_filters")]
+    project.script("up", f"grep -qxF '{own[0].strip()}' /proc/self/status")
+    project.suite('tests = "a.t"\nsetup = "./up"')
+    assert affected(project) == {"a.t": "pass"}
+
+
 def test_a_condition_that_tracing_disturbs_skips_no_test(project):
     check(project, "a.t", "", 'skip-unless = "./odd listener"')
     assert affected(project) == {"a.t": "pass"}

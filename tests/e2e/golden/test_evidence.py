@@ -193,7 +193,7 @@ def test_a_program_is_watched_however_soon_it_opens_its_output(
 
 
 def test_a_program_in_a_new_view_can_run_while_other_tests_start(project):
-    program = project.write("program", open("/bin/true", "rb").read())
+    program = project.write("program", Path("/bin/true").read_bytes())
     program.chmod(0o755)
     for number in range(300):
         project.script(f"{number}/a.test", "./program", "")
