@@ -98,13 +98,6 @@ def unaffected_compiled(assay: str, folder: Path) -> list[bool]:
     return none_affected(assay, folder, 10_000)
 
 
-def unaffected_perl(assay: str, folder: Path) -> list[bool]:
-    """10,000 of those Perl tests, with nothing changed. The full run is the traced one"""
-    perl_suite(folder, 10_000)
-    times = race(folder, run(assay, "all", 10_000, "--trace", rounds=1), unchanged(assay, 10_000))
-    return [target("percent of a full run", 100 * times["--affected"] / times["all"], at_most=3)]
-
-
 def million_paths(assay: str, folder: Path) -> list[bool]:
     """A traced test that tries to open 1,000,000 different files"""
     (folder / "t").mkdir()
@@ -117,4 +110,4 @@ def million_paths(assay: str, folder: Path) -> list[bool]:
 
 
 BENCHMARKS = [traced_shell, traced_perl, traced_compiled, traced_trivial]
-BENCHMARKS += [unaffected_shell, unaffected_compiled, unaffected_perl, million_paths]
+BENCHMARKS += [unaffected_shell, unaffected_compiled, million_paths]

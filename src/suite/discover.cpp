@@ -155,7 +155,7 @@ class Discovery {
   void list_all(std::vector<Candidate>& files) {
     std::vector<Candidate*> unread;
     for (Candidate& file : files) {
-      if (wants_head(file)) unread.push_back(&file);
+      if (wants_comments() && wants_head(file)) unread.push_back(&file);
     }
     examine_quietly(unread);
     for (Candidate& file : files) list(std::move(file), files_);
@@ -308,7 +308,7 @@ class Discovery {
       const std::size_t before = pending.size();
       maker.add(path, *format, guessed, pending);
       for (Candidate& file : std::span(pending).subspan(before)) file.named = named;
-      if (pending.size() >= files_at_a_time) list_all(pending);
+      if (pending.size() >= files_at_a_time || !wants_comments()) list_all(pending);
     }
     list_all(pending);
     settle_listed_files(files_, first);

@@ -57,11 +57,18 @@ std::vector<pid_t> Roster::all() const {
 
 namespace {
 
-void add_children(pid_t pid, std::string_view thread, std::vector<pid_t>& children) try {
-  const std::string list = read_file(fmt::format("/proc/{}/task/{}/children", pid, thread));
+std::string children_file(pid_t pid, std::string_view thread) {
+  return fmt::format("/proc/{}/task/{}/children", pid, thread);
+}
+
+void add_listed_ids(std::string_view list, std::vector<pid_t>& children) {
   for (std::string_view word : split_words(list)) {
     if (const auto child = consume_number(word)) children.push_back(static_cast<pid_t>(*child));
   }
+}
+
+void add_children(pid_t pid, std::string_view thread, std::vector<pid_t>& children) try {
+  add_listed_ids(read_file(children_file(pid, thread)), children);
 } catch (const Error&) {
   // The thread ended meanwhile.
 }
@@ -82,6 +89,19 @@ std::vector<pid_t> children_of_first_thread() {
   add_children(getpid(), std::to_string(getpid()), children);
   return children;
 }
+
+OrphanList::OrphanList()
+    : file_(open_if_present(children_file(getpid(), std::to_string(getpid())))), known_(sorted()) {}
+
+std::vector<pid_t> OrphanList::sorted() const {
+  std::vector<pid_t> orphans;
+  if (lseek(file_.get(), 0, SEEK_SET) == 0)
+    add_listed_ids(read_all(file_.get(), "the list of children"), orphans);
+  std::ranges::sort(orphans);
+  return orphans;
+}
+
+bool OrphanList::has_grown() const { return !file_ || !std::ranges::includes(known_, sorted()); }
 
 void signal_family(pid_t leader, int signal) {
   // List them first: once a parent dies, nothing links its children to the leader.

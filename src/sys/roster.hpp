@@ -8,6 +8,7 @@
 #include <shared_mutex>
 #include <span>
 #include <vector>
+#include "sys/fd.hpp"
 
 namespace assay {
 
@@ -49,6 +50,20 @@ std::vector<pid_t> children_of(pid_t pid);
 
 // Of this process, living or unreaped. The kernel hands every orphan to that thread.
 std::vector<pid_t> children_of_first_thread();
+
+// Tells cheaply whether that list has gained a process.
+class OrphanList {
+ public:
+  OrphanList();
+  // Since it was made. Also true if the kernel has no such list.
+  bool has_grown() const;
+
+ private:
+  std::vector<pid_t> sorted() const;
+
+  Fd file_;
+  std::vector<pid_t> known_;
+};
 
 // Signals the group that `leader` leads, and every descendant, in that group or not.
 void signal_family(pid_t leader, int signal);

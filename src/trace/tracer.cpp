@@ -3,23 +3,15 @@
 #include <fmt/format.h>
 #include <malloc.h>
 
-#include <algorithm>
 #include <climits>
 
 #include "model/diagnostic.hpp"
-#include "sys/roster.hpp"
 
 namespace assay {
 namespace {
 
-// Each holds a thread and two descriptors.
+// Each holds a thread and three descriptors.
 constexpr std::size_t most_retired = 100;
-
-std::vector<pid_t> sorted_orphans() {
-  std::vector<pid_t> orphans = children_of_first_thread();
-  std::ranges::sort(orphans);
-  return orphans;
-}
 
 }  // namespace
 
@@ -40,16 +32,13 @@ std::unique_ptr<Tracer::Lane> Tracer::take_lane() {
   if (retired_.size() >= most_retired)
     throw Error(fmt::format("{} tests have left processes running", retired_.size()));
   lock.unlock();
-  auto lane = std::make_unique<Lane>();
-  lane->orphans = sorted_orphans();
-  return lane;
+  return std::make_unique<Lane>();
 }
 
 // A process that is left would be taken for one of the next action's. It is an orphan by now, or
-// descends from one, though whose is not known. The list is empty only if the kernel has none.
+// descends from one, though whose is not known.
 void Tracer::give_back(std::unique_ptr<Lane> lane) {
-  const std::vector<pid_t> orphans = sorted_orphans();
-  const bool is_clear = !orphans.empty() && std::ranges::includes(lane->orphans, orphans);
+  const bool is_clear = !lane->orphans.has_grown();
   if (!is_clear) lane->thread.retire();
   const std::scoped_lock lock(mutex_);
   is_clear ? idle_.push_back(std::move(lane)) : retired_.push_back(std::move(lane));

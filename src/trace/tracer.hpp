@@ -4,6 +4,8 @@
 
 #include <list>
 
+#include "sys/roster.hpp"
+
 #include "trace/traced_thread.hpp"
 
 namespace assay {
@@ -20,7 +22,7 @@ class Tracer {
  private:
   struct Lane {
     TracedThread thread;
-    std::vector<pid_t> orphans;  // none of them is its own
+    OrphanList orphans;
   };
 
   std::unique_ptr<Lane> take_lane();

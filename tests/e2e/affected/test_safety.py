@@ -9,7 +9,7 @@ import pytest
 from support.project import PASSING_TAP
 from support.tracing import add_odd_calls, affected
 
-SEEDS = range(int(os.environ.get("ASSAY_SAFETY_SEEDS", "12")))
+SEEDS = range(int(os.environ.get("ASSAY_SEEDS", "12")))
 NAMES = [f"{folder}/{name}" for folder in ["d", "d/in", "e"] for name in "xyz"]
 
 # Each prints something about a path.
