@@ -20,9 +20,13 @@ def affected(project, *arguments, **options):
 
 def settle(project, *arguments):
     """All tests pass, and are unaffected from then on."""
-    run = project.run("--affected", "-j1", *arguments)
-    assert run.code == 0 and run.statuses, run.out + run.err
-    assert project.listed("--affected", *arguments) == [], project.assay("why", *arguments).out
+    for _ in range(5):
+        run = project.run("--affected", "-j1", *arguments)
+        assert run.code == 0 and run.statuses, run.out + run.err
+        why = project.assay("why", *arguments).out
+        if "got a signal while" not in why:  # as a shell may, at any time, from its pipeline
+            break
+    assert project.listed("--affected", *arguments) == [], why
 
 
 def reasons(project, test, *arguments):
