@@ -71,6 +71,11 @@ inline bool perform(const Planned& planned) {
     return child_ends_so(action == "child-crashes");
   polluted = polluted || action == "pollute";
   prepared = prepared || action == "prepare";
+  if (action == "check") {
+    std::string words = planned.name;
+    words.at(words.find('.')) = ' ';
+    return std::system(("check " + words).c_str()) == 0;  // NOLINT(bugprone-command-processor)
+  }
   if (action == "needs-file") return access(planned.mark.c_str(), F_OK) == 0;
   return action != "fail" && action != "print-fail" && action != "relay-fail" &&
          !(action == "victim" && polluted) && !(action == "rely" && !prepared);

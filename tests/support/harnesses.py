@@ -23,10 +23,10 @@ def cmake(project, text, *options, language="NONE", folder="build"):
     succeed(project, "cmake", "-S", ".", "-B", folder, *options)
 
 
-def meson(project, text, *options, language=None):
+def meson(project, text, *options, language=None, folder="build"):
     languages = f", '{language}'" if language else ""
     project.write("meson.build", f"project('sample'{languages})\nsh = find_program('sh')\n{text}\n")
-    succeed(project, "meson", "setup", "build", *options)
+    succeed(project, "meson", "setup", folder, *options)
 
 
 def automake(project, text, folder="build", options="", checks="", below=None):
