@@ -14,7 +14,7 @@ def many_golden(assay: str, folder: Path) -> list[bool]:
         (folder / f"{test}.ref").write_text("1..1\nok 1\n")
     own = Contender("assay", [assay, "run", "-j", JOBS, "t"], proof=f"{TESTS} passed")
     times = race(folder, loop, own)
-    return [target("assay / spawn loop", times["assay"] / times["spawn loop"], at_most=1.6)]
+    return [target("assay / spawn loop", times["assay"] / times["spawn loop"], at_most=1.15)]
 
 
 def large_golden(assay: str, folder: Path) -> list[bool]:

@@ -20,6 +20,29 @@ class Contender:
     proof: str = ""  # must be in the output, to show that the work was done
 
 
+class Figure(float):
+    """A median, which remembers its rounds. The ratio of two has those of the rounds they share."""
+
+    rounds: list[float]
+
+    def __new__(cls, value: float, rounds: list[float]) -> "Figure":
+        figure = super().__new__(cls, value)
+        figure.rounds = rounds
+        return figure
+
+    def __truediv__(self, other: float) -> "Figure":
+        others = other.rounds if isinstance(other, Figure) else [other] * len(self.rounds)
+        return Figure(float(self) / other, [a / b for a, b in zip(self.rounds, others)])
+
+
+def spread_of(value: float) -> str:
+    if not isinstance(value, Figure) or len(value.rounds) < 2:
+        return ""
+    low, _, high = statistics.quantiles(value.rounds, method="inclusive")
+    extremes = f"{min(value.rounds):.2f} to {max(value.rounds):.2f}"
+    return f"  [middle half {low:.2f} to {high:.2f}; all {len(value.rounds)} rounds {extremes}]"
+
+
 def run_once(contender: Contender, folder: Path, prefix: tuple[str, ...] = ()) -> float:
     """Seconds from start to exit. Output goes to a file, as in CI."""
     with tempfile.TemporaryFile() as output:
@@ -49,10 +72,13 @@ def race(folder: Path, *contenders: Contender) -> dict[str, float]:
         for contender in contenders:
             if turn < contender.rounds:
                 times[contender.name].append(run_once(contender, folder))
-    medians = {name: statistics.median(values) for name, values in times.items()}
+    medians: dict[str, float] = {
+        name: Figure(statistics.median(values), values) for name, values in times.items()
+    }
     for name, seconds in medians.items():
         ratio = seconds / medians[contenders[0].name]
-        print(f"  {name:<22}{seconds * 1000:10.1f} ms {ratio:8.2f}x")
+        spread = "" if name == contenders[0].name else spread_of(ratio)
+        print(f"  {name:<22}{seconds * 1000:10.1f} ms {ratio:8.2f}x{spread}")
     return medians
 
 
@@ -66,5 +92,5 @@ def peak_megabytes(contender: Contender, folder: Path) -> float:
 def target(what: str, value: float, *, at_most: float = float("inf"), at_least: float = 0) -> bool:
     met = at_least <= value <= at_most
     bound = f"at least {at_least:g}" if at_least else f"at most {at_most:g}"
-    print(f"  {'met   ' if met else 'MISSED'}  {what}: {value:.2f} ({bound})")
+    print(f"  {'met   ' if met else 'MISSED'}  {what}: {value:.2f} ({bound}){spread_of(value)}")
     return met
