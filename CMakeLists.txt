@@ -23,17 +23,27 @@ find_package(Threads REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(pugixml REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(elf REQUIRED IMPORTED_TARGET libelf)
-pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
-pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
+
+# Makes the target PkgConfig::NAME. Each shared library costs every run 0.1 ms or more.
+function(assay_prefer_static name module)
+  pkg_check_modules(${name} REQUIRED IMPORTED_TARGET ${module})
+  list(GET ${name}_LIBRARIES 0 library)
+  find_library(${name}_FILE NAMES lib${library}.a ${library} NAMES_PER_DIR
+               HINTS ${${name}_LIBDIR} REQUIRED)
+  set_property(TARGET PkgConfig::${name} PROPERTY INTERFACE_LINK_LIBRARIES ${${name}_FILE})
+endfunction()
+assay_prefer_static(pcre2 libpcre2-8)
+assay_prefer_static(pugixml pugixml)
+assay_prefer_static(sqlite sqlite3)
+assay_prefer_static(utf8proc libutf8proc)
+assay_prefer_static(yaml yaml-0.1)
+
 # Only their headers: like libcurl and libudev, they are loaded when a run first needs them.
 pkg_check_modules(archive REQUIRED libarchive)
 pkg_check_modules(dw REQUIRED libdw)
+pkg_check_modules(elf REQUIRED libelf)
 pkg_check_modules(seccomp REQUIRED libseccomp)
 pkg_check_modules(sndfile REQUIRED sndfile)
 pkg_check_modules(xxhash REQUIRED libxxhash) # its header holds all of it

@@ -27,15 +27,17 @@ namespace {
 
 auto chosen_target() {
   const std::map<std::string_view, void (*)(std::string_view)> targets{
-      {"tap", tap},           {"text", text},       {"patch", patch},
-      {"regex", regex},       {"list", list},       {"grammar", grammar},
-      {"script", script},     {"exports", exports}, {"settings", settings},
-      {"board", board},       {"repl", repl},       {"worker", worker},
-      {"words", words},       {"sound", sound},     {"transcript", transcript},
-      {"pickle", pickle},     {"harness", harness}, {"cases", cases},
-      {"kyua", kyua},         {"ktap", ktap},       {"wine", wine},
-      {"kernel", kernel},     {"target", target},   {"sanitizer", sanitizer},
-      {"baseline", baseline}, {"traces", traces},   {"micropython", micropython}};
+      {"tap", tap},           {"text", text},           {"patch", patch},
+      {"regex", regex},       {"list", list},           {"grammar", grammar},
+      {"script", script},     {"exports", exports},     {"settings", settings},
+      {"board", board},       {"repl", repl},           {"worker", worker},
+      {"words", words},       {"sound", sound},         {"transcript", transcript},
+      {"pickle", pickle},     {"harness", harness},     {"cases", cases},
+      {"kyua", kyua},         {"ktap", ktap},           {"wine", wine},
+      {"kernel", kernel},     {"target", target},       {"sanitizer", sanitizer},
+      {"baseline", baseline}, {"traces", traces},       {"micropython", micropython},
+      {"kyuafile", kyuafile}, {"kselftest", kselftest}, {"binary", binary},
+      {"shard", shard}};
   const char* name = std::getenv("ASSAY_FUZZ");
   require(name != nullptr && targets.contains(name), "ASSAY_FUZZ names a target");
   return targets.at(name);

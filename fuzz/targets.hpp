@@ -45,6 +45,12 @@ void kernel(std::string_view input);  // its messages; then more of them, or its
 void wine(std::string_view input);
 void micropython(std::string_view input);  // a reference or run-tests.py; then output
 
+// What is read straight from a file.
+void kyuafile(std::string_view input);   // and then kyua.conf
+void kselftest(std::string_view input);  // its list
+void binary(std::string_view input);     // a program, or a kernel's module
+void shard(std::string_view input);      // what --json wrote
+
 // What assay has stored.
 void traces(std::string_view input);  // a record, without its title and its digest
 

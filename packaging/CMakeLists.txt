@@ -52,14 +52,16 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The assay maintainers")
 set(CPACK_PACKAGE_DESCRIPTION
-    "assay runs TAP scripts, golden-output tests, command lists with audio
-answers, MicroPython tests on boards and DDTT keyword scripts. It shows exactly
-what changed, and makes the next step one command.")
+    "assay runs the tests that a project already has: those of CTest, Meson,
+Automake, GoogleTest, Catch2, doctest, Kyua, prove and cram, golden-output
+tests, and more. It shows why a test failed, and makes the next step one
+command.")
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/debian_layout.cmake)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded on first use, so dpkg-shlibdeps does not see them.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libarchive13, libcurl4, libdw1, libseccomp2, libsndfile1, libudev1")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "libarchive13, libcurl4, libdw1, libelf1, libseccomp2, libsndfile1, libudev1")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gdb, git, openssh-client, perl, python3, slurm-client, subversion, xvfb")
 include(CPack)

@@ -7,6 +7,7 @@
 #include "settings/core_keys.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
+#include "trace/program_head.hpp"
 
 namespace assay {
 
@@ -27,7 +28,8 @@ bool holds_mark(const std::string& path, const Texts& reversed_marks) try {
   Texts wanted = reversed_marks;
   for (std::string& mark : wanted) std::ranges::reverse(mark);
   std::vector<char> buffer(block + overlap);
-  for (std::uint64_t at = 0; at < content.size(); at += block) {
+  const std::uint64_t size = std::min(loaded_size_of(path).value_or(UINT64_MAX), content.size());
+  for (std::uint64_t at = 0; at < size; at += block) {
     const std::string_view text = content.read(at, buffer);
     const auto is_there = [&](const std::string& mark) {
       return memmem(text.data(), text.size(), mark.data(), mark.size()) != nullptr;

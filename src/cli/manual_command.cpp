@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "cli/help_text.hpp"
 #include "model/text.hpp"
 #include "report/report_file.hpp"
 #include "sys/path.hpp"
@@ -38,13 +39,14 @@ std::string synopsis_of(const CLI::App& command, const std::string& words) {
 std::string options_of(const CLI::App& command) {
   std::string text;
   for (const CLI::Option* option : command.get_options()) {
-    if (option->get_group().empty()) continue;
-    const std::string type = option->get_type_name();
-    const std::string value = option->get_expected_max() == 0 ? "" : type.substr(0, type.find(':'));
-    text += option->get_positional()
-                ? roff_item(value, "", option->get_description())
-                : roff_item(replace_all(option->get_name(false, true), ",", ", "), value,
-                            option->get_description());
+    if (option->get_positional())
+      text += roff_item(value_name_of(*option), "", option->get_description());
+  }
+  const std::vector<ShownFlags> groups = groups_of(command);
+  for (const auto& [title, flags] : groups) {
+    if (groups.size() > 1) text += fmt::format(".SS {}\n", title);
+    for (const CLI::Option* flag : flags)
+      text += roff_item(names_of(*flag), value_name_of(*flag), flag->get_description());
   }
   return text;
 }

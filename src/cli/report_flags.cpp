@@ -14,13 +14,13 @@ namespace assay::cli {
 
 void add_report_flags(CLI::App& app, ReportPaths& paths) {
   add_json(app, paths.json, "the results");
-  app.add_option("--junit", paths.junit, "Write them as JUnit XML")->type_name("FILE");
-  app.add_option("--tap", paths.tap, "Write them as TAP")->type_name("FILE");
-  auto* html = app.add_option("--html", paths.html,
-                              "Write a page for a browser, as index.html in this folder")
-                   ->type_name("DIR");
+  app.add_option("--junit", paths.junit, "Write the results as JUnit XML")->type_name("FILE");
+  app.add_option("--tap", paths.tap, "Write the results as TAP")->type_name("FILE");
+  auto* html =
+      app.add_option("--html", paths.html, "Write a web page, as index.html in this folder")
+          ->type_name("DIR");
   add_repeatable(app, "--exports", paths.exports, "[MODULE=]FILE",
-                 "An export list, so that the page shows the APIs without a test")
+                 "An export list, so that --html shows the APIs without a test")
       ->needs(html);
 }
 

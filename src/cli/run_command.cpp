@@ -1,10 +1,11 @@
 // assay run
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <random>
 
-#include <algorithm>
 #include "cli/build_flag.hpp"
+#include "cli/help_text.hpp"
 #include "cli/report_flags.hpp"
 #include "cli/setting_flags.hpp"
 #include "cli/shared_flags.hpp"
@@ -146,7 +147,9 @@ int run(RunFlags& flags) {
   flags.selection.add_paths(flags.build.take_paths());
   if (flags.watch) return run_on_changes(flags);
   const Project project = load_project();
-  return run_tests(flags, project, build_and_find(flags, project));
+  const int code = run_tests(flags, project, build_and_find(flags, project));
+  if (code == 1) flags.selection.repeat_notes();
+  return code;
 }
 
 }  // namespace
@@ -155,8 +158,7 @@ Action run_command(CLI::App& app) {
   auto flags = std::make_shared<RunFlags>();
   SessionOptions& session = flags->session;
   flags->selection.declare(app);
-  app.add_option("-j,--jobs", flags->jobs,
-                 "Tests to run at once, on each machine (default: usable cores)")
+  app.add_option("-j,--jobs", flags->jobs, "Tests at once on a machine (default: usable cores)")
       ->type_name("N")
       ->take_last();
   flags->settings.declare(app, all_keys());
@@ -172,7 +174,7 @@ Action run_command(CLI::App& app) {
   app.add_flag("--trace", flags->trace,
                "Record which files each test reads and writes, and name races");
   app.add_flag("--affected", flags->affected,
-               "Trace, and run only tests whose inputs changed since they last passed");
+               "Only tests whose inputs changed since they last passed");
   app.add_flag("--watch", flags->watch, "Run again whenever files change");
   app.add_flag("--fail-fast", session.run.fail_fast, "Stop at the first failure");
   app.add_flag("--fail-on-skip", session.fail_on_skip, "Exit with 1 if a test was skipped");
@@ -182,7 +184,8 @@ Action run_command(CLI::App& app) {
                "Run gui tests on your display, and not on a private one");
   auto* accept = app.add_flag("--accept", flags->accept,
                               "Record each changed output, if a second run repeats it");
-  app.add_flag("--known-bug", flags->known_bug, "Record it as a known bug")->needs(accept);
+  app.add_flag("--known-bug", flags->known_bug, "With --accept, record it as a known bug")
+      ->needs(accept);
   add_force(app, session.force)->needs(accept);
   app.add_flag("-v,--verbose", session.run.verbose, "Show every test, with its output");
   flags->workers.declare(app);
@@ -192,6 +195,9 @@ Action run_command(CLI::App& app) {
   app.add_option("--events", session.reports.events,
                  "Write each event as a line of JSON, as it happens")
       ->type_name("FILE");
+  app.formatter_fn([](const CLI::App* run, const std::string&, CLI::AppFormatMode) {
+    return help_of_run(*run, was_typed("--help"));
+  });
   app.footer("Example: assay run -j8 --path build/bin --variant win98 tests/");
   return [flags] { return run(*flags); };
 }

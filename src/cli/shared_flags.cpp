@@ -106,8 +106,7 @@ void SelectionFlags::declare(CLI::App& app) {
   add_repeatable(app, "--variant", selection_.variants, "NAME", "Each test once under each variant")
       ->delimiter(',')
       ->check(variant_name_problem);
-  app.add_flag("--failed", failed_,
-               "Only tests that failed, or that their last run did not get to");
+  app.add_flag("--failed", failed_, "Only tests that failed, or did not get to run");
   changed_ =
       app.add_option("--changed", changed_since_,
                      "Only tests that the changes since REV concern (default: uncommitted ones)")
@@ -128,15 +127,17 @@ Selection SelectionFlags::selection(const Project& project) const {
   if (changed_is_path(project)) selection.paths.push_back(changed_since_);
   selection.state_folder = state_folder_of(state_dir_, project.root);
   // A file is looked at once for each variant, and for each suite that has it.
-  const auto once = [this](void (*say)(std::string_view)) {
-    return [this, say](std::string_view message) {
-      if (said_.emplace(message).second) say(message);
+  const auto once = [](void (*say)(std::string_view), std::set<std::string>& said) {
+    return [say, &said](std::string_view message) {
+      if (said.emplace(message).second) say(message);
     };
   };
-  selection.warn = once(warn);
-  selection.note = once(note);
+  selection.warn = once(warn, warnings_);
+  selection.note = once(note, notes_);
   return selection;
 }
+
+void SelectionFlags::repeat_notes() const { std::ranges::for_each(notes_, note); }
 
 std::vector<Test> SelectionFlags::tests(const Project& project, Layer flags,
                                         BuildFolders* folders) const {

@@ -45,6 +45,9 @@ class SelectionFlags {
   void want_boots() { selection_.boots_unnamed = true; }
   void want_names_only() { selection_.names_only = true; }
 
+  // For after a failed run, whose report has pushed them off the screen. They may be its reason.
+  void repeat_notes() const;
+
   Baselines::Reach reach() const;
   const std::string& state_dir() const { return state_dir_; }
   const std::string& format() const { return selection_.format; }
@@ -59,7 +62,8 @@ class SelectionFlags {
   const CLI::Option* changed_ = nullptr;
   std::string changed_since_;
   std::string state_dir_;
-  mutable std::set<std::string> said_;
+  mutable std::set<std::string> warnings_;
+  mutable std::set<std::string> notes_;
 };
 
 // Which stored results a command is about.

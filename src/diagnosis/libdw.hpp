@@ -10,8 +10,6 @@ namespace assay {
 
 struct Libdw {
   Library library{"libdw.so.1"};
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
-#define ASSAY_LOADED(name) decltype(&::name) name = library.function<decltype(::name)>(#name)
   ASSAY_LOADED(dwfl_begin);
   ASSAY_LOADED(dwfl_end);
   ASSAY_LOADED(dwfl_report_end);
@@ -40,7 +38,6 @@ struct Libdw {
   ASSAY_LOADED(dwarf_lineno);
   ASSAY_LOADED(dwarf_getsrcfiles);
   ASSAY_LOADED(dwarf_filesrc);
-#undef ASSAY_LOADED
 };
 
 // Throws Error if it cannot be loaded.

@@ -118,10 +118,6 @@ std::string script_of(const Texts& words, const BuildFolder::Relocation& moved) 
   return command_text(command);
 }
 
-std::string text_or_nothing(const std::string& path) {
-  return is_file(path) ? read_file(path) : "";
-}
-
 std::string path_to_type(std::string_view path) {
   const std::string relative = relative_path(path, start_folder());
   return shell_quote(as_argument(relative.size() < path.size() ? relative : std::string(path)));

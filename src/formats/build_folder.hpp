@@ -76,6 +76,9 @@ class BuildFormat : public Format {
   // If the folder holds sources for this build system, the command that configures them.
   virtual std::string_view configure_hint(const FoundFile& /*folder*/) const { return {}; }
 
+  // If this build system has configured the folder, but it is no top: why that is. May be empty.
+  virtual std::string_view why_no_tests(const FoundFile& /*folder*/) const { return {}; }
+
   // The setting that gives one folder different tests, such as its configuration. May be empty.
   virtual std::string flavour_of(const Test& /*test*/) const { return {}; }
 
@@ -119,9 +122,6 @@ void require_unmoved(const std::string& folder, const std::string& configured_at
 
 // One command for sh, with its paths moved.
 std::string script_of(const Texts& words, const BuildFolder::Relocation& moved);
-
-// Empty if there is no such file.
-std::string text_or_nothing(const std::string& path);
 
 // From the current folder, and quoted for a shell.
 std::string path_to_type(std::string_view path);

@@ -110,7 +110,7 @@ CapturedRun run_and_capture(const Test& test, const Attempt& attempt, const Comm
                 test, files.append &&
                           mentions(test, command.argv,
                                    {"/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"},
-                                   Reach::scripts) &&
+                                   files.may_be_brief ? Reach::arguments : Reach::scripts) &&
                           !files.is_appended_to());
   CapturedRun run{run_with_files(test, attempt, command, files, limits_of(test, attempt))};
   const int code = run.files.ending.code;

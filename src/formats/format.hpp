@@ -173,6 +173,11 @@ class Format {
     return {};
   }
 
+  // For `assay init`: whether only its name makes it such a test, so that it may be another
+  // harness's file. `head` is its start.
+  virtual bool may_be_foreign(const Test& /*file*/, std::string_view /*head*/) const {
+    return false;
+  }
   // The lines that `assay init` adds to a suite of its tests.
   virtual std::string advice_for_init(const std::string& /*root*/) const { return {}; }
 

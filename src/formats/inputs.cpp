@@ -38,7 +38,8 @@ bool mentions(const Test& test, std::span<const std::string> arguments,
     return std::ranges::any_of(words, [&](std::string_view word) { return contains(text, word); });
   };
   if (std::ranges::any_of(arguments, holds_one)) return true;
-  const auto file = test.entry ? std::nullopt : Content::if_present(test.path);
+  const auto file =
+      test.entry || reach == Reach::arguments ? std::nullopt : Content::if_present(test.path);
   if (!file || (reach == Reach::scripts && contains(file->read(0, 512), '\0'))) return false;
   return holds_one(file->read(0, reach == Reach::scripts ? mebibyte : 64 * mebibyte));
 }

@@ -11,6 +11,7 @@
 #include "match/patch.hpp"
 #include "match/record.hpp"
 #include "match/sound.hpp"
+#include "sys/parallel.hpp"
 #include "sys/path.hpp"
 #include "sys/spool.hpp"
 
@@ -219,13 +220,15 @@ Judgement judge(const Test& test, const Pinned& references, const Output& output
     verdict.notes.push_back(fmt::format("that is the closest of {} references", candidates.size()));
   recording.output = output.path;
   recording.output_size = output.content.size();
-  recording.output_fingerprint = fingerprint_of(output.content);
+  auto fingerprint =
+      aside_if_large(output.content.size(), [&] { return fingerprint_of(output.content); });
   for (const std::string& path :
        {files.reference, files.known_bug, files.own_reference, files.own_known_bug}) {
     const auto [entry, fresh] = recording.fingerprints.try_emplace(path);
     const Content* content = references.content_of(path);
     if (fresh && content != nullptr) entry->second = fingerprint_of(*content);
   }
+  recording.output_fingerprint = fingerprint.get();
   if (has_audio_extension(files.reference) || starts_as_audio(output.content)) {
     verdict.unacceptable = damage_in(output.content, expectation.output);
   }

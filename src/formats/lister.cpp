@@ -57,8 +57,7 @@ bool has_changed(std::string_view& text) {
 
 // Nothing if they are not all known.
 std::optional<std::vector<TracedInput>> inputs_of(const std::function<void()>& action,
-                                                  const std::string& scratch) {
-  FileStates states({});
+                                                  const std::string& scratch, FileStates& states) {
   std::optional<TracedThread> thread;
   try {
     thread.emplace();
@@ -108,8 +107,8 @@ std::string circumstances_of(const std::string& program, const Command& command)
     env.try_emplace(std::string(text.substr(0, text.find('='))), text);
   }
   for (const char* by_shell : {"_", "OLDPWD", "SHLVL"}) env.erase(by_shell);
-  constexpr int layout = 2;  // of a kept answer
-  std::string text = fmt::format("{} {} {} {} {}", layout, content_hash(Content::of_file(program)),
+  constexpr int layout = 3;  // of a kept answer
+  std::string text = fmt::format("{} {} {} {} {}", layout, real_path(program),
                                  is_executable(program), geteuid(), usable_cores());
   for (const auto& [name, value] : env)
     text += fmt::format("{1}{0}{2}{0}", '\0', name, value.value_or("\1"));
@@ -141,19 +140,24 @@ std::string Lister::ask(const Test& test, const std::string& program, const Comm
     return std::move(*answer);
 
   const std::string stamp = stamp_of(program);
+  FileStates states({});
+  const TracedInput own = keeps ? states.input(Aspect::entry, real_path(program)) : TracedInput{};
   const TemporaryFolder scratch;
   ListingReply reply;
   const auto start = [&] { reply = run(test, command, scratch.path()); };
   std::optional<std::vector<TracedInput>> seen;
   if (keeps && watch == Watch::files) {
-    seen = inputs_of(start, scratch.path());
+    seen = inputs_of(start, scratch.path(), states);
   } else {
     start();
     if (keeps) seen.emplace();
   }
   if (reply.ending.kind != Ending::Kind::exited) reply.refuse(ending_text(reply.ending));
   std::string answer = take(reply);
-  if (seen && stamp_of(program) == stamp) keep(path, head_of(circumstances, *seen), answer);
+  if (!seen || stamp_of(program) != stamp) return answer;
+  std::erase_if(*seen, [&](const TracedInput& input) { return input.path == own.path; });
+  seen->push_back(own);
+  keep(path, head_of(circumstances, *seen), answer);
   return answer;
 }
 

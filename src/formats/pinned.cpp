@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "match/sound.hpp"
-#include "sys/file.hpp"
 
 namespace assay {
 namespace {
@@ -31,8 +30,9 @@ Pinned::Pinned(Expectation wanted, const Preview& preview)
 
 void Pinned::pin(const std::string& path, const Preview& preview) {
   if (files_.contains(path)) return;
-  File file{stamp_of(path)};
-  if (is_preview_ || !file.stamp.empty() || exists(path)) file.content = preview.content_of(path);
+  File file{sealed_stamp_of(path)};
+  if (is_preview_ || !file.seal.stamp.empty() || exists(path))
+    file.content = preview.content_of(path);
   if (file.content && file.content->size() <= largest_copy)
     file.content = std::make_shared<Content>(whole(*file.content));
   files_.emplace(path, std::move(file));
@@ -59,10 +59,11 @@ bool Pinned::expects_audio() const {
 std::string Pinned::changed_file() const {
   if (is_preview_) return {};
   for (const auto& [path, file] : files_) {
+    const SealedStamp now = sealed_stamp_of(path);
+    if (now.stamp != file.seal.stamp) return path;
+    if (now.changed != 0 && now.changed == file.seal.changed) continue;
     const Content* copy = copy_of(path);
-    if (stamp_of(path) != file.stamp ||
-        (copy != nullptr && whole(*copy) != whole(Content::of_file(path))))
-      return path;
+    if (copy != nullptr && whole(*copy) != whole(Content::of_file(path))) return path;
   }
   return {};
 }

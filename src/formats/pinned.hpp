@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/expectation.hpp"
+#include "sys/file.hpp"
 
 namespace assay {
 
@@ -27,7 +28,7 @@ class Pinned {
 
  private:
   struct File {
-    std::string stamp;
+    SealedStamp seal;
     std::shared_ptr<const Content> content;
   };
 

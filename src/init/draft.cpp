@@ -101,10 +101,16 @@ Draft draft_for(const Findings& findings) {
   std::set<std::string> names;
   for (const auto& [format, found] : findings.by_format) {
     names.insert(format);
+    const bool ready = !found.may_be_foreign || findings.builds.empty();
+    const std::string doubt = "they have no references, and may belong to the build folder's tests";
     const std::string what = count_of(found.count, format + " file");
-    draft.text += suite_head(what + ".", format, found.globs);
-    draft.text += format_named(format).advice_for_init(findings.root);
-    draft.summary.push_back(fmt::format("{}: {}", format, count_of(found.count, "file")));
+    const std::string text =
+        suite_head(ready ? what + "." : fmt::format("{}, but {}.", what, doubt), format,
+                   found.globs) +
+        format_named(format).advice_for_init(findings.root);
+    draft.text += ready ? text : commented_out(text);
+    draft.summary.push_back(fmt::format("{}: {}{}", format, count_of(found.count, "file"),
+                                        ready ? "" : "; commented out, since " + doubt));
   }
   for (const FoundBuild& build : findings.builds) add_build(build, findings, names, draft);
   for (Pairs pairs : findings.pairs) {

@@ -8,6 +8,7 @@
 #include "formats/registry.hpp"
 #include "formats/script.hpp"
 #include "match/glob.hpp"
+#include "suite/candidate.hpp"
 #include "suite/walk.hpp"
 #include "sys/path.hpp"
 
@@ -27,7 +28,8 @@ std::string below(const std::string& folder, std::string_view name) {
   return folder == "." ? std::string(name) : join(folder, name);
 }
 
-Tree tree_of(const std::string& root, BuildSearch& search, const Warn& warn) {
+Tree tree_of(Findings& findings, BuildSearch& search, const Warn& warn) {
+  const std::string& root = findings.root;
   Tree tree;
   const auto defaults = std::make_shared<const Settings>(Settings{.root = root});
   Walker walker;
@@ -40,7 +42,10 @@ Tree tree_of(const std::string& root, BuildSearch& search, const Warn& warn) {
       Test test{.path = join(file.folder, file.name),
                 .format = std::string(format->name()),
                 .settings = defaults};
-      format = &format_by_content(test, read_head(test.path), warn);
+      const std::string head = read_head(test.path);
+      format = &format_by_content(test, head, warn);
+      bool& foreign = findings.by_format[std::string(format->name())].may_be_foreign;
+      foreign = foreign && format->may_be_foreign(test, head);
     }
     tree[path].files.emplace(file.name, format);
     tree[path].is_test = marks_test_folder(file.name);
@@ -79,13 +84,24 @@ void add_tests(const Tree& tree, const std::string& path, Findings& findings) {
   }
 }
 
+bool has_tests(const FoundBuild& build, const std::string& root) try {
+  const Test folder{.settings = std::make_shared<const Settings>(Settings{.root = root})};
+  const BuildFormat& format = *build.format;
+  return !format.open(build.folder, format.flavour_of(folder), or_silence({}))->entries.empty();
+} catch (const Error&) {
+  return true;  // a run says how to mend it
+}
+
 }  // namespace
 
 Findings findings_in(const std::string& root, const Warn& warn) {
   BuildSearch search(root, nullptr);
-  const Tree tree = tree_of(root, search, warn);
-  Findings findings{.root = root, .builds = search.builds()};
-  std::erase_if(findings.builds, [](const FoundBuild& build) { return !build.is_whole; });
+  Findings findings{.root = root};
+  const Tree tree = tree_of(findings, search, warn);
+  findings.builds = search.builds();
+  std::erase_if(findings.builds, [&](const FoundBuild& build) {
+    return !build.is_whole || !has_tests(build, root);
+  });
   for (const auto& [path, folder] : tree) {
     add_tests(tree, path, findings);
     if (std::optional<Pairs> pairs = pairs_in(root, path, folder.files))

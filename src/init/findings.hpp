@@ -14,6 +14,7 @@ namespace assay::init {
 struct Found {
   std::vector<std::string> globs;  // from the root
   std::size_t count = 0;
+  bool may_be_foreign = true;  // all of them; see Format::may_be_foreign()
 };
 
 struct Findings {

@@ -14,16 +14,14 @@ namespace {
 
 struct Sndfile {
   Library library{"libsndfile.so.1"};
-  decltype(&sf_open_virtual) open = library.function<decltype(sf_open_virtual)>("sf_open_virtual");
-  decltype(&sf_close) close = library.function<decltype(sf_close)>("sf_close");
-  decltype(&sf_error) error = library.function<decltype(sf_error)>("sf_error");
-  decltype(&sf_strerror) strerror = library.function<decltype(sf_strerror)>("sf_strerror");
-  decltype(&sf_readf_double) read_double =
-      library.function<decltype(sf_readf_double)>("sf_readf_double");
-  decltype(&sf_readf_short) read_short =
-      library.function<decltype(sf_readf_short)>("sf_readf_short");
-  decltype(&sf_open) open_path = library.function<decltype(sf_open)>("sf_open");
-  decltype(&sf_write_double) write = library.function<decltype(sf_write_double)>("sf_write_double");
+  ASSAY_LOADED_AS(open, sf_open_virtual);
+  ASSAY_LOADED_AS(close, sf_close);
+  ASSAY_LOADED_AS(error, sf_error);
+  ASSAY_LOADED_AS(strerror, sf_strerror);
+  ASSAY_LOADED_AS(read_double, sf_readf_double);
+  ASSAY_LOADED_AS(read_short, sf_readf_short);
+  ASSAY_LOADED_AS(open_path, sf_open);
+  ASSAY_LOADED_AS(write, sf_write_double);
 };
 
 const Sndfile& sndfile() {

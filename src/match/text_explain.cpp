@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <future>
 
 #include "match/likeness.hpp"
 #include "match/normaliser.hpp"
@@ -12,6 +11,7 @@
 #include "match/unified.hpp"
 #include "sys/content_hash.hpp"
 #include "sys/file.hpp"
+#include "sys/parallel.hpp"
 
 namespace assay {
 namespace {
@@ -103,6 +103,18 @@ bool save_diff(const Sides& sides, LineSpan expected, LineSpan actual, std::span
   return false;
 }
 
+// A hash of the changed lines.
+std::string hash_of(std::span<const Edit> edits, LineSpan expected, LineSpan actual) {
+  RunningHash changes;
+  for (const Edit& edit : edits) {
+    changes.add_each(expected.subspan(edit.old_begin, edit.old_end - edit.old_begin));
+    changes.add({"\0-", 2});
+    changes.add_each(actual.subspan(edit.new_begin, edit.new_end - edit.new_begin));
+    changes.add({"\0+", 2});
+  }
+  return changes.text();
+}
+
 std::string why_bad(const BadNumber& bad) {
   const auto either_ends_with = [&](std::string_view word) {
     return ends_with_nocase(bad.expected, word) || ends_with_nocase(bad.actual, word);
@@ -155,10 +167,8 @@ Explanation explain_text(const Sides& sides, const Comparison& comparison,
   const LinePlace& from = comparison.context;
   const Normaliser normaliser(rules);
   // Reading and splitting large texts takes longer than diffing them, so the sides go in parallel.
-  const auto policy = std::launch::deferred |
-                      (sides.actual.size() >= mebibyte ? std::launch::async : std::launch{});
-  auto reading =
-      std::async(policy, [&] { return window_of(sides.actual, from.actual_offset, normaliser); });
+  auto reading = aside_if_large(
+      sides.actual.size(), [&] { return window_of(sides.actual, from.actual_offset, normaliser); });
   const auto expected_window = window_of(sides.expected, from.expected_offset, normaliser);
   const auto actual_window = reading.get();
   if (!expected_window || !actual_window) return byte_difference(sides, comparison.first_byte);
@@ -184,16 +194,9 @@ Explanation explain_text(const Sides& sides, const Comparison& comparison,
   }
   Explanation explanation{.distance = difference.removed + difference.added};
   if (!difference.partial) {
-    RunningHash changes;
     std::uint64_t places = 0;
-    for (const Edit& edit : edits) {
-      places = chained_hash(places, from.line + edit.old_begin);
-      for (std::size_t i = edit.old_begin; i < edit.old_end; ++i) changes.add(expected.all()[i]);
-      changes.add({"\0-", 2});
-      for (std::size_t i = edit.new_begin; i < edit.new_end; ++i) changes.add(actual.all()[i]);
-      changes.add({"\0+", 2});
-    }
-    difference.changes = changes.text();
+    for (const Edit& edit : edits) places = chained_hash(places, from.line + edit.old_begin);
+    difference.changes = hash_of(edits, expected.all(), actual.all());
     explanation.identity = content_hash(fmt::format("{} {}", difference.changes, places));
   }
   explanation.differences.emplace_back(std::move(difference));

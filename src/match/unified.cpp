@@ -21,22 +21,25 @@ std::string header_name(std::string_view name) {
 
 void write_unified(const DiffSide& old_side, const DiffSide& new_side, std::span<const Hunk> hunks,
                    std::uint64_t first_line, const Sink& sink) {
-  std::string text =
-      fmt::format("--- {}\n+++ {}\n", header_name(old_side.name), header_name(new_side.name));
+  fmt::memory_buffer text;
+  const auto flush = [&] {
+    sink({text.data(), text.size()});
+    text.clear();
+  };
+  fmt::format_to(fmt::appender(text), "--- {}\n+++ {}\n", header_name(old_side.name),
+                 header_name(new_side.name));
   const auto write = [&](char mark, LineSpan lines, std::size_t begin, std::size_t end) {
     for (const std::string_view line : lines.subspan(begin, end - begin)) {
-      text += mark;
-      text += line;
-      if (!line.ends_with('\n')) text += "\n\\ No newline at end of file\n";
-      if (text.size() < 64 * kibibyte) continue;
-      sink(text);
-      text.clear();
+      text.push_back(mark);
+      text.append(line);
+      if (!line.ends_with('\n')) text.append(std::string_view("\n\\ No newline at end of file\n"));
+      if (text.size() >= 256 * kibibyte) flush();
     }
   };
   for (const auto& [range, edits] : hunks) {
-    text += fmt::format("@@ -{} +{} @@\n",
-                        range_text(first_line + range.old_begin, range.old_end - range.old_begin),
-                        range_text(first_line + range.new_begin, range.new_end - range.new_begin));
+    fmt::format_to(fmt::appender(text), "@@ -{} +{} @@\n",
+                   range_text(first_line + range.old_begin, range.old_end - range.old_begin),
+                   range_text(first_line + range.new_begin, range.new_end - range.new_begin));
     std::size_t done = range.old_begin;
     for (const Edit& edit : edits) {
       write(' ', old_side.lines, done, edit.old_begin);
@@ -46,7 +49,7 @@ void write_unified(const DiffSide& old_side, const DiffSide& new_side, std::span
     }
     write(' ', old_side.lines, done, range.old_end);
   }
-  sink(text);
+  flush();
 }
 
 }  // namespace assay

@@ -2,7 +2,6 @@
 
 #include <cstdio>
 
-#include <algorithm>
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
@@ -24,13 +23,12 @@ std::string AttemptFolders::take() {
 }
 
 void AttemptFolders::give_back(std::string folder, bool keep_scratch) {
-  if (!is_folder(folder)) return;
-  const std::vector<FolderEntry> left = list_folder(folder);
-  if (!keep_scratch && std::ranges::count(left, scratch, &FolderEntry::name) != 0) {
+  std::optional<bool> is_empty = is_empty_folder(folder);
+  if (is_empty == false && !keep_scratch) {
     remove_tree(join(folder, scratch));
-    return give_back(std::move(folder), true);
+    is_empty = is_empty_folder(folder);
   }
-  if (!left.empty()) return;
+  if (is_empty != true) return;
   const std::scoped_lock lock(mutex_);
   empty_.push_back(std::move(folder));
 }

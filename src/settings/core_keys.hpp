@@ -43,13 +43,13 @@ struct CoreKeys : KeyTable {
        .read = read_template,
        .flag = {"--interpreter", "PATH", "MicroPython's Unix port, in place of boards"},
        .parse = parse_program}};
-  Key<double> timeout{*this,
-                      {.name = "timeout",
-                       .read = read_seconds,
-                       .fallback = 300,
-                       .flag = {"--timeout", "SECONDS",
-                                "For each test (default: 300, and 30 on boards; 0 is none)"},
-                       .parse = parse_timeout}};
+  Key<double> timeout{
+      *this,
+      {.name = "timeout",
+       .read = read_seconds,
+       .fallback = 300,
+       .flag = {"--timeout", "SECONDS", "For each test (default: mostly 300; 0 is none)"},
+       .parse = parse_timeout}};
   Key<std::uint64_t> max_output{*this, {"max-output", read_bytes, 4 * gibibyte}};
   Key<std::uint64_t> retries{
       *this,

@@ -49,6 +49,11 @@ void BuildSearch::see(const FoundFile& folder) {
   for (const BuildFormat* format : build_formats(only_)) {
     const FolderRole role = format->role_of(folder);
     if (role == FolderRole::top) return tops_.push_back({std::string(folder.folder), format});
+    if (const std::string_view reason = format->why_no_tests(folder); !reason.empty()) {
+      advice_ =
+          fmt::format("; the build folder {} has none, since {}; to run a test program, name it",
+                      shown_path(folder.folder), reason);
+    }
     if (folder.folder != folder_) continue;
     if (role == FolderRole::part) part_of_ = format;
     const std::string above(folder_of(folder_));
@@ -75,7 +80,9 @@ FoundBuild BuildSearch::only_build(std::string_view place, bool or_above) const 
     throw NoTestsFound(fmt::format(
         "no tests found in {}: looked for {}{}", place,
         builds_only ? fmt::format("a {} build folder", only_->name()) : files_looked_for(),
-        builds_only && advice_.empty() ? advice_on_files(*only_->as_build_format()) : advice_));
+        builds_only && advice_.empty() ? advice_on_files(*only_->as_build_format())
+        : advice_.empty()              ? "; `assay init` looks for other kinds"
+                                       : advice_));
   }
   Texts commands;
   for (const FoundBuild& build : all) {

@@ -387,6 +387,7 @@ class Discovery {
     if (const Format* build = target.build_format)
       return found_.push_back({target.path, false, build});
     const std::size_t before = found_.size();
+    bool has_any = false;
     BuildSearch search(target.path, forced_);
     Walker walker(selection_.state_folder);
     walker.with_folders_to([&](const FoundFile& folder) { search.see(folder); });
@@ -401,8 +402,12 @@ class Discovery {
       const Format* format = is_chosen ? forced_ : format_claiming(file);
       if (format == nullptr) return;
       std::string path = join(file.folder, file.name);
+      has_any = true;
       if (!is_excluded(path)) found_.push_back({std::move(path), !is_chosen, format});
     });
+    if (has_any && found_.size() == before && failed_files_.empty() && search.builds().empty())
+      throw NoTestsFound(
+          fmt::format("no tests found in {}: {} excludes them all", target.text, project_file));
     if (found_.size() == before && (failed_files_.empty() || search.builds().size() == 1))
       return add_only_build(target, search);
     for (const FoundBuild& build : search.builds()) {

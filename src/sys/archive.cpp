@@ -15,36 +15,31 @@
 namespace assay {
 namespace {
 
-// NOLINTBEGIN(bugprone-macro-parentheses): it names a member
-#define ASSAY_ARCHIVE_FUNCTION(name) \
-  decltype(&archive_##name) name = library.function<decltype(archive_##name)>("archive_" #name)
-// NOLINTEND(bugprone-macro-parentheses)
-
 struct Libarchive {
   Library library{"libarchive.so.13"};
-  ASSAY_ARCHIVE_FUNCTION(entry_free);
-  ASSAY_ARCHIVE_FUNCTION(entry_new);
-  ASSAY_ARCHIVE_FUNCTION(entry_set_mode);
-  ASSAY_ARCHIVE_FUNCTION(entry_set_mtime);
-  ASSAY_ARCHIVE_FUNCTION(entry_set_nlink);
-  ASSAY_ARCHIVE_FUNCTION(entry_set_pathname);
-  ASSAY_ARCHIVE_FUNCTION(entry_set_size);
-  ASSAY_ARCHIVE_FUNCTION(entry_set_symlink);
-  ASSAY_ARCHIVE_FUNCTION(error_string);
-  ASSAY_ARCHIVE_FUNCTION(read_data);
-  ASSAY_ARCHIVE_FUNCTION(read_free);
-  ASSAY_ARCHIVE_FUNCTION(read_new);
-  ASSAY_ARCHIVE_FUNCTION(read_next_header);
-  ASSAY_ARCHIVE_FUNCTION(read_open_fd);
-  ASSAY_ARCHIVE_FUNCTION(read_support_filter_all);
-  ASSAY_ARCHIVE_FUNCTION(read_support_format_raw);
-  ASSAY_ARCHIVE_FUNCTION(write_close);
-  ASSAY_ARCHIVE_FUNCTION(write_data);
-  ASSAY_ARCHIVE_FUNCTION(write_free);
-  ASSAY_ARCHIVE_FUNCTION(write_header);
-  ASSAY_ARCHIVE_FUNCTION(write_new);
-  ASSAY_ARCHIVE_FUNCTION(write_open_fd);
-  ASSAY_ARCHIVE_FUNCTION(write_set_format);
+  ASSAY_LOADED_AS(entry_free, archive_entry_free);
+  ASSAY_LOADED_AS(entry_new, archive_entry_new);
+  ASSAY_LOADED_AS(entry_set_mode, archive_entry_set_mode);
+  ASSAY_LOADED_AS(entry_set_mtime, archive_entry_set_mtime);
+  ASSAY_LOADED_AS(entry_set_nlink, archive_entry_set_nlink);
+  ASSAY_LOADED_AS(entry_set_pathname, archive_entry_set_pathname);
+  ASSAY_LOADED_AS(entry_set_size, archive_entry_set_size);
+  ASSAY_LOADED_AS(entry_set_symlink, archive_entry_set_symlink);
+  ASSAY_LOADED_AS(error_string, archive_error_string);
+  ASSAY_LOADED_AS(read_data, archive_read_data);
+  ASSAY_LOADED_AS(read_free, archive_read_free);
+  ASSAY_LOADED_AS(read_new, archive_read_new);
+  ASSAY_LOADED_AS(read_next_header, archive_read_next_header);
+  ASSAY_LOADED_AS(read_open_fd, archive_read_open_fd);
+  ASSAY_LOADED_AS(read_support_filter_all, archive_read_support_filter_all);
+  ASSAY_LOADED_AS(read_support_format_raw, archive_read_support_format_raw);
+  ASSAY_LOADED_AS(write_close, archive_write_close);
+  ASSAY_LOADED_AS(write_data, archive_write_data);
+  ASSAY_LOADED_AS(write_free, archive_write_free);
+  ASSAY_LOADED_AS(write_header, archive_write_header);
+  ASSAY_LOADED_AS(write_new, archive_write_new);
+  ASSAY_LOADED_AS(write_open_fd, archive_write_open_fd);
+  ASSAY_LOADED_AS(write_set_format, archive_write_set_format);
 };
 
 const Libarchive& libarchive() {

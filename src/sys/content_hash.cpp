@@ -2,10 +2,17 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 namespace assay {
+namespace {
+
+constexpr std::size_t most_pending = 64 * kibibyte;
+
+}  // namespace
 
 Digest digest_of(std::string_view bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
@@ -31,7 +38,17 @@ std::string content_hash(const Content& content) { return to_string(digest_of(co
 
 void RunningHash::add(std::string_view bytes) {
   pending_ += bytes;
-  if (pending_.size() >= 64 * kibibyte) pending_ = content_hash(pending_);
+  if (pending_.size() >= most_pending) pending_ = content_hash(pending_);
+}
+
+void RunningHash::add_each(std::span<const std::string_view> pieces) {
+  std::string_view run;
+  for (const std::string_view piece : pieces) {
+    if (run.data() + run.size() != piece.data()) add(std::exchange(run, piece.substr(0, 0)));
+    run = {run.data(), run.size() + piece.size()};
+    if (pending_.size() + run.size() >= most_pending) add(std::exchange(run, {}));
+  }
+  add(run);
 }
 
 }  // namespace assay

@@ -25,6 +25,8 @@ std::string content_hash(const Content& content);
 class RunningHash {
  public:
   void add(std::string_view bytes);
+  // The same as to add each, but quicker where they lie end to end.
+  void add_each(std::span<const std::string_view> pieces);
   std::string text() const { return content_hash(pending_); }
 
  private:

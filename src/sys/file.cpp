@@ -71,9 +71,10 @@ Fd open_if_present(const std::string& path) {
   return {};
 }
 
-Fd create_file(const std::string& path) {
+Fd create_file(const std::string& path, bool readable) {
   const auto create = [&] {
-    return open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
+    return open(path.c_str(),
+                (readable ? O_RDWR : O_WRONLY) | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
   };
   int fd = create();
   if (fd < 0 && errno == ENOENT) {
@@ -115,8 +116,12 @@ std::string read_all(int fd, std::string_view name) {
                           size_text(limit)));
 }
 
-std::string text_if_readable(const std::string& path) try {
+std::string text_or_nothing(const std::string& path) {
   return is_file(path) ? read_file(path) : "";
+}
+
+std::string text_if_readable(const std::string& path) try {
+  return text_or_nothing(path);
 } catch (const Error&) {
   return {};
 }
@@ -144,6 +149,12 @@ std::string make_temporary_folder(std::string_view name_start) {
 
 TemporaryFolder::~TemporaryFolder() { remove_tree(path_); }
 
+std::optional<bool> is_empty_folder(const std::string& path) {
+  std::error_code error;
+  const std::filesystem::directory_iterator first(path, error);
+  return error ? std::nullopt : std::optional(first == end(first));
+}
+
 void remove_if_empty(const std::string& folder) { rmdir(folder.c_str()); }
 
 void remove_tree(const std::string& path) {
@@ -155,11 +166,19 @@ void remove_tree(const std::string& path) {
   std::filesystem::remove_all(path, error);
 }
 
-std::string stamp_of(const std::string& path) {
+std::string stamp_of(const std::string& path) { return sealed_stamp_of(path).stamp; }
+
+SealedStamp sealed_stamp_of(const std::string& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) return {};
-  return fmt::format("{} {} {}.{}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
-                     status.st_mtim.tv_nsec);
+  const auto changed = std::chrono::seconds(status.st_ctim.tv_sec) +
+                       std::chrono::nanoseconds(status.st_ctim.tv_nsec);
+  // Some file systems count in whole seconds, or in two.
+  const std::chrono::milliseconds tick(status.st_ctim.tv_nsec == 0 ? 2000 : 20);
+  const bool is_settled = std::chrono::system_clock::now().time_since_epoch() - changed > tick;
+  return {fmt::format("{} {} {}.{}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                      status.st_mtim.tv_nsec),
+          is_settled ? changed.count() : 0};
 }
 
 bool is_fresh(const std::string& path) {

@@ -22,7 +22,7 @@ Fd open_to_read(const std::string& path);
 Fd open_if_present(const std::string& path);
 
 // An empty file, opened to append, in folders that are made as needed.
-Fd create_file(const std::string& path);
+Fd create_file(const std::string& path, bool readable = false);
 
 void append_to_file(const std::string& path, std::string_view bytes);
 
@@ -31,6 +31,8 @@ std::uint64_t size_of(const Fd& file);
 // For the small files that assay parses. Refuses one of more than 64 MiB.
 std::string read_file(const std::string& path);
 std::string read_all(int fd, std::string_view name);
+// Empty if there is no such file.
+std::string text_or_nothing(const std::string& path);
 // Empty if it cannot be read.
 std::string text_if_readable(const std::string& path);
 
@@ -70,6 +72,8 @@ class TemporaryFolder {
   std::string path_ = make_temporary_folder();
 };
 
+// Nothing if it is no folder, or cannot be read.
+std::optional<bool> is_empty_folder(const std::string& path);
 void remove_if_empty(const std::string& folder);
 
 // Best effort: what cannot be removed stays.
@@ -77,6 +81,12 @@ void remove_tree(const std::string& path);
 
 // Changes when the file is written or replaced, at most once in 10 ms. Empty if there is none.
 std::string stamp_of(const std::string& path);
+// A program can set a stamp back, but not the time of the last change of any kind.
+struct SealedStamp {
+  std::string stamp;
+  std::int64_t changed = 0;  // 0 if another change could leave it as it is
+};
+SealedStamp sealed_stamp_of(const std::string& path);
 // It was written so lately that another write could leave its stamp as it is.
 bool is_fresh(const std::string& path);
 

@@ -20,3 +20,10 @@ class Library {
 };
 
 }  // namespace assay
+
+// For a struct whose first member is a Library called `library`: a member that points to a
+// function. NOLINTBEGIN(bugprone-macro-parentheses): they declare members
+#define ASSAY_LOADED_AS(member, name) \
+  decltype(&::name) member = library.function<decltype(::name)>(#name)
+#define ASSAY_LOADED(name) ASSAY_LOADED_AS(name, name)
+// NOLINTEND(bugprone-macro-parentheses)

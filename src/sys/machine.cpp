@@ -13,10 +13,13 @@
 namespace assay {
 
 std::size_t usable_cores() {
-  cpu_set_t allowed;
-  const std::size_t cores =
-      sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  return std::min(cores, cgroup_cores().value_or(cores));
+  static const std::size_t usable = [] {
+    cpu_set_t allowed;
+    const std::size_t cores =
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    return std::min(cores, cgroup_cores().value_or(cores));
+  }();
+  return usable;
 }
 
 void release_free_memory() { malloc_trim(0); }

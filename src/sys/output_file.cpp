@@ -11,6 +11,7 @@
 #include <map>
 #include <mutex>
 #include <tuple>
+#include <utility>
 
 #include "model/diagnostic.hpp"
 #include "sys/file.hpp"
@@ -91,7 +92,7 @@ std::uint64_t bytes_taken(const Fd& file) {
 }  // namespace
 
 OutputFile::OutputFile(std::string path, bool append)
-    : path_(std::move(path)), append_(append), writer_(create_file(path_)) {
+    : path_(std::move(path)), append_(append), writer_(create_file(path_, true)) {
   if (!append) fcntl(writer_.get(), F_SETFL, 0);
 }
 
@@ -116,8 +117,8 @@ void OutputFile::guard_later(std::uint64_t expected_size) {
 void OutputFile::settle(bool processes_left) {
   const std::optional<std::uint64_t> expected_size = std::exchange(put_off_, std::nullopt);
   if (!expected_size) return;
-  if (processes_left || fcntl(writer_.get(), F_GETLEASE) != F_WRLCK)
-    reserve_and_watch(std::max(*expected_size, size()));
+  was_left_alone_ = !processes_left && fcntl(writer_.get(), F_GETLEASE) == F_WRLCK;
+  if (!was_left_alone_) reserve_and_watch(std::max(*expected_size, size()));
   lease_expired_ = fcntl(writer_.get(), F_SETLEASE, F_UNLCK) != 0;
 }
 
@@ -136,12 +137,14 @@ void OutputFile::reserve_and_watch(std::uint64_t expected_size) {
 void OutputFile::close_writer() {
   if (!writer_) return;
   settle(true);
-  if (!reader_) {
+  written_to_ = lseek(writer_.get(), 0, SEEK_CUR);
+  if (was_left_alone_) {
+    reader_ = std::move(writer_);
+  } else if (!reader_) {
     // The process may have moved the file.
     const std::string own = fmt::format("/proc/self/fd/{}", writer_.get());
     reader_ = watch_ < 0 ? open_to_read(own) : OpenCounter::instance().open_unseen(watch_, own);
   }
-  written_to_ = lseek(writer_.get(), 0, SEEK_CUR);
   writer_.close();
 }
 
@@ -158,12 +161,12 @@ std::string OutputFile::loss(const std::function<bool()>& is_appended_to) {
   close_writer();
   const std::optional<std::size_t> opens = OpenCounter::instance().stop(std::exchange(watch_, -1));
   struct stat named{};
-  if (lstat(path_.c_str(), &named) != 0 || named.st_ino != status_of(reader_).st_ino)
-    return replaced_output;
+  const struct stat own = status_of(reader_);
+  if (lstat(path_.c_str(), &named) != 0 || named.st_ino != own.st_ino) return replaced_output;
 
   const bool reopened = opens > 0U && !(is_appended_to && is_appended_to());
   const bool emptied =
-      lease_expired_ || was_emptied().value_or(reopened) || size_of(reader_) < written_to_;
+      lease_expired_ || was_emptied().value_or(reopened) || std::cmp_less(own.st_size, written_to_);
   // Without appending, the process writes over what came in by another way.
   const bool overwritten = !append_ && reopened;
   // The kernel may have merged that one open with assay's own, which leaves a count of 0.
@@ -175,7 +178,7 @@ std::string OutputFile::loss(const std::function<bool()>& is_appended_to) {
 
 Content OutputFile::content() && {
   close_writer();
-  if (free_room(reader_) == 0) throw_disk_full(path_);
+  if (!was_left_alone_ && free_room(reader_) == 0) throw_disk_full(path_);
   return {std::move(reader_), path_};
 }
 

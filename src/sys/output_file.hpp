@@ -52,6 +52,7 @@ class OutputFile {
   int watch_ = -1;
   std::optional<std::uint64_t> put_off_;  // the size to guard, while a lease keeps others out
   bool lease_expired_ = false;
+  bool was_left_alone_ = false;  // the process ended in a moment, and no other opened the file
 };
 
 // For a guarded file that is to be kept.

@@ -1,4 +1,4 @@
-// Does several things at once that mostly wait.
+// Does several things at once.
 #pragma once
 
 #include <algorithm>
@@ -25,6 +25,15 @@ inline void in_parallel(std::size_t count, std::size_t threads,
   in_parallel(std::min(count, threads), [&](std::size_t /*thread*/) {
     for (std::size_t i = next++; i < count; i = next++) action(i);
   });
+}
+
+// Starts work on so many bytes in a thread, if they are worth one. Otherwise get() does it.
+template <typename Work>
+auto aside_if_large(std::uint64_t bytes, Work work) {
+  constexpr std::uint64_t worth_a_thread = 1 << 20;
+  return std::async(
+      std::launch::deferred | (bytes >= worth_a_thread ? std::launch::async : std::launch{}),
+      std::move(work));
 }
 
 }  // namespace assay

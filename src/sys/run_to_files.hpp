@@ -17,7 +17,7 @@ struct OutputFiles {
   bool piped = false;
   // If given, losses are looked for, and room is reserved for so many bytes.
   std::optional<std::uint64_t> expected_size;
-  bool may_be_brief = false;             // see OutputFile::guard_later()
+  bool may_be_brief = false;             // it is compiled; see OutputFile::guard_later()
   std::function<bool()> is_appended_to;  // whether the process is known to open `out` by its name
 };
 

@@ -60,6 +60,7 @@ Supervisor::Supervisor(Leftovers leftovers)
   const sigset_t signals = awaited_signals();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   thread_ = std::jthread([this](const std::stop_token& done) { serve(done); });
+  warden_.await_readiness();
 }
 
 Supervisor::~Supervisor() {

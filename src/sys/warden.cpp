@@ -51,9 +51,12 @@ Warden::Warden() {
   if (pid_ < 0) throw_errno("start", "a process");
   if (pid_ == 0) keep_watch(roster, pipe.read.get());
   lifeline_ = std::move(pipe.write);
-  // Until it has closed its files, what kills assay could kill it too.
-  ready.write.close();
-  await_close(ready.read.get());
+  ready_ = std::move(ready.read);
+}
+
+void Warden::await_readiness() {
+  await_close(ready_.get());
+  ready_.close();
 }
 
 Warden::~Warden() {

@@ -15,9 +15,13 @@ class Warden {
   Warden& operator=(const Warden&) = delete;
   ~Warden();
 
+  // Until it has closed its files, what kills assay could kill it too.
+  void await_readiness();
+
  private:
   pid_t pid_ = -1;
   Fd lifeline_;  // the warden acts when this closes
+  Fd ready_;
 };
 
 }  // namespace assay

@@ -24,20 +24,15 @@
 namespace assay {
 namespace {
 
-// NOLINTBEGIN(bugprone-macro-parentheses): it names a member
-#define ASSAY_SECCOMP_FUNCTION(name) \
-  decltype(&seccomp_##name) name = library.function<decltype(seccomp_##name)>("seccomp_" #name)
-// NOLINTEND(bugprone-macro-parentheses)
-
 struct Libseccomp {
   Library library{"libseccomp.so.2"};
-  ASSAY_SECCOMP_FUNCTION(arch_native);
-  ASSAY_SECCOMP_FUNCTION(attr_set);
-  ASSAY_SECCOMP_FUNCTION(export_bpf);
-  ASSAY_SECCOMP_FUNCTION(init);
-  ASSAY_SECCOMP_FUNCTION(release);
-  ASSAY_SECCOMP_FUNCTION(rule_add_array);
-  ASSAY_SECCOMP_FUNCTION(syscall_resolve_name);
+  ASSAY_LOADED_AS(arch_native, seccomp_arch_native);
+  ASSAY_LOADED_AS(attr_set, seccomp_attr_set);
+  ASSAY_LOADED_AS(export_bpf, seccomp_export_bpf);
+  ASSAY_LOADED_AS(init, seccomp_init);
+  ASSAY_LOADED_AS(release, seccomp_release);
+  ASSAY_LOADED_AS(rule_add_array, seccomp_rule_add_array);
+  ASSAY_LOADED_AS(syscall_resolve_name, seccomp_syscall_resolve_name);
 };
 
 // From Linux 5.19 on.

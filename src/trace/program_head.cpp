@@ -6,9 +6,11 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
 #include <cstring>
+#include <vector>
 
 #include "model/text.hpp"
 #include "sys/fd.hpp"
@@ -45,21 +47,27 @@ class FileStart {
   std::size_t size_;
 };
 
-ProgramHead head_of_binary(const FileStart& file) {
+// Nothing unless it is a program for this machine.
+std::optional<std::vector<Elf64_Phdr>> segments_of(const FileStart& file) {
   Elf64_Ehdr header{};
   if (!file.text().starts_with(ELFMAG) || !file.copy(0, &header, sizeof header) ||
       header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_machine != own_machine)
-    return {.is_foreign = true};
-  Elf64_Phdr segment{};
-  for (std::size_t i = 0; i < header.e_phnum && file.copy(header.e_phoff + (i * sizeof segment),
-                                                          &segment, sizeof segment);
-       ++i) {
-    if (segment.p_type != PT_INTERP) continue;
-    std::string loader(std::min<std::size_t>(segment.p_filesz, PATH_MAX), '\0');
-    file.copy(segment.p_offset, loader.data(), loader.size());
-    return {loader.substr(0, loader.find('\0'))};
-  }
-  return {};
+    return std::nullopt;
+  std::vector<Elf64_Phdr> segments(header.e_phnum);
+  if (segments.empty() ||
+      !file.copy(header.e_phoff, segments.data(), segments.size() * sizeof(Elf64_Phdr)))
+    segments.clear();
+  return segments;
+}
+
+ProgramHead head_of_binary(const FileStart& file) {
+  const auto segments = segments_of(file);
+  if (!segments) return {.is_foreign = true};
+  const auto segment = std::ranges::find(*segments, Elf64_Word{PT_INTERP}, &Elf64_Phdr::p_type);
+  if (segment == segments->end()) return {};
+  std::string loader(std::min<std::size_t>(segment->p_filesz, PATH_MAX), '\0');
+  file.copy(segment->p_offset, loader.data(), loader.size());
+  return {loader.substr(0, loader.find('\0'))};
 }
 
 }  // namespace
@@ -71,6 +79,16 @@ ProgramHead read_program_head(const std::string& path) {
     return !file.is_open() || contains(text, '\0') ? head_of_binary(file) : ProgramHead{};
   text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
   return {std::string(text.substr(0, text.find_first_of({" \t\n\0", 4})))};
+}
+
+std::optional<std::uint64_t> loaded_size_of(const std::string& path) {
+  const auto segments = segments_of(FileStart(path));
+  if (!segments || std::ranges::count(*segments, Elf64_Word{PT_INTERP}, &Elf64_Phdr::p_type) == 0)
+    return std::nullopt;
+  std::uint64_t size = 0;
+  for (const Elf64_Phdr& segment : *segments)
+    size = std::max(size, segment.p_offset + segment.p_filesz);
+  return size;
 }
 
 bool gains_rights(const std::string& path) {

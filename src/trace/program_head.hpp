@@ -1,6 +1,8 @@
 // What the kernel does with a program by itself, which no filter sees.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 
 namespace assay {
@@ -11,6 +13,10 @@ struct ProgramHead {
 };
 
 ProgramHead read_program_head(const std::string& path);
+
+// Of a dynamically linked program for this machine: the part with its code, its strings and the
+// names that it imports. The rest is for debuggers, and is often ten times as long.
+std::optional<std::uint64_t> loaded_size_of(const std::string& path);
 
 // It is setuid or setgid, or has capabilities.
 bool gains_rights(const std::string& path);

@@ -3,6 +3,7 @@
 #include <thread>
 #include "support.hpp"
 #include "sys/atomic_file.hpp"
+#include "sys/content_hash.hpp"
 #include "sys/folder_view.hpp"
 #include "sys/spool.hpp"
 
@@ -10,6 +11,18 @@ namespace assay {
 namespace {
 
 namespace fs = std::filesystem;
+
+TEST(RunningHash, IsTheSameWhetherLinesAreAddedSinglyOrTogether) {
+  std::string text;
+  for (int line = 0; line < 50'000; ++line) text += std::to_string(line) + "\n";
+  std::vector<std::string_view> lines = split_lines(text);
+  lines[20'000] = "from elsewhere\n";
+  RunningHash singly;
+  for (const std::string_view line : lines) singly.add(line);
+  RunningHash together;
+  together.add_each(lines);
+  EXPECT_EQ(together.text(), singly.text());
+}
 
 TEST(AtomicFile, LeavesTheOldFileAndNoOtherUnlessItIsCommitted) {
   const Sandbox files;

@@ -34,7 +34,12 @@ class KyuaFolder final : public BuildFolder {
     if (!is_file(join(build_root_, "Makefile"))) return {};
     Command make{{"make", "-C", build_root_}};
     if (jobs != 0) make.argv.push_back(fmt::format("-j{}", jobs));
-    return {make};
+    const std::string rules = text_or_nothing(join(build_root_, "Makefile"));
+    if (!contains(rules, "\ncheck_PROGRAMS =") && !contains(rules, "\ncheck_SCRIPTS ="))
+      return {make};
+    // Automake leaves these to `make check`, which would also run the tests.
+    const std::string rule = "assay-programs: ; $(MAKE) all $(check_PROGRAMS) $(check_SCRIPTS)";
+    return {make, with_arguments(make, {"--eval", rule, "assay-programs"})};
   }
 
  private:
@@ -89,6 +94,10 @@ class AtfFormat final : public BuildFormat {
 
   std::vector<BuildEntry> cases_of(const Test& entry, const Lister& lister) const override {
     const auto recipe = recipe_of<AtfRecipe>(entry);
+    if (!exists(recipe.program)) {
+      throw Error(fmt::format("{} does not exist; if it is not built, add --build",
+                              shown_path(recipe.program)));
+    }
     const Command command =
         with_arguments(atf_command(entry, {}, recipe, std::string(Lister::folder)), {"-l"});
     const std::string list = lister.ask(entry, recipe.program, command, [](ListingReply& reply) {

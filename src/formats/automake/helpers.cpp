@@ -123,6 +123,8 @@ void warn_of_other_checks(const MakeFolder& folder, const Warn& warn) {
       others.emplace_back(goal);
   }
   for (std::string& target : added_prerequisites(folder)) {
+    // Gnulib adds these to every project. They are about its checkout, and print a notice.
+    if (target == "public-submodule-commit" || target == "check-notice") continue;
     if (!is_helper(folder, target) && std::ranges::count(others, target) == 0)
       others.push_back(std::move(target));
   }

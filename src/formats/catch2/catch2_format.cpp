@@ -60,6 +60,8 @@ class Catch2Format final : public Framework {
 
   std::vector<ListedCase> list(const Test& test, const CaseProgram& given,
                                const Lister& lister) const override {
+    if (holds_mark(given.file, {"ruoloc-ecrof--"}) && !holds_mark(given.file, {"ytisobrev--"}))
+      throw Error("it uses Catch 1, whose cases assay cannot run; --format exit runs it whole");
     CaseProgram program = given;
     const Texts specs = take_specs(program.arguments);
     drop_report_options(program.arguments);

@@ -133,6 +133,10 @@ class CtestFormat final : public BuildFormat {
     return folder.beside("CMakeLists.txt") ? "cmake -B build" : "";
   }
 
+  std::string_view why_no_tests(const FoundFile& folder) const override {
+    return folder.beside("CMakeCache.txt") ? "the project does not call enable_testing()" : "";
+  }
+
   std::string flavour_of(const Test& test) const override { return ctest_keys.config.of(test); }
 
   std::unique_ptr<BuildFolder> open(const std::string& folder, const std::string& flavour,

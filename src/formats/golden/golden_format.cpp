@@ -50,6 +50,11 @@ class GoldenFormat final : public Format {
     return reference ? owner : std::string_view{};
   }
 
+  bool may_be_foreign(const Test& file, std::string_view head) const override {
+    const Expectation expected = expectation_of(file, plain_output);
+    return !exists(expected.references.front()) && !contains(head, chomp(expected.implied));
+  }
+
   std::string advice_for_init(const std::string& /*root*/) const override {
     return "# path = [\"{root}/build\"]    # folders to put first on PATH\n"
            "# scrub = [{ pattern = '0x[0-9a-f]+', with = \"ADDR\" }]    # hides what changes from "

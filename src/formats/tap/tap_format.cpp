@@ -91,6 +91,17 @@ bool has_perl_modules(const std::string& folder) {
          });
 }
 
+void note_missing_module(Verdict& verdict, const Test& test, std::string_view errors) {
+  constexpr std::string_view start = "Can't locate ";
+  const std::size_t end = errors.find(" in @INC");
+  const std::size_t at = errors.rfind(start, end);
+  if (end == std::string_view::npos || at == std::string_view::npos) return;
+  const std::string module = join("lib", errors.substr(0, end).substr(at + start.size()));
+  if (is_file(join(test.settings->root, module)))
+    verdict.notes.push_back(
+        fmt::format("{} is there; `assay init` puts lib on PERL5LIB, as `prove -l` does", module));
+}
+
 class TapFormat final : public Format {
  public:
   TapFormat()
@@ -107,7 +118,13 @@ class TapFormat final : public Format {
 
   std::string advice_for_init(const std::string& root) const override {
     const std::string perl = "env = { PERL5LIB = \"{root}/lib\" }    # as `prove -l`\n";
-    return (has_perl_modules(join(root, "lib")) ? perl : "") +
+    const std::string extra =
+        "exclude = [\"xt\"]    # the author's tests, which `make test` leaves out too\n";
+    const bool is_distribution = is_file(join(root, "Makefile.PL")) ||
+                                 is_file(join(root, "Build.PL")) || is_file(join(root, "dist.ini"));
+    const bool has_extra =
+        is_distribution && is_folder(join(root, "t")) && is_folder(join(root, "xt"));
+    return (has_extra ? extra : "") + (has_perl_modules(join(root, "lib")) ? perl : "") +
            "# path = [\"{root}/build\"]    # folders to put first on PATH\n"
            "# timeout = 60               # seconds for each test\n";
   }
@@ -139,8 +156,11 @@ class TapFormat final : public Format {
       if (verdict.outcome.cause == Cause::check && !attempt.keeps_output()) excerpt.text.clear();
       verdict.differences.emplace_back(std::move(excerpt));
     }
-    if (!err.empty() && (shown || is_skip_without_reason(verdict, ending)))
-      verdict.differences.emplace_back(err.save("standard error"));
+    if (!err.empty() && (shown || is_skip_without_reason(verdict, ending))) {
+      Excerpt errors = err.save("standard error");
+      if (verdict.outcome.status == Status::fail) note_missing_module(verdict, test, errors.text);
+      verdict.differences.emplace_back(std::move(errors));
+    }
     return verdict;
   }
 

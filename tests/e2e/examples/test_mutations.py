@@ -6,14 +6,18 @@ import struct
 import subprocess
 
 import pytest
+from support.all_formats import SUITES, AllFormats
 from support.needs import need
+from support.puppets import FRAMEWORKS
 from support.samples import copy_examples
 
 
 def changed_bytes(data, rng):
     places = [match.start() for match in re.finditer(rb"[a-z]", data)] or [0]
     for place in rng.sample(places, min(3, len(places))):
-        yield data[:place] + (b"q" if data[place : place + 1] != b"q" else b"z") + data[place + 1 :]
+        yield data[:place] + (b"q" if data[place : place + 1] != b"q" else b"z") + data[
+            place + 1 :
+        ]
 
 
 def changed_lines(data, rng):
@@ -64,7 +68,11 @@ def replaced(old, new):
             "board/cases/checksum.py",
         ),
         ("board/cases/uptime.py.exp", changed_bytes, "board/cases/uptime.py"),
-        ("board/cases/reboot.json", replaced(b'"CTRL-D", ', b""), "board/cases/reboot.json"),
+        (
+            "board/cases/reboot.json",
+            replaced(b'"CTRL-D", ', b""),
+            "board/cases/reboot.json",
+        ),
         ("board/cases/pair/*.exp", changed_lines, "board/cases/pair"),
         ("board/cases/errors.py.exp", changed_text, "board/cases/errors.py"),
         ("ddtt/zlib/*.SCR", changed_keywords, "ddtt/zlib"),
@@ -81,7 +89,10 @@ def test_every_change_is_noticed(project, files, change, tests):
         original = path.read_bytes()
         for mutant in change(original, rng):
             path.write_bytes(mutant)
-            assert project.run(f"examples/{tests}").code == 1, (path.name, mutant[:1000])
+            assert project.run(f"examples/{tests}").code == 1, (
+                path.name,
+                mutant[:1000],
+            )
             tried += 1
         path.write_bytes(original)
     assert tried > 0 and project.run(f"examples/{tests}").code == 0
@@ -100,10 +111,71 @@ def test_every_change_is_noticed(project, files, change, tests):
 def test_one_changed_sample_is_noticed(project, answer, step):
     copy_examples(project)
     path = project / "examples/audio/answers" / answer
-    data = subprocess.check_output(["sox", path, "-t", "au", "-e", "float", "-b", "32", "-"])
+    data = subprocess.check_output(
+        ["sox", path, "-t", "au", "-e", "float", "-b", "32", "-"]
+    )
     (start,) = struct.unpack_from(">I", data, 4)
-    for place in (start, random.Random(1).randrange(start, len(data), 4), len(data) - 4):
+    for place in (
+        start,
+        random.Random(1).randrange(start, len(data), 4),
+        len(data) - 4,
+    ):
         (sample,) = struct.unpack_from(">f", data, place)
-        path.write_bytes(data[:place] + struct.pack(">f", sample + step) + data[place + 4 :])
+        path.write_bytes(
+            data[:place] + struct.pack(">f", sample + step) + data[place + 4 :]
+        )
         run = project.run("examples/audio")
         assert run.code == 1 and f"{answer}: 1 of " in run.out
+
+
+def check_fails(data, rng):
+    for ending in [b"false", b"exit 3", b"kill -SEGV $$"]:
+        yield data.replace(b"true", ending)
+
+
+def changed_output(data, rng):
+    command, output = data.splitlines(keepends=True)
+    return [command + b"  " + text for text in changed_bytes(output[2:], rng)] + [
+        data + output
+    ]
+
+
+def case_ends_badly(data, rng):
+    for action in [b"fail", b"crash", b"exit", b"throw", b"leak"]:
+        yield data.replace(b"check", action, 1)
+
+
+@pytest.mark.parametrize(
+    "suite, file, change",
+    [
+        *[(suite, "../checks/second", check_fails) for suite in SUITES],
+        *[(suite, f"{suite}/prog.plan", case_ends_badly) for suite in FRAMEWORKS],
+        ("exit", "exit/first.sh", changed_exit),
+        ("cram", "cram/first.t", changed_output),
+        ("cram", "cram/first.t", replaced(b"code 0\n", b"code 0\n  [1]\n")),
+        ("ktap", "ktap/first.sh", replaced(b"version 1;", b"version 1; echo 1..2;")),
+        ("ktap", "ktap/first.sh", replaced(b"echo ok 1", b"echo ok 2")),
+        (
+            "kselftest",
+            "kselftest/a/first",
+            replaced(b"\ncheck", b"\necho not ok 1; check"),
+        ),
+        ("micropython", "micropython/first.py.exp", changed_text),
+        ("ctest", "ctest/CTestTestfile.cmake", replaced(b'"third")', b'"fourth")')),
+        ("meson", "../bin/check", changed_exit),
+        ("automake", "first", changed_exit),
+        (
+            "atf",
+            "atf/prog",
+            replaced(b"atf_fail no", b"atf_fail no; atf_expect_fail bug"),
+        ),
+        ("winetest", "winetest/a.exe", replaced(b"$? failures", b"1 failure")),
+        ("winetest", "winetest/a.exe", replaced(b"0020:$1", b"0020:other")),
+    ],
+)
+def test_every_change_is_noticed_in_each_format(project, suite, file, change):
+    AllFormats(project, [suite])
+    assert project.run().code == 0
+    for mutant in change((project / file).read_bytes(), random.Random(1)):
+        project.write(file, mutant)
+        assert project.run("--stacks", "never").code == 1, mutant

@@ -1,5 +1,6 @@
 """A test passes only on all of its own output, against the reference that it started with."""
 
+import time
 from pathlib import Path
 
 import pytest
@@ -73,6 +74,14 @@ def test_a_test_that_writes_its_own_reference_fails_and_the_old_one_is_kept(proj
     assert project.read(kept) == "right\n"
 
 
+@pytest.mark.parametrize("age", [0, 0.1])
+def test_a_changed_reference_is_noticed_although_its_time_was_set_back(project, age):
+    body = "touch -r $0.ref time; echo WRONG >$0.ref; touch -r time $0.ref; echo right"
+    project.script("a.test", body, "right\n")
+    time.sleep(age)
+    assert says(project.run(), "changed while the test ran")
+
+
 @pytest.mark.parametrize("name", ["a.test.ref", "a.test.ref.diff"])
 def test_a_file_that_the_test_makes_does_not_count(project, name):
     project.script("a.test", f"echo 'Test Ok' | tee {name}")
@@ -119,7 +128,9 @@ def test_a_detached_child_cannot_write_for_the_next_user_of_a_view(project):
     need("setsid")
     project.suite('tests = "*.test"\nserial = true\nisolate = true')
     project.script(
-        "a.test", "setsid sh -c 'sleep 0.3; echo late >f' >/dev/null 2>&1 &\nsleep 0.1", ""
+        "a.test",
+        "setsid sh -c 'sleep 0.3; echo late >f' >/dev/null 2>&1 &\nsleep 0.1",
+        "",
     )
     project.script("b.test", "sleep 0.6; cat f", "late\n")
     assert project.run().statuses == {"a.test": "pass", "b.test": "fail"}
@@ -144,7 +155,11 @@ def test_an_output_that_another_test_wrote_does_not_count(project):
 
 @pytest.mark.parametrize(
     "reads",
-    ['command = "cat {test}"', 'command = "cat {stem}.in"', 'command = "cat"\nstdin = "{stem}.in"'],
+    [
+        'command = "cat {test}"',
+        'command = "cat {stem}.in"',
+        'command = "cat"\nstdin = "{stem}.in"',
+    ],
 )
 def test_a_glob_never_takes_an_input_for_a_reference(project, reads):
     project.suite(f'tests = "*.in"\n{reads}\nreference = "{{dir}}/{{stem}}.*"')
@@ -170,10 +185,15 @@ def test_a_glob_leaves_out_the_references_of_other_variants(project):
     project.script("a.test", "echo then")
     project.write("a.out", "now\n")
     project.write("a.old.out", "then\n")
-    assert project.run().statuses == {("a.test", "old"): "pass", ("a.test", "new"): "fail"}
+    assert project.run().statuses == {
+        ("a.test", "old"): "pass",
+        ("a.test", "new"): "fail",
+    }
 
 
-@pytest.mark.parametrize("timing", [{}, {"DELAY": "30000"}, {"LATE": "1", "DELAY": "1000"}])
+@pytest.mark.parametrize(
+    "timing", [{}, {"DELAY": "30000"}, {"LATE": "1", "DELAY": "1000"}]
+)
 @pytest.mark.parametrize(
     "env, reference, status",
     [
