@@ -15,6 +15,7 @@ Framework::Framework(std::string_view name, Texts its_marks, std::string_view it
     : Format({.name = name,
               .optional_keys = {&core_keys.command, &core_keys.batch, &core_keys.arguments},
               .takes_bare_programs = true,
+              .has_unknown_sources = true,
               .travels = FormatFacts::Travels::anywhere}),
       marks(std::move(its_marks)),
       report_start(its_report_start) {}

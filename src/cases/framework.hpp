@@ -44,10 +44,6 @@ class Framework : public Format {
   std::optional<CaseProgram> program_of(const Test& test, const Attempt& attempt) const final;
   Verdict run(const Test& test, const Attempt& attempt) const final;
   std::optional<Command> by_hand(const Test& test, const Attempt& attempt) const final;
-  // What a program is made of is unknown, so any change concerns its cases.
-  bool reads(const Test& /*test*/, std::span<const std::string> paths) const final {
-    return !paths.empty();
-  }
 
   // Those that the program's arguments select, in the order that it runs them. Throws Error.
   virtual std::vector<ListedCase> list(const Test& test, const CaseProgram& program,
@@ -65,6 +61,9 @@ class Framework : public Format {
   // empty `files`, the command is only for show.
   virtual void select(std::span<const ProgramCase* const> cases, const ProcessFiles& files,
                       Texts& arguments, EnvChanges& env) const = 0;
+
+  // The arguments that make a failed assertion stop the program in a debugger.
+  virtual Texts arguments_to_break() const { return {}; }
 
   virtual std::optional<Marker> marker_in(std::string_view /*line*/) const { return std::nullopt; }
 

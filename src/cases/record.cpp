@@ -20,6 +20,12 @@ std::string place_text(std::string_view file, std::size_t line) {
 
 }  // namespace
 
+void add_failure(std::vector<CaseRecord>& failed, std::string_view name, Assertion assertion) {
+  if (failed.empty() || failed.back().name != name)
+    failed.push_back({.name = std::string(name), .end = CaseRecord::End::failed});
+  failed.back().failures.push_back(std::move(assertion));
+}
+
 std::optional<Assertion> assertion_at(std::string_view line, std::string_view mark) {
   const std::size_t at = line.find(mark);
   if (at == std::string_view::npos) return std::nullopt;

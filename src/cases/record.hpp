@@ -53,6 +53,9 @@ struct CaseReport {
 // For "FILE:LINE" and then `mark`: an assertion whose text is the rest of the line.
 std::optional<Assertion> assertion_at(std::string_view line, std::string_view mark);
 
+// Adds it to the last of the failed cases, or to a new one if that has another name.
+void add_failure(std::vector<CaseRecord>& failed, std::string_view name, Assertion assertion);
+
 // Adds the assertions, and the source line of the first. A relative file is sought from each of
 // `places` and the folders above them.
 void add_assertions(Verdict& verdict, std::span<const Assertion> assertions, const Texts& places);

@@ -73,6 +73,8 @@ int explain(const FlakyFlags& flags) {
 }
 
 int run_flaky(const FlakyFlags& flags) {
+  if (const Layer given = flags.settings.layer(); !given.empty())
+    throw Error(fmt::format("{} requires --explain; see --help", given.front().flag_words));
   History history(state_folder_of(flags.state_dir), project_root());
   const std::vector<TestHistory> tests = flaky_tests(history, flags.runs);
   answer(

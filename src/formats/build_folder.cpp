@@ -63,6 +63,7 @@ void make_names_unique(std::span<std::string* const> names) {
 }
 
 bool BuildFormat::reads(const Test& test, std::span<const std::string> paths) const {
+  if (facts.has_unknown_sources) return Format::reads(test, paths);
   const std::string& folder = test.entry->file;
   const auto is_outside = [&](const std::string& path) { return !is_within(path, folder); };
   return std::ranges::any_of(paths, is_outside) ||

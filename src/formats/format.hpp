@@ -108,8 +108,9 @@ struct FormatFacts {
   std::string_view folder_mark;
   // recognises() is asked only about a program that would be a golden test, but has no reference.
   bool takes_bare_programs = false;
-  bool is_own_reference = false;  // so `accept` may rewrite the test itself
-  bool indented_comments = true;  // an indented line may set a key
+  bool has_unknown_sources = false;  // so any change concerns its tests
+  bool is_own_reference = false;     // so `accept` may rewrite the test itself
+  bool indented_comments = true;     // an indented line may set a key
   // Its tests can run in a guest, which sees the files here, or on a bare target too.
   enum class Travels { nowhere, to_guests, anywhere };
   Travels travels = Travels::nowhere;
@@ -217,8 +218,8 @@ class Format {
   // What they depend on, and what `accept` may write.
 
   // Whether it reads any of these, besides those that its settings or its own name lead to.
-  virtual bool reads(const Test& /*test*/, std::span<const std::string> /*paths*/) const {
-    return false;
+  virtual bool reads(const Test& /*test*/, std::span<const std::string> paths) const {
+    return facts.has_unknown_sources && !paths.empty();
   }
   // The files that it is known to be made of or to read, other than its references.
   virtual std::vector<std::string> inputs(const Test& test) const { return named_inputs(test); }
@@ -226,10 +227,9 @@ class Format {
   virtual std::vector<std::string> shared_outputs(const Test& /*test*/) const { return {}; }
   // For all of its outputs that have references.
   virtual std::vector<Expectation> expectations(const Test& /*test*/) const { return {}; }
-  // That by which the output of this name, in a Recording, was judged.
-  virtual Expectation expectation(const Test& /*test*/, const std::string& /*output*/) const {
-    throw Error("this format has no references");
-  }
+  // That by which the output of this name, in a Recording, was judged. A test with several
+  // outputs needs its own.
+  virtual Expectation expectation(const Test& test, const std::string& output) const;
   // What the test covers without saying so in a coverage block. Throws Error if it cannot be read.
   virtual coverage::Implied coverage_of(const Test& /*test*/) const { return {}; }
 };

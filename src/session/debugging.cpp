@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "cases/framework.hpp"
 #include "formats/launch.hpp"
+#include "formats/registry.hpp"
 #include "formats/script.hpp"
 #include "report/page.hpp"
 #include "run/local_runner.hpp"
@@ -39,6 +41,12 @@ Texts binary_arguments(const Command& command) {
       head.binary || !head.interpreter.empty() ? command_for(head, path) : Texts{"/bin/sh", path};
   words.insert(words.end(), command.argv.begin() + 1, command.argv.end());
   return words;
+}
+
+Command stopping_at_failure(const Test& test, Command command) {
+  if (!test.as_case) return command;
+  const Framework& framework = *format_named(test.as_case->framework).as_framework();
+  return with_arguments(std::move(command), framework.arguments_to_break());
 }
 
 int run_debugger(Texts words, Command command, std::optional<std::string_view> input,
@@ -83,7 +91,7 @@ int debug_test(const Test& test, const Texts& debugger, const std::string& state
     if (code || trouble) return;
     supervisor.leave_ctrl_c_to_others(true);
     try {
-      code = run_debugger(debugger, command, input, folder.path());
+      code = run_debugger(debugger, stopping_at_failure(test, command), input, folder.path());
     } catch (const Error& error) {
       trouble = error;
     }

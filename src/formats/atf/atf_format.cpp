@@ -53,6 +53,7 @@ class AtfFormat final : public BuildFormat {
                      .keys = &atf_keys,
                      .optional_keys = {&core_keys.arguments},
                      .takes_bare_programs = true,
+                     .has_unknown_sources = true,
                      .travels = FormatFacts::Travels::anywhere}) {}
 
   Role role_of(const FoundFile& folder) const override {
@@ -61,10 +62,6 @@ class AtfFormat final : public BuildFormat {
   std::string_view top_file() const override { return kyuafile_name; }
   Files files() const override { return Files::are_opened; }
   bool takes_arguments() const override { return true; }
-
-  bool reads(const Test& /*test*/, std::span<const std::string> paths) const override {
-    return !paths.empty();
-  }
 
   bool recognises(const Test& file, std::string_view head, const Warn& /*warn*/) const override {
     const ScriptHead script = parse_script_head(head);

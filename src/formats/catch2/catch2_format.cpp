@@ -137,6 +137,8 @@ class Catch2Format final : public Framework {
     return catch2::read_report(std::move(text));
   }
 
+  Texts arguments_to_break() const override { return {"--break"}; }
+
   bool takes_output() const override { return true; }
 
   CaseRecord read_summary(std::string_view report) const override {

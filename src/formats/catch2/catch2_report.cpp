@@ -235,9 +235,7 @@ std::vector<CaseRecord> failures_in(std::string_view output) {
     } else if (in_heading) {
       if (name.empty() || indent_of(line) != 2) name.append(name.empty() ? "" : " ") += trim(line);
     } else if (auto assertion = name.empty() ? std::nullopt : assertion_at(line, ": FAILED:")) {
-      if (failed.empty() || failed.back().name != name)
-        failed.push_back({.name = name, .end = End::failed});
-      failed.back().failures.push_back(std::move(*assertion));
+      add_failure(failed, name, std::move(*assertion));
       in_assertion = true;
       continue;
     } else if (in_assertion && !line.empty()) {

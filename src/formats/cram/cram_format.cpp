@@ -68,10 +68,6 @@ class CramFormat final : public Format {
   std::vector<Expectation> expectations(const Test& test) const override {
     return {expectation_of(test)};
   }
-
-  Expectation expectation(const Test& test, const std::string& /*output*/) const override {
-    return expectation_of(test);
-  }
 };
 
 }  // namespace

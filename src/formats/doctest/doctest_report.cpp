@@ -139,9 +139,7 @@ std::vector<CaseRecord> failures_in(std::string_view output) {
     if (consume(line, "TEST CASE:  ") || line.starts_with("  Scenario: ")) {
       name = trim(line);
     } else if (assertion && !name.empty()) {
-      if (failed.empty() || failed.back().name != name)
-        failed.push_back({.name = std::string(name), .end = End::failed});
-      failed.back().failures.push_back(std::move(*assertion));
+      add_failure(failed, name, std::move(*assertion));
       in_assertion = true;
     } else if (goes_on) {
       failed.back().failures.back().text.append("\n") += trim(line);

@@ -119,6 +119,8 @@ class GtestFormat final : public Framework {
     env["TEST_PREMATURE_EXIT_FILE"] = files.early_exit;
   }
 
+  Texts arguments_to_break() const override { return {"--gtest_break_on_failure"}; }
+
   std::optional<Marker> marker_in(std::string_view line) const override {
     return gtest::marker_in(line);
   }

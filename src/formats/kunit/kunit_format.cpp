@@ -10,18 +10,13 @@ namespace {
 
 class KunitFormat final : public Format {
  public:
-  KunitFormat() : Format({.name = ktap::kunit_format_name}) {}
+  KunitFormat() : Format({.name = ktap::kunit_format_name, .has_unknown_sources = true}) {}
 
   void list_tests(Test /*file*/, std::vector<Test>& /*tests*/,
                   const Warn& /*warn*/) const override {
     throw Error(
         "KUnit's suites come from a guest's boot: use --vm KERNEL, or for a saved log --format "
         "ktap");
-  }
-
-  // What a kernel is made of is unknown.
-  bool reads(const Test& /*test*/, std::span<const std::string> paths) const override {
-    return !paths.empty();
   }
 
   Verdict run(const Test& test, const Attempt& attempt) const override {

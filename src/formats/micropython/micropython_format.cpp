@@ -120,9 +120,6 @@ class MicroPythonFormat final : public Format {
   std::vector<Expectation> expectations(const Test& test) const override {
     return {expectation_of(test)};
   }
-  Expectation expectation(const Test& test, const std::string& /*output*/) const override {
-    return expectation_of(test);
-  }
 };
 
 }  // namespace

@@ -32,7 +32,10 @@ Command unit_command(const Test& test, const Attempt& attempt) {
 
 class WinetestFormat final : public BuildFormat {
  public:
-  WinetestFormat() : BuildFormat({.name = "winetest", .optional_keys = {&core_keys.command}}) {}
+  WinetestFormat()
+      : BuildFormat({.name = "winetest",
+                     .optional_keys = {&core_keys.command},
+                     .has_unknown_sources = true}) {}
 
   Role role_of(const FoundFile& /*folder*/) const override { return Role::none; }
   Files files() const override { return Files::are_opened; }
@@ -42,11 +45,6 @@ class WinetestFormat final : public BuildFormat {
     auto opened = std::make_unique<BuildFolder>(program);
     opened->entries = {entry_for(list_flag)};
     return opened;
-  }
-
-  // What it tests is Wine, which may be anywhere.
-  bool reads(const Test& /*test*/, std::span<const std::string> paths) const override {
-    return !paths.empty();
   }
 
   bool holds_cases(const Test& entry) const override {
