@@ -17,32 +17,20 @@ def compile_program(framework, source, program, prefix=Path("/usr"), options=())
         "g++",
         *map(
             str,
-            {
-                "doctest": [prefix / "include/doctest"],
-                "catch2": [prefix / "include/catch2"],
-            }.get(framework, []),
+            {"doctest": [prefix / "include/doctest"], "catch2": [prefix / "include/catch2"]}.get(
+                framework, []
+            ),
         ),
     )
     is_catch_3 = (prefix / "include/catch2/catch_session.hpp").exists()
-    libraries = {
-        "gtest": ["-lgtest"],
-        "catch2": ["-lCatch2"] * is_catch_3,
-        "doctest": [],
-    }[framework]
+    libraries = {"gtest": ["-lgtest"], "catch2": ["-lCatch2"] * is_catch_3, "doctest": []}[
+        framework
+    ]
     places = [f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib"] * (
         prefix != Path("/usr")
     )
     compiler = ["ccache", "g++"] if shutil.which("ccache") else ["g++"]
-    output_of(
-        *compiler,
-        "-std=c++17",
-        *options,
-        *places[:1],
-        "-c",
-        source,
-        "-o",
-        f"{program}.o",
-    )
+    output_of(*compiler, "-std=c++17", *options, *places[:1], "-c", source, "-o", f"{program}.o")
     output_of("g++", f"{program}.o", *options, *places[1:], *libraries, "-o", program)
 
 
@@ -55,16 +43,14 @@ class Puppet:
             lambda program: compile_program(framework, source, program, prefix),
         )
         self.can_skip = (
-            framework != "catch2"
-            or (prefix / "include/catch2/catch_session.hpp").exists()
+            framework != "catch2" or (prefix / "include/catch2/catch_session.hpp").exists()
         )
 
     def write(self, cases, program="prog"):
         """Each case is "ACTION NAME", or a tuple of those and a mark."""
         rows = [each.split(" ", 1) if isinstance(each, str) else each for each in cases]
         self.project.write(
-            f"{program}.plan",
-            "".join("\t".join([*row, "", ""][:3]) + "\n" for row in rows),
+            f"{program}.plan", "".join("\t".join([*row, "", ""][:3]) + "\n" for row in rows)
         )
         if not (self.project / program).exists():
             (self.project / program).symlink_to(self.compiled)
@@ -72,9 +58,7 @@ class Puppet:
     def name_fork(self):
         """For before write(). The program then looks like one that calls fork, and lacks
         the action abort-at-exit."""
-        program = self.compiled.read_bytes().replace(
-            b"abort-at-exit\0", b"abort-at-fork\0"
-        )
+        program = self.compiled.read_bytes().replace(b"abort-at-exit\0", b"abort-at-fork\0")
         self.project.write("prog", program).chmod(0o755)
 
     def log(self, program="prog"):
@@ -100,9 +84,7 @@ class Puppet:
 
     def own_verdict(self, line):
         """From the framework's usual summary, in a program that has only this case."""
-        process = self.project.command(
-            "timeout", "-sKILL", "1", "./prog", env={"ONLY": str(line)}
-        )
+        process = self.project.command("timeout", "-sKILL", "1", "./prog", env={"ONLY": str(line)})
         out = process.stdout.decode(errors="replace")
         if re.search(
             r"\[  SKIPPED \] 1 test|YOU HAVE 1 DISABLED|1 \| +1 skipped|\| 0 failed \| 1 skipped",
@@ -111,45 +93,15 @@ class Puppet:
             return "skip" if process.returncode in (0, 4) else "fail"
         if process.returncode != 0:
             return "fail"
-        if re.search(
-            "1 failed as expected|Marking it as not failed|marking it as not failed",
-            out,
-        ):
+        if re.search("1 failed as expected|Marking it as not failed|marking it as not failed", out):
             return "known-bug"
         passed = r"\[  PASSED  \] 1 test|All tests passed|test cases: 1 \| 1 passed"
         return "pass" if re.search(passed, out) else "fail"
 
 
-ACTIONS = ["pass"] * 10 + [
-    "print",
-    "fail",
-    "print-fail",
-    "crash",
-    "exit",
-    "throw",
-    "leak",
-    "skip",
-]
+ACTIONS = ["pass"] * 10 + ["print", "fail", "print-fail", "crash", "exit", "throw", "leak", "skip"]
 ACTIONS += ["child-exits", "child-crashes"]
-PIECES = [
-    "a",
-    "A",
-    "b",
-    "ab",
-    "*",
-    "?",
-    ",",
-    "[",
-    "]",
-    '"',
-    "'",
-    " x",
-    "\\",
-    "-",
-    ":",
-    "::",
-    "~",
-]
+PIECES = ["a", "A", "b", "ab", "*", "?", ",", "[", "]", '"', "'", " x", "\\", "-", ":", "::", "~"]
 PIECES += ["#", "é", "<&>", "exclude:", "%", "=", "/1"]
 
 
@@ -174,9 +126,7 @@ def random_cases(dice, puppet):
             )
         # Catch2 refuses two of one name, and version 2 cannot run them apart if only their case differs.
         alike = str if puppet.can_skip else lambda text: text.lower().strip("*")
-        if framework == "catch2" and any(
-            alike(name) == alike(other) for _, other, _ in cases
-        ):
+        if framework == "catch2" and any(alike(name) == alike(other) for _, other, _ in cases):
             continue
         action = "hang" if dice.random() < 0.03 else dice.choice(ACTIONS)
         mark = dice.choice([""] * 6 + ["[!shouldfail]", "[!mayfail]"])
@@ -193,13 +143,9 @@ def check_random_program(puppet, seed):
     expected, seen = {}, {}
     for line, (_, name, _) in enumerate(cases, 1):
         seen[name] = seen.get(name, 0) + 1
-        expected[
-            name if seen[name] == 1 else f"{name} ({seen[name]})"
-        ] = puppet.own_verdict(line)
+        expected[name if seen[name] == 1 else f"{name} ({seen[name]})"] = puppet.own_verdict(line)
     project = puppet.project
     for flags in (["-j1"], ["-j3", "--batch", "4"]):
         assert by_name(project.run("prog", "--timeout", "1", *flags)) == expected, cases
     name = dice.choice(sorted(expected))
-    assert by_name(project.run(f"prog::{name}", "--timeout", "1")) == {
-        name: expected[name]
-    }
+    assert by_name(project.run(f"prog::{name}", "--timeout", "1")) == {name: expected[name]}

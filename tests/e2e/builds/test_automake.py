@@ -19,10 +19,7 @@ def test_a_test_brings_those_that_its_log_depends_on_and_can_read_theirs(project
     project.script("b.sh", "grep -q 'from a' a.log")
     project.script("c.sh", "false")
     automake(project, "TEST_EXTENSIONS = .sh\nTESTS = b.sh a.sh c.sh\nb.log: a.log")
-    assert by_name(project.run("-j4", "build::b.sh")) == {
-        "a.sh": "pass",
-        "b.sh": "pass",
-    }
+    assert by_name(project.run("-j4", "build::b.sh")) == {"a.sh": "pass", "b.sh": "pass"}
 
 
 def test_a_driver_of_ones_own_is_run_and_its_results_are_read(project):
@@ -42,15 +39,10 @@ def test_a_driver_of_ones_own_is_run_and_its_results_are_read(project):
         project.write(name, f'printf ":test-result: %s\\n" {words} > "$trs"\n')
     project.write("silent", "")
     project.write("dies", 'echo ":test-result: PASS" > "$trs"; exit 1\n')
-    automake(
-        project,
-        f"TESTS = {' '.join(results)} silent dies\nLOG_DRIVER = $(srcdir)/driver",
-    )
+    automake(project, f"TESTS = {' '.join(results)} silent dies\nLOG_DRIVER = $(srcdir)/driver")
     before = project.files()
     run = project.run()
-    assert (
-        list(by_name(run).values()) == "pass fail known-bug fail skip fail fail".split()
-    )
+    assert list(by_name(run).values()) == "pass fail known-bug fail skip fail fail".split()
     assert "said by the driver" in run.out and project.files() == before
 
 
@@ -73,11 +65,7 @@ def test_an_environment_that_never_starts_the_test_is_no_pass(project, code):
 def test_a_script_fails_while_the_program_that_it_names_is_not_built(project):
     project.write("true.c", "int main(void) { return 0; }\n")
     project.script("t", "PATH=.:$PATH env true")
-    automake(
-        project,
-        "bin_PROGRAMS = true\nTESTS = t\ncheck-local:\n\tfalse",
-        checks="AC_PROG_CC",
-    )
+    automake(project, "bin_PROGRAMS = true\nTESTS = t\ncheck-local:\n\tfalse", checks="AC_PROG_CC")
     run = project.run()
     assert run.code == 1 and "build/true is not built" in run.out
     assert "`make -C build check-local`" in run.err
@@ -92,9 +80,7 @@ def test_libtool_wrappers_run_in_a_tree_with_several_makefiles(project):
         "lib": "lib_LTLIBRARIES = libcode.la\nlibcode_la_SOURCES = code.c",
         "tests": "check_PROGRAMS = t\nt_LDADD = ../lib/libcode.la\nTESTS = t",
     }
-    automake(
-        project, "SUBDIRS = lib tests", ".", checks="AC_PROG_CC\nLT_INIT", below=below
-    )
+    automake(project, "SUBDIRS = lib tests", ".", checks="AC_PROG_CC\nLT_INIT", below=below)
     assert project.run("--build").statuses == {".::tests/t": "skip"}
     assert "libtool" in project.read("tests/t")
     assert succeed(project, "make", "-s", "check").count("SKIP: t") == 1
@@ -103,11 +89,7 @@ def test_libtool_wrappers_run_in_a_tree_with_several_makefiles(project):
 def test_no_test_is_lost_when_make_remakes_a_file_that_it_includes(project):
     project.script("t/bad", "exit 1")
     below = {"t": "TESTS = bad\n-include made.mk\nmade.mk:\n\techo V=1 > $@"}
-    automake(
-        project,
-        "SUBDIRS = $(LATE)\nDIST_SUBDIRS = t\ncheck $(none): LATE = t",
-        below=below,
-    )
+    automake(project, "SUBDIRS = $(LATE)\nDIST_SUBDIRS = t\ncheck $(none): LATE = t", below=below)
     assert by_name(project.run()) == automake_verdicts(project) == {"t/bad": "fail"}
 
 
@@ -136,7 +118,5 @@ def test_the_rules_that_gnulib_adds_get_no_warning(project):
     automake(project, "TESTS = t")
     project.write("build/GNUmakefile", f"include Makefile\n{rules}")
     assert project.run().err == ""
-    project.write(
-        "build/GNUmakefile", f"include Makefile\n{rules.replace('public', 'other')}"
-    )
+    project.write("build/GNUmakefile", f"include Makefile\n{rules.replace('public', 'other')}")
     assert "other-submodule-commit" in project.run().err

@@ -24,11 +24,7 @@ def test_a_folder_is_found_from_above_and_from_within_and_refused_once_it_has_mo
 ):
     small_build(project, harness)
     run = project.run()
-    assert (run.statuses, run.only["format"], run.err) == (
-        {"build::good": "pass"},
-        harness,
-        "",
-    )
+    assert (run.statuses, run.only["format"], run.err) == ({"build::good": "pass"}, harness, "")
     (project / "build/empty").mkdir()
     assert project.listed(cwd="build") == [".::good"]
     assert project.listed(cwd="build/empty") == ["..::good"]
@@ -37,10 +33,7 @@ def test_a_folder_is_found_from_above_and_from_within_and_refused_once_it_has_mo
 
     shutil.copytree(project / "build", project / "copy")
     run = project.assay()
-    assert (
-        run.code == 2
-        and "2 build folders; choose one: `assay build`, `assay copy`" in run.err
-    )
+    assert run.code == 2 and "2 build folders; choose one: `assay build`, `assay copy`" in run.err
     run = project.assay("copy")
     assert run.code == 2 and "copy was moved or copied from" in run.err
     succeed(project, "sh", "-c", run.err.split("`")[1])
@@ -55,19 +48,14 @@ def test_a_folder_is_found_from_above_and_from_within_and_refused_once_it_has_mo
         ("automake", "configure", None),
     ],
 )
-def test_a_half_configured_folder_names_the_command_that_mends_it(
-    project, harness, file, breakage
-):
+def test_a_half_configured_folder_names_the_command_that_mends_it(project, harness, file, breakage):
     small_build(project, harness)
     shutil.rmtree(project / "build")
     run = project.assay()
     assert run.code == 2 and "there is no build folder either" in run.err
     text = project.read(file)
     project.write(
-        file,
-        text + breakage
-        if breakage
-        else text.replace("\nac_config_files=", "\nexit 1\n", 1),
+        file, text + breakage if breakage else text.replace("\nac_config_files=", "\nexit 1\n", 1)
     )
     configure = {"ctest": "cmake -B build", "meson": "meson setup build"}
     command = configure.get(harness, "mkdir build; cd build; ../configure")
@@ -82,27 +70,9 @@ def test_a_half_configured_folder_names_the_command_that_mends_it(
 @pytest.mark.parametrize(
     "harness, file, old, new, cause",
     [
-        (
-            "meson",
-            "meson-info/meson-info.json",
-            b'"major": 1',
-            b'"major": 7',
-            "assay reads those",
-        ),
-        (
-            "meson",
-            "meson-private/meson_test_setup.dat",
-            b"\x94.",
-            b"",
-            "it is cut short",
-        ),
-        (
-            "ctest",
-            "CTestTestfile.cmake",
-            b"add_test(",
-            b"add_test((",
-            "cannot be listed",
-        ),
+        ("meson", "meson-info/meson-info.json", b'"major": 1', b'"major": 7', "assay reads those"),
+        ("meson", "meson-private/meson_test_setup.dat", b"\x94.", b"", "it is cut short"),
+        ("ctest", "CTestTestfile.cmake", b"add_test(", b"add_test((", "cannot be listed"),
         (
             "ctest",
             "CTestTestfile.cmake",
@@ -111,18 +81,10 @@ def test_a_half_configured_folder_names_the_command_that_mends_it(
             "cannot be listed",
         ),
         ("automake", "Makefile", b"\nall: ", b"\nnonsense\nall: ", "missing separator"),
-        (
-            "automake",
-            "Makefile",
-            b"am__common_driver_flags =",
-            b"gone =",
-            "Automake 1.11",
-        ),
+        ("automake", "Makefile", b"am__common_driver_flags =", b"gone =", "Automake 1.11"),
     ],
 )
-def test_files_that_cannot_be_read_stop_the_run(
-    project, harness, file, old, new, cause
-):
+def test_files_that_cannot_be_read_stop_the_run(project, harness, file, old, new, cause):
     small_build(project, harness)
     path = project / "build" / file
     content = path.read_bytes()
@@ -136,9 +98,7 @@ def test_other_tests_win_and_a_note_gives_the_command_for_the_folder(project):
     project.script("a.t", PASSING_TAP)
     run = project.run()
     assert run.statuses == {"a.t": "pass"}
-    assert (
-        run.err.startswith("note: ") and "`assay run --format ctest build`" in run.err
-    )
+    assert run.err.startswith("note: ") and "`assay run --format ctest build`" in run.err
     assert project.listed("--format", "ctest") == ["build::good"]
 
 
@@ -160,39 +120,25 @@ def test_spaces_and_accents_in_paths_and_names_change_nothing(project):
 
 def test_overrides_select_tests_by_name(project):
     once = "rm once || { touch once; exit 1; }"
-    cmake(
-        project,
-        sh_tests(buggy="false", shaky=once, plain=("true", "LABELS own"), slow="false"),
-    )
+    cmake(project, sh_tests(buggy="false", shaky=once, plain=("true", "LABELS own"), slow="false"))
     project.suite(
         'tests = "build"\nexclude = "s?ow"\n'
         '[[suite.override]]\ntests = "b*"\nknown-bug = "old"\n'
         '[[suite.override]]\ntests = ["build::shaky", "plain"]\nretries = 1\ntags = "added"'
     )
-    assert by_name(project.run("-j1")) == {
-        "buggy": "known-bug",
-        "shaky": "flaky",
-        "plain": "pass",
-    }
+    assert by_name(project.run("-j1")) == {"buggy": "known-bug", "shaky": "flaky", "plain": "pass"}
     assert project.listed("--tag", "added") == ["build::shaky", "build::plain"]
     assert project.listed("--tag", "own") == ["build::plain"]
     assert project.listed("build::slow") == ["build::slow"]
-    project.write(
-        "assay.toml", project.read("assay.toml").replace('"plain"', '"plane"')
-    )
+    project.write("assay.toml", project.read("assay.toml").replace('"plain"', '"plane"'))
     run = project.assay()
-    assert (
-        run.code == 2
-        and 'assay.toml:9:26: the override\'s "plane" matches no test' in run.err
-    )
+    assert run.code == 2 and 'assay.toml:9:26: the override\'s "plane" matches no test' in run.err
 
 
 def test_a_suite_of_some_tests_still_gets_their_fixtures(project):
     cmake(
         project,
-        sh_tests(
-            up=("true", "FIXTURES_SETUP f"), a=("true", "FIXTURES_REQUIRED f"), b="true"
-        ),
+        sh_tests(up=("true", "FIXTURES_SETUP f"), a=("true", "FIXTURES_REQUIRED f"), b="true"),
     )
     project.suite('tests = "build::a*"')
     assert project.listed() == ["build::up", "build::a"]
@@ -204,10 +150,7 @@ def test_a_folder_is_read_only_if_its_suite_is_selected(project):
     project.suite('tests = "build"\nformat = "meson"', name="rest")
     assert project.run("--suite", "tap").code == project.run("a.t").code == 0
     run = project.assay()
-    assert (
-        run.code == 2
-        and "build is not the top of a configured meson build folder" in run.err
-    )
+    assert run.code == 2 and "build is not the top of a configured meson build folder" in run.err
 
 
 @pytest.mark.parametrize("harness", ["ctest", "meson", "automake"])
@@ -224,10 +167,7 @@ def test_an_entry_that_is_assay_does_not_run_its_own_folder_again(project):
     assert by_name(project.run()) == {"counts": "pass", "itself": "skip"}
     project.script("a.t", "exit 1")
     project.suite('tests = ["build", "a.t"]')
-    assert project.run("build").statuses == {
-        "build::counts": "pass",
-        "build::itself": "fail",
-    }
+    assert project.run("build").statuses == {"build::counts": "pass", "build::itself": "fail"}
     assert project.read("build/count") == "\n\n"
 
 
@@ -236,13 +176,8 @@ def test_history_failed_changed_and_reports_know_its_tests(project):
     project.write(".gitignore", "build\n")
     commit(project)
     assert project.listed("--changed") == []
-    run = project.run(
-        "--html", "page", "--junit", "r.xml", env={"GITHUB_ACTIONS": "true"}
-    )
-    assert (
-        "rerun: assay run build::bad" in run.out
-        and "::error title=build%3A%3Abad::" in run.out
-    )
+    run = project.run("--html", "page", "--junit", "r.xml", env={"GITHUB_ACTIONS": "true"})
+    assert "rerun: assay run build::bad" in run.out and "::error title=build%3A%3Abad::" in run.out
     assert "broken" in project.assay("show", "build::bad").out
     project.write("mended", "")
     assert len(project.listed("--changed")) == 2
@@ -251,23 +186,14 @@ def test_history_failed_changed_and_reports_know_its_tests(project):
 
 
 def test_a_cmake_folder_without_tests_is_named_with_the_reason(project):
-    project.write(
-        "CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(a NONE)\n"
-    )
+    project.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(a NONE)\n")
     succeed(project, "cmake", "-B", "build")
     run = project.assay()
-    assert (
-        run.code == 2
-        and "build has none, since the project does not call enable_" in run.err
-    )
+    assert run.code == 2 and "build has none, since the project does not call enable_" in run.err
 
 
 @pytest.mark.parametrize("output, notes", [("Test Ok", 1), ("other", 2)])
-def test_a_folder_that_was_left_out_is_named_again_after_a_failure(
-    project, output, notes
-):
+def test_a_folder_that_was_left_out_is_named_again_after_a_failure(project, output, notes):
     small_build(project, "ctest")
     project.script("a.test", f"echo {output}")
-    assert (
-        project.assay().err.count("`assay run --format ctest build` runs them") == notes
-    )
+    assert project.assay().err.count("`assay run --format ctest build` runs them") == notes

@@ -28,8 +28,7 @@ def test_a_kyuafile_is_real_lua(project):
     for name in ("sub/a.sh", "sub/b.sh", "sub/c.txt"):
         project.script(name, f"test {name} != sub/b.sh")
     kyuafile(
-        project,
-        'if fs.exists("sub") then include(fs.join("sub", "Kyuafile")) end\nleaked = 1',
+        project, 'if fs.exists("sub") then include(fs.join("sub", "Kyuafile")) end\nleaked = 1'
     )
     kyuafile(
         project,
@@ -41,13 +40,11 @@ def test_a_kyuafile_is_real_lua(project):
     expected = {"sub/a.sh:main": "pass", "sub/b.sh:main": "fail"}
     assert by_name(project.run()) == kyua_verdicts(project) == expected
     project.write(
-        "Kyuafile",
-        b"\xef\xbb\xbf" + project.read("Kyuafile").replace("\n", "\r\n").encode(),
+        "Kyuafile", b"\xef\xbb\xbf" + project.read("Kyuafile").replace("\n", "\r\n").encode()
     )
     assert by_name(project.run("Kyuafile")) == expected
     assert (
-        project.listed(".::sub/a.sh") == [".::sub/a.sh:main"]
-        and len(project.listed(".::sub")) == 2
+        project.listed(".::sub/a.sh") == [".::sub/a.sh:main"] and len(project.listed(".::sub")) == 2
     )
 
 
@@ -60,16 +57,10 @@ def test_a_kyuafile_is_real_lua(project):
             'plain_test_program{name="a", timeuot=1}',
             'sub/Kyuafile:3: the property "timeuot" is unknown',
         ),
-        (
-            'plain_test_program{name="a", timeout="soon"}',
-            "timeout must be a whole number",
-        ),
+        ('plain_test_program{name="a", timeout="soon"}', "timeout must be a whole number"),
         ('include("Kyuafile")', "it includes itself"),
         ('local t = "x" while true do t = t .. t end', "not enough memory"),
-        (
-            "while true do pcall(function() while true do end end) end",
-            "it has run for 5 seconds",
-        ),
+        ("while true do pcall(function() while true do end end) end", "it has run for 5 seconds"),
     ],
 )
 def test_a_broken_kyuafile_fails_alone(project, text, cause):
@@ -101,11 +92,7 @@ def test_a_program_that_cannot_list_fails_alone(project, script, cause):
 
 
 def test_clean_up_runs_in_the_same_folder_after_a_timeout(project):
-    case = {
-        "body": "touch left; sleep 60",
-        "cleanup": f"ls > {project / 'seen'}",
-        "timeout": 1,
-    }
+    case = {"body": "touch left; sleep 60", "cleanup": f"ls > {project / 'seen'}", "timeout": 1}
     suite(project, a=case, b={"body": "atf_expect_timeout bug; sleep 60", "timeout": 1})
     run = project.run()
     assert (
@@ -139,19 +126,17 @@ def test_exclusive_programs_run_alone(project):
 
 
 def test_variables_come_from_kyua_conf_and_settings_and_flags(project):
-    body = f'echo "$(atf_config_get a) $(atf_config_get b) $(atf_config_get c)" > {project / "seen"}'
-    suite(project, a={"body": body, "require.config": "a b c"})
-    assert (
-        project.run().only["message"]
-        == "it needs the variable a; --kyua-var a=VALUE gives it"
+    body = (
+        f'echo "$(atf_config_get a) $(atf_config_get b) $(atf_config_get c)" > {project / "seen"}'
     )
+    suite(project, a={"body": body, "require.config": "a b c"})
+    assert project.run().only["message"] == "it needs the variable a; --kyua-var a=VALUE gives it"
     conf = "syntax(2)\ntest_suites.s.a = 1\ntest_suites.s.b = 'no'\ntest_suites.other.c = 'no'\n"
     project.write("../.kyua/kyua.conf", conf)
     project.suite('tests = ["."]\nkyua-variables = { b = "2" }')
     assert project.run().only["status"] == "skip"
     assert (
-        project.run("--", "-v", "test_suites.s.c=3").code == 0
-        and project.read("seen") == "1 2 3\n"
+        project.run("--", "-v", "test_suites.s.c=3").code == 0 and project.read("seen") == "1 2 3\n"
     )
 
 
@@ -162,9 +147,7 @@ def test_an_unprivileged_case_runs_as_that_user(project):
     body = f'atf_check_equal "$(id -u)" {pwd.getpwnam("nobody").pw_uid}; atf_check touch file'
     suite(project, a={"body": body, "require.user": "unprivileged"})
     assert project.run().only["status"] == "skip"
-    assert (
-        project.run("--kyua-var", "unprivileged_user=nobody").only["status"] == "pass"
-    )
+    assert project.run("--kyua-var", "unprivileged_user=nobody").only["status"] == "pass"
 
 
 def test_a_program_in_c_runs_by_its_name_and_shows_the_failed_check(project):
@@ -180,10 +163,7 @@ def test_a_program_in_c_runs_by_its_name_and_shows_the_failed_check(project):
 def test_a_case_that_a_sourced_file_adds_is_not_missed(project):
     suite(project, a=":", b="atf_fail no")
     project.write(
-        "prog",
-        project.read("prog").replace(
-            "atf_add_test_case b", '. "$(atf_get_srcdir)/more"'
-        ),
+        "prog", project.read("prog").replace("atf_add_test_case b", '. "$(atf_get_srcdir)/more"')
     )
     project.write("more", "")
     time.sleep(0.05)
@@ -197,8 +177,7 @@ def test_init_writes_a_suite_whose_overrides_name_cases(project):
     assert project.assay("init").code == 0
     project.write(
         "assay.toml",
-        project.read("assay.toml")
-        + '[[suite.override]]\ntests = ["*:slow_*"]\nskip = "slow"\n',
+        project.read("assay.toml") + '[[suite.override]]\ntests = ["*:slow_*"]\nskip = "slow"\n',
     )
     assert by_name(project.run()) == {"prog:a": "pass", "prog:slow_b": "skip"}
 
@@ -218,9 +197,7 @@ def test_a_case_can_be_exempt_from_its_program_s_skip(project):
         'tests = ["."]\n[[suite.override]]\ntests = ["prog"]\nexclude = ["prog:b"]\nskip = "no"'
     )
     assert by_name(project.run()) == {"prog:a": "skip", "prog:b": "fail"}
-    project.write(
-        "assay.toml", project.read("assay.toml").replace('["prog"]', '["prog:c"]')
-    )
+    project.write("assay.toml", project.read("assay.toml").replace('["prog"]', '["prog:c"]'))
     assert "matches no test" in project.run().err
 
 
@@ -242,9 +219,7 @@ def test_a_program_s_path_selects_its_cases_with_their_suite_s_settings(project)
 def test_naming_the_kyuafile_runs_it_in_spite_of_other_tests(project):
     suite(project, a="atf_fail no")
     project.script("other.t", "echo 1..1; echo ok")
-    assert project.listed() == ["other.t"] and project.listed("Kyuafile") == [
-        ".::prog:a"
-    ]
+    assert project.listed() == ["other.t"] and project.listed("Kyuafile") == [".::prog:a"]
 
 
 def test_a_daemon_may_print_until_the_clean_up_ends_it(project):
@@ -261,16 +236,12 @@ def test_a_daemon_may_print_until_the_clean_up_ends_it(project):
 
 
 @pytest.mark.parametrize("condition", ["[ -L {}/link ]", "{}/script"])
-def test_a_list_is_not_kept_past_a_change_of_a_link_or_an_interpreter(
-    project, condition
-):
+def test_a_list_is_not_kept_past_a_change_of_a_link_or_an_interpreter(project, condition):
     suite(project, a=":", b="atf_fail no")
     added = "atf_add_test_case b"
     project.write(
         "prog",
-        project.read("prog").replace(
-            added, f"! {condition.format(project.root)} || {added}"
-        ),
+        project.read("prog").replace(added, f"! {condition.format(project.root)} || {added}"),
     )
     project.write("script", f"#!{project / 'interpreter'}\n").chmod(0o755)
     (project / "interpreter").symlink_to("/bin/false")
@@ -285,11 +256,6 @@ def test_a_list_is_not_kept_past_a_change_of_a_link_or_an_interpreter(
 def test_building_makes_the_programs_that_automake_leaves_to_make_check(project):
     atf_program(project, "prog.in", a=":")
     kyuafile(project, 'atf_test_program{name="prog"}')
-    automake(
-        project, "check_SCRIPTS = prog\nprog: prog.in\n\tcp prog.in $@", folder="."
-    )
-    assert (
-        "prog does not exist; if it is not built, add --build"
-        in project.run().only["message"]
-    )
+    automake(project, "check_SCRIPTS = prog\nprog: prog.in\n\tcp prog.in $@", folder=".")
+    assert "prog does not exist; if it is not built, add --build" in project.run().only["message"]
     assert project.run("--build").statuses == {".::prog:a": "pass"}

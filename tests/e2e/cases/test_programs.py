@@ -50,22 +50,14 @@ def test_each_kind_of_google_case_has_its_verdict_and_place(project):
         "Some/Values.AreSmall/0": "pass",
         "Some/Values.AreSmall/1": "fail",
     }
-    assert (
-        "::error file=src/real.cpp,line=4,title=real%3A%3ASome/Values.AreSmall/1::"
-        in run.out
-    )
-    assert (
-        '4 |   EXPECT_LT(GetParam(), 5) << "too big";' in run.out
-        and "LeakSanitizer" in run.out
-    )
+    assert "::error file=src/real.cpp,line=4,title=real%3A%3ASome/Values.AreSmall/1::" in run.out
+    assert '4 |   EXPECT_LT(GetParam(), 5) << "too big";' in run.out and "LeakSanitizer" in run.out
     assert len(xml.parse(project / "r.xml").findall(".//testcase/failure")) == 4
     flags = ["--gtest_also_run_disabled_tests", "--gtest_filter=Plain.*"]
     assert by_name(project.run("real", "--", *flags)) == {"Plain.DISABLED_Off": "fail"}
 
 
-def test_a_program_with_a_reference_or_found_by_a_search_stays_as_it_was(
-    project, puppet
-):
+def test_a_program_with_a_reference_or_found_by_a_search_stays_as_it_was(project, puppet):
     puppet.write(["pass S.a"])
     project.script("a.t", PASSING_TAP)
     assert project.listed() == ["a.t"] and project.listed("prog") == ["prog::S.a"]
@@ -75,9 +67,7 @@ def test_a_program_with_a_reference_or_found_by_a_search_stays_as_it_was(
 
 
 def test_assay_itself_holds_no_framework(project):
-    assert [each["format"] for each in project.asked("list", ASSAY)["tests"]] == [
-        "golden"
-    ]
+    assert [each["format"] for each in project.asked("list", ASSAY)["tests"]] == ["golden"]
 
 
 def test_a_wrapper_or_a_command_needs_the_format(project, puppet):
@@ -85,9 +75,7 @@ def test_a_wrapper_or_a_command_needs_the_format(project, puppet):
     project.script("wrapper", 'exec ./prog "$@"')
     expected = {"S.a": "pass", "S.b": "fail"}
     assert by_name(project.run("--format", puppet.framework, "wrapper")) == expected
-    project.suite(
-        f'tests = ["prog"]\nformat = "{puppet.framework}"\ncommand = "env ./{{test}}"'
-    )
+    project.suite(f'tests = ["prog"]\nformat = "{puppet.framework}"\ncommand = "env ./{{test}}"')
     assert by_name(project.run()) == expected
 
 
@@ -117,11 +105,7 @@ def test_catch2_s_tags_select_and_hide(project):
     Puppet(project, "catch2").write(cases)
     assert by_name(project.run("prog")) == {long: "pass", "plain": "pass"}
     assert project.listed("prog", "--tag", "two words") == [f"prog::{long}"]
-    for selection in (
-        ["prog", "--tag", "slow"],
-        ["prog::hidden"],
-        ["prog", "--", "[slow]"],
-    ):
+    for selection in (["prog", "--tag", "slow"], ["prog::hidden"], ["prog", "--", "[slow]"]):
         assert by_name(project.run(*selection)) == {"hidden": "fail"}
 
 
@@ -145,7 +129,9 @@ def test_a_program_that_cannot_list_fails_alone(project, puppet, plan, cause):
 
 def test_a_report_that_is_cut_short_passes_nothing(project, puppet):
     puppet.write(["pass S.a", "pass S.b"])
-    cut = 'case $* in *list*) ;; *) truncate -s 150 "$(echo "$*" | grep -o "/[^ =:]*\\.xml")";; esac'
+    cut = (
+        'case $* in *list*) ;; *) truncate -s 150 "$(echo "$*" | grep -o "/[^ =:]*\\.xml")";; esac'
+    )
     project.script("wrapper", f'./prog "$@"; code=$?\n{cut}; exit $code')
     assert by_name(project.run("--format", puppet.framework, "wrapper")) == {
         "S.a": "fail",
@@ -167,9 +153,7 @@ def test_a_list_is_kept_until_anything_that_it_rests_on_changes(project, puppet)
     assert not is_listed_again()
     with open(project / "prog", "ab") as program:
         program.write(b"more")
-    assert (
-        is_listed_again() and is_listed_again(env={"OTHER": "1"}) and is_listed_again()
-    )
+    assert is_listed_again() and is_listed_again(env={"OTHER": "1"}) and is_listed_again()
     for kept in (project / ".assay/listings").iterdir():
         kept.write_bytes(kept.read_bytes().replace(b"e", b"E"))
     assert is_listed_again()
@@ -200,11 +184,7 @@ def test_overrides_and_exclusions_name_cases(project, gtest):
 def test_failed_selects_cases_and_all_of_a_program_that_could_not_list(project, puppet):
     puppet.write(["pass S.a", "fail S.b"])
     project.run("prog")
-    assert (
-        project.listed("--failed", "prog")
-        == project.listed("--failed")
-        == ["prog::S.b"]
-    )
+    assert project.listed("--failed", "prog") == project.listed("--failed") == ["prog::S.b"]
     puppet.write(["crash "])
     assert project.run("--failed", "prog").statuses == {"prog": "fail"}
     puppet.write(["pass S.a", "pass S.b"])
@@ -214,9 +194,7 @@ def test_failed_selects_cases_and_all_of_a_program_that_could_not_list(project, 
 
 def test_shards_repeats_and_events_go_by_case(project, puppet):
     puppet.write([f"pass S.c{number}" for number in range(7)])
-    shards = [
-        by_name(project.run("prog", "--shard", f"{number}/2")) for number in (1, 2)
-    ]
+    shards = [by_name(project.run("prog", "--shard", f"{number}/2")) for number in (1, 2)]
     assert sorted([*shards[0], *shards[1]]) == [f"S.c{number}" for number in range(7)]
     puppet.log()
     project.run("prog", "--repeat", "2", "--events", "events")
@@ -231,10 +209,7 @@ def test_bisect_finds_the_commit_that_broke_a_case(project, gtest):
     gtest.write(["pass S.a", "fail S.b"])
     bad = commit(project)
     commit(project)
-    assert (
-        f"first bad commit: {bad}"
-        in project.assay("bisect", "prog::S.b", "--good", good).out
-    )
+    assert f"first bad commit: {bad}" in project.assay("bisect", "prog::S.b", "--good", good).out
 
 
 def test_catch2_takes_odd_bytes_in_names(project):
@@ -245,14 +220,10 @@ def test_catch2_takes_odd_bytes_in_names(project):
 
 def test_failed_selects_a_hidden_case_that_failed(project):
     Puppet(project, "catch2").write(["pass a", ("fail", "b", "[.]")])
-    assert project.run("prog::b").code == 1 and project.listed("--failed") == [
-        "prog::b"
-    ]
+    assert project.run("prog::b").code == 1 and project.listed("--failed") == ["prog::b"]
 
 
-@pytest.mark.parametrize(
-    "setting", ['cwd = "{tmp}"', "terminal = true", "isolate = true"]
-)
+@pytest.mark.parametrize("setting", ['cwd = "{tmp}"', "terminal = true", "isolate = true"])
 def test_the_common_settings_work(project, puppet, setting):
     puppet.name_fork()
     puppet.write(["pass S.a", "fail S.b"])

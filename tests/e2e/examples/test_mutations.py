@@ -15,9 +15,7 @@ from support.samples import copy_examples
 def changed_bytes(data, rng):
     places = [match.start() for match in re.finditer(rb"[a-z]", data)] or [0]
     for place in rng.sample(places, min(3, len(places))):
-        yield data[:place] + (b"q" if data[place : place + 1] != b"q" else b"z") + data[
-            place + 1 :
-        ]
+        yield data[:place] + (b"q" if data[place : place + 1] != b"q" else b"z") + data[place + 1 :]
 
 
 def changed_lines(data, rng):
@@ -68,11 +66,7 @@ def replaced(old, new):
             "board/cases/checksum.py",
         ),
         ("board/cases/uptime.py.exp", changed_bytes, "board/cases/uptime.py"),
-        (
-            "board/cases/reboot.json",
-            replaced(b'"CTRL-D", ', b""),
-            "board/cases/reboot.json",
-        ),
+        ("board/cases/reboot.json", replaced(b'"CTRL-D", ', b""), "board/cases/reboot.json"),
         ("board/cases/pair/*.exp", changed_lines, "board/cases/pair"),
         ("board/cases/errors.py.exp", changed_text, "board/cases/errors.py"),
         ("ddtt/zlib/*.SCR", changed_keywords, "ddtt/zlib"),
@@ -89,10 +83,7 @@ def test_every_change_is_noticed(project, files, change, tests):
         original = path.read_bytes()
         for mutant in change(original, rng):
             path.write_bytes(mutant)
-            assert project.run(f"examples/{tests}").code == 1, (
-                path.name,
-                mutant[:1000],
-            )
+            assert project.run(f"examples/{tests}").code == 1, (path.name, mutant[:1000])
             tried += 1
         path.write_bytes(original)
     assert tried > 0 and project.run(f"examples/{tests}").code == 0
@@ -111,19 +102,11 @@ def test_every_change_is_noticed(project, files, change, tests):
 def test_one_changed_sample_is_noticed(project, answer, step):
     copy_examples(project)
     path = project / "examples/audio/answers" / answer
-    data = subprocess.check_output(
-        ["sox", path, "-t", "au", "-e", "float", "-b", "32", "-"]
-    )
+    data = subprocess.check_output(["sox", path, "-t", "au", "-e", "float", "-b", "32", "-"])
     (start,) = struct.unpack_from(">I", data, 4)
-    for place in (
-        start,
-        random.Random(1).randrange(start, len(data), 4),
-        len(data) - 4,
-    ):
+    for place in (start, random.Random(1).randrange(start, len(data), 4), len(data) - 4):
         (sample,) = struct.unpack_from(">f", data, place)
-        path.write_bytes(
-            data[:place] + struct.pack(">f", sample + step) + data[place + 4 :]
-        )
+        path.write_bytes(data[:place] + struct.pack(">f", sample + step) + data[place + 4 :])
         run = project.run("examples/audio")
         assert run.code == 1 and f"{answer}: 1 of " in run.out
 
@@ -135,9 +118,7 @@ def check_fails(data, rng):
 
 def changed_output(data, rng):
     command, output = data.splitlines(keepends=True)
-    return [command + b"  " + text for text in changed_bytes(output[2:], rng)] + [
-        data + output
-    ]
+    return [command + b"  " + text for text in changed_bytes(output[2:], rng)] + [data + output]
 
 
 def case_ends_badly(data, rng):

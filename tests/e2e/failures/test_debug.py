@@ -34,33 +34,23 @@ def test_gdb_gets_the_real_command_folder_environment_input_and_fixture(project)
     fixture = 'setup = "echo up >> log"\nteardown = "echo down >> log"'
     odd_test(project, "echo test >> ../log", fixture)
     project.assay("debug", *BATCH, "t/a.t")
-    assert project.read("told") == TOLD and project.read("log").split() == [
-        "up",
-        "test",
-        "down",
-    ]
+    assert project.read("told") == TOLD and project.read("log").split() == ["up", "test", "down"]
     assert not (project / ".assay/runs").exists()
 
 
-@pytest.mark.parametrize(
-    "format", [each for each in FORMATS if each not in ("board", "ddtt")]
-)
+@pytest.mark.parametrize("format", [each for each in FORMATS if each not in ("board", "ddtt")])
 def test_gdb_stops_in_the_child_that_crashes(project, format):
     add_faulty(project)
     file = shell_test(project, format, "ls >/dev/null; faulty null; exit 1")
     suite_of(project, file, format)
     before = project.files()
     run = project.assay("debug", *BATCH, file)
-    assert re.search(rf"^#1 .*parse .*{place_of('parse')}", run.out, re.M), (
-        run.out + run.err
-    )
+    assert re.search(rf"^#1 .*parse .*{place_of('parse')}", run.out, re.M), run.out + run.err
     assert project.files() == before
 
 
 def test_a_ddtt_script_is_debugged_in_its_host(project):
-    project.write(
-        "C.GRA", 'RAISE $DLL=libc.so.6 $FUNC=raise $CALL="int R(int N)" $EXPECTED R=NUM'
-    )
+    project.write("C.GRA", 'RAISE $DLL=libc.so.6 $FUNC=raise $CALL="int R(int N)" $EXPECTED R=NUM')
     project.write("A.SCR", "@NEWALIAS c C.GRA\nc RAISE N=11 EV_R=0\n")
     out = project.assay("debug", *BATCH, "A.SCR").out
     assert "received signal SIGSEGV" in out and "ffi_call" in out
@@ -101,9 +91,7 @@ def test_a_single_case_is_selected(project, framework):
     assert many.code == 2 and "this selects 3" in many.err and "prog::S.a" in many.err
     project.run("prog")
     puppet.log()
-    project.command(
-        "sh", "-c", project.asked("show", "prog::S.b")["tests"][0]["by_hand"]
-    )
+    project.command("sh", "-c", project.asked("show", "prog::S.b")["tests"][0]["by_hand"])
     assert puppet.batches() == [["S.b"]]
 
 
@@ -115,9 +103,7 @@ def test_a_case_stops_at_its_failed_assertion(project, framework):
 
 def test_it_builds_first_as_run_does(project):
     c_project(project, "Ninja")
-    assert (
-        "exited normally" in project.assay("debug", *BATCH, "--build", "build::two").out
-    )
+    assert "exited normally" in project.assay("debug", *BATCH, "--build", "build::two").out
 
 
 def test_what_cannot_be_debugged_says_why(project):
@@ -147,15 +133,10 @@ def test_show_prints_a_line_that_repeats_the_test(project, ending):
     (project / "told").unlink()
     line = project.asked("show", "t/a.t")["tests"][0]["by_hand"]
     project.command("sh", "-c", line, cwd="..")
-    assert (
-        project.read("told") == TOLD
-        and "by hand: (cd " in project.assay("show", "t/a.t").out
-    )
+    assert project.read("told") == TOLD and "by hand: (cd " in project.assay("show", "t/a.t").out
 
 
-@pytest.mark.parametrize(
-    "kind", ["ctest", "automake", "kyua", "golden", "list", "exit", "ktap"]
-)
+@pytest.mark.parametrize("kind", ["ctest", "automake", "kyua", "golden", "list", "exit", "ktap"])
 def test_that_line_exists_for_other_formats(project, kind):
     body = f"echo >> {project / 'runs'}; exit 3"
     if kind == "ctest":
@@ -177,20 +158,13 @@ def test_that_line_exists_for_other_formats(project, kind):
 def test_every_format_can_be_wrapped(project, format):
     wrap = "wrap = \"strace -f -e trace=execve -o '{root}/the trace'\""
     suite_of(project, shell_test(project, format, "true"), format, wrap)
-    project.env[
-        "ASAN_OPTIONS"
-    ] += ":detect_leaks=0"  # for the DDTT host, which strace traces
-    assert project.run().verdict == ("pass", None) and "/check" in project.read(
-        "the trace"
-    )
+    project.env["ASAN_OPTIONS"] += ":detect_leaks=0"  # for the DDTT host, which strace traces
+    assert project.run().verdict == ("pass", None) and "/check" in project.read("the trace")
 
 
 def test_a_wrapper_that_cannot_start_excuses_nothing(project):
     cmake(project, sh_tests(a=("false", "WILL_FAIL ON")))
-    for command, reason in [
-        ("nosuch -x", "no such program"),
-        ("strace 2>log", "no shell reads"),
-    ]:
+    for command, reason in [("nosuch -x", "no such program"), ("strace 2>log", "no shell reads")]:
         run = project.assay("run", "--wrap", command)
         assert run.code == 2 and reason in run.err
     project.suite('tests = "build"\nwrap = "nosuch"')
@@ -203,14 +177,10 @@ def test_the_wrapper_gets_the_program_and_not_the_shell_around_it(project):
         project.script(name, "true")
     project.write("a-text.txt", "./by-line a 2>&1 >/dev/null\n")
     project.suite('tests = "a-text.txt"', "list")
-    project.suite(
-        'tests = "by-setting"\nformat = "exit"\ncommand = "./by-setting x"', "exit"
-    )
+    project.suite('tests = "by-setting"\nformat = "exit"\ncommand = "./by-setting x"', "exit")
     project.suite('tests = "build"', "made")
     rules = "reader.log: logged.log\nown.log: FOO=1\nAM_TESTS_ENVIRONMENT = export A=1;"
-    automake(
-        project, f"TEST_EXTENSIONS = .sh\nTESTS = logged.sh reader.sh own.sh\n{rules}"
-    )
+    automake(project, f"TEST_EXTENSIONS = .sh\nTESTS = logged.sh reader.sh own.sh\n{rules}")
     run = project.run("--wrap", "./tool")
     assert sorted(project.read("wrapped").split()) == [
         "by-line",
@@ -218,15 +188,10 @@ def test_the_wrapper_gets_the_program_and_not_the_shell_around_it(project):
         "logged.sh",
         "reader.sh",
     ]
-    assert (
-        run.report["summary"]["failed"] == 1
-        and "own.sh" in run.out.partition("failed: ")[2]
-    )
+    assert run.report["summary"]["failed"] == 1 and "own.sh" in run.out.partition("failed: ")[2]
 
 
 def test_the_line_says_that_it_makes_no_private_view(project):
     project.write("a-text.txt", "false\n")
     project.run("a-text.txt")
-    assert project.asked("show")["tests"][0]["by_hand"].endswith(
-        "where assay uses a copy"
-    )
+    assert project.asked("show")["tests"][0]["by_hand"].endswith("where assay uses a copy")

@@ -128,9 +128,7 @@ def test_a_detached_child_cannot_write_for_the_next_user_of_a_view(project):
     need("setsid")
     project.suite('tests = "*.test"\nserial = true\nisolate = true')
     project.script(
-        "a.test",
-        "setsid sh -c 'sleep 0.3; echo late >f' >/dev/null 2>&1 &\nsleep 0.1",
-        "",
+        "a.test", "setsid sh -c 'sleep 0.3; echo late >f' >/dev/null 2>&1 &\nsleep 0.1", ""
     )
     project.script("b.test", "sleep 0.6; cat f", "late\n")
     assert project.run().statuses == {"a.test": "pass", "b.test": "fail"}
@@ -155,11 +153,7 @@ def test_an_output_that_another_test_wrote_does_not_count(project):
 
 @pytest.mark.parametrize(
     "reads",
-    [
-        'command = "cat {test}"',
-        'command = "cat {stem}.in"',
-        'command = "cat"\nstdin = "{stem}.in"',
-    ],
+    ['command = "cat {test}"', 'command = "cat {stem}.in"', 'command = "cat"\nstdin = "{stem}.in"'],
 )
 def test_a_glob_never_takes_an_input_for_a_reference(project, reads):
     project.suite(f'tests = "*.in"\n{reads}\nreference = "{{dir}}/{{stem}}.*"')
@@ -185,15 +179,10 @@ def test_a_glob_leaves_out_the_references_of_other_variants(project):
     project.script("a.test", "echo then")
     project.write("a.out", "now\n")
     project.write("a.old.out", "then\n")
-    assert project.run().statuses == {
-        ("a.test", "old"): "pass",
-        ("a.test", "new"): "fail",
-    }
+    assert project.run().statuses == {("a.test", "old"): "pass", ("a.test", "new"): "fail"}
 
 
-@pytest.mark.parametrize(
-    "timing", [{}, {"DELAY": "30000"}, {"LATE": "1", "DELAY": "1000"}]
-)
+@pytest.mark.parametrize("timing", [{}, {"DELAY": "30000"}, {"LATE": "1", "DELAY": "1000"}])
 @pytest.mark.parametrize(
     "env, reference, status",
     [

@@ -43,12 +43,7 @@ def test_the_last_retry_runs_alone_and_the_report_says_what_that_showed(project)
         )
     run = project.run("-j2", "--retries", "1")
     assert run.statuses == {"a.t": "flaky", "b.t": "flaky"}
-    assert (
-        run.out.count(
-            "it failed once while other tests ran, and then passed once alone"
-        )
-        == 2
-    )
+    assert run.out.count("it failed once while other tests ran, and then passed once alone") == 2
 
 
 def test_fail_fast_waits_for_the_retries(project):
@@ -60,8 +55,7 @@ def test_fail_fast_waits_for_the_retries(project):
 
 def test_a_retry_that_skips_does_not_hide_the_failure(project):
     project.script(
-        "a.t",
-        "[ -e seen ] && exec echo '1..0 # SKIP'; touch seen; echo 1..1; echo not ok",
+        "a.t", "[ -e seen ] && exec echo '1..0 # SKIP'; touch seen; echo 1..1; echo not ok"
     )
     assert project.run("--retries", "2").verdict == ("fail", "check")
 
@@ -72,10 +66,7 @@ def test_a_retry_gets_its_fixture_and_its_earlier_stages_afresh(project):
     project.suite(
         'tests = ["*.t"]\nstages = [["first"]]\nsetup = "echo up >>log"\nteardown = "echo down >>log"'
     )
-    assert project.run("--retries", "1").statuses == {
-        "first.t": "pass",
-        "second.t": "flaky",
-    }
+    assert project.run("--retries", "1").statuses == {"first.t": "pass", "second.t": "flaky"}
     assert project.read("log").split() == ["up", "first", "down"] * 2
 
 
@@ -85,18 +76,12 @@ def test_one_failure_in_a_repeat_fails_the_test(project):
     assert run.code == 1 and "1 of 5 attempts failed" in run.only["message"]
     run = project.run("--repeat", "2")
     assert (run.only["status"], run.only["attempts"]) == ("pass", 2)
-    for flags in (
-        ["--repeat", "0"],
-        ["--repeat", "-1"],
-        ["--repeat", "2", "--retries", "1"],
-    ):
+    for flags in (["--repeat", "0"], ["--repeat", "-1"], ["--repeat", "2", "--retries", "1"]):
         assert project.run(*flags).code == 2
 
 
 def test_output_that_differs_only_sometimes_is_not_accepted(project):
-    project.script(
-        "a.test", "[ -e seen ] && echo right || echo wrong; touch seen", "right\n"
-    )
+    project.script("a.test", "[ -e seen ] && echo right || echo wrong; touch seen", "right\n")
     project.run("--repeat", "2")
     assert "did not fail every time" in project.assay("accept").out
 

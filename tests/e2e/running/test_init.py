@@ -11,9 +11,7 @@ from support.project import ASSAY, PASSING_TAP, REPOSITORY
 def init(project):
     run = project.assay("init")
     assert run.code == 0, run.err
-    return {
-        s["name"]: s for s in tomllib.loads(project.read("assay.toml")).get("suite", [])
-    }
+    return {s["name"]: s for s in tomllib.loads(project.read("assay.toml")).get("suite", [])}
 
 
 def test_the_same_tests_are_found_afterwards(project):
@@ -43,10 +41,7 @@ def test_pairs_become_tests_that_run(project):
     project.write("cases/wrong.ok", "2\n")
     project.write("cases/helper.awk", "")
     init(project)
-    assert project.run().statuses == {
-        "cases/sum.awk": "pass",
-        "cases/wrong.awk": "fail",
-    }
+    assert project.run().statuses == {"cases/sum.awk": "pass", "cases/wrong.awk": "fail"}
 
 
 @pytest.mark.parametrize("pairs", [True, False])
@@ -65,10 +60,7 @@ def test_a_suite_that_needs_a_command_works_once_that_is_filled_in(project, pair
 @pytest.mark.parametrize(
     "files, reference",
     [
-        (
-            {"x/{}.tests": "a", "x/{}.wish": "b", "x/run-{}": "diff out {}.wish"},
-            ".wish",
-        ),
+        ({"x/{}.tests": "a", "x/{}.wish": "b", "x/run-{}": "diff out {}.wish"}, ".wish"),
         ({"tests/{}.sh": "echo $HOME\n", "tests/{}.says": "home\n"}, ".says"),
         ({"tests/{}.in": "a", "tests/{}.then": "b"}, ".then"),
         ({"x/{}.c": "int a;", "x/{}.c.expected": "b"}, ".c.expected"),
@@ -93,17 +85,11 @@ def test_pairs_are_found_by_what_they_are(project, files, reference):
         for name, text in files.items():
             project.write(name.format(stem), text.replace("{}", stem))
     draft = project.assay("init", "-n").out
-    assert (
-        f'"{{dir}}/{{stem}}{reference}"' if reference else "No tests were found"
-    ) in draft
+    assert (f'"{{dir}}/{{stem}}{reference}"' if reference else "No tests were found") in draft
 
 
-@pytest.mark.parametrize(
-    "folder, other", [("tools", "notes"), ("tests", "txt"), ("tests", "out")]
-)
-def test_what_may_be_notes_data_or_leftovers_is_not_used_unasked(
-    project, folder, other
-):
+@pytest.mark.parametrize("folder, other", [("tools", "notes"), ("tests", "txt"), ("tests", "out")])
+def test_what_may_be_notes_data_or_leftovers_is_not_used_unasked(project, folder, other):
     project.write(".gitignore", "*.out\n")
     for stem in ("deploy", "wipe"):
         project.script(f"{folder}/{stem}.sh", "exit 1")
@@ -124,19 +110,13 @@ def test_every_suggested_key_is_a_real_one(project):
     project.write("e-text.txt", "true\ta.t\n")
     init(project)
     lines = project.read("assay.toml").splitlines()
-    project.write(
-        "assay.toml",
-        "\n".join(l.removeprefix("# ") if " = " in l else l for l in lines),
-    )
+    project.write("assay.toml", "\n".join(l.removeprefix("# ") if " = " in l else l for l in lines))
     assert len(project.listed()) == 5 and "\nlib-path" in project.read("assay.toml")
 
 
 def test_it_never_replaces_a_file(project):
     project.write("assay.toml", "# mine")
-    assert (
-        project.assay("init").code == 2
-        and "[[suite]]" in project.assay("init", "-n").out
-    )
+    assert project.assay("init").code == 2 and "[[suite]]" in project.assay("init", "-n").out
     assert project.read("assay.toml") == "# mine"
 
 
@@ -156,11 +136,11 @@ def test_it_never_replaces_a_file(project):
 def test_bash_completes(project, typed, offered):
     project.script("reports/a.t", "")
     project.suite('tests = ["reports"]', "unit")
-    script = 'source $1; shift; COMP_WORDS=("$@") COMP_CWORD=$(($#-1)); _assay; echo ${COMPREPLY[@]}'
-    source = REPOSITORY / "share/completions/assay.bash"
-    process = project.command(
-        "bash", "-c", script, "bash", source, ASSAY, *typed.split()
+    script = (
+        'source $1; shift; COMP_WORDS=("$@") COMP_CWORD=$(($#-1)); _assay; echo ${COMPREPLY[@]}'
     )
+    source = REPOSITORY / "share/completions/assay.bash"
+    process = project.command("bash", "-c", script, "bash", source, ASSAY, *typed.split())
     assert process.stdout.decode().split() == offered
 
 
@@ -186,9 +166,7 @@ def test_a_perl_distribution_runs_as_under_make_test(project):
     assert "lib/Own/Module.pm is there; `assay init`" in project.run().out
     init(project)
     assert project.run().statuses == {"t/a.t": "pass"}
-    assert (
-        "no tests found in xt: assay.toml excludes them all" in project.assay("xt").err
-    )
+    assert "no tests found in xt: assay.toml excludes them all" in project.assay("xt").err
 
 
 def test_the_commonest_flags_fit_on_one_screen(project):
