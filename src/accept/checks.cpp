@@ -6,6 +6,7 @@
 
 #include "accept/refusal.hpp"
 #include "formats/judge.hpp"
+#include "model/prerequisites.hpp"
 #include "settings/core_keys.hpp"
 #include "store/history.hpp"
 #include "sys/file.hpp"
@@ -21,12 +22,6 @@ bool is_settled(const Result& result) try {
 }
 
 }  // namespace
-
-bool is_earlier_stage(const Test& failed, const Test& test) {
-  const Settings& before = *failed.settings;
-  return before.stage && before.stage < test.settings->stage &&
-         before.suite == test.settings->suite && failed.variant == test.variant;
-}
 
 ProjectChecks::ProjectChecks(std::span<const Result> results, std::string state_folder, bool force)
     : results_(results), state_folder_(std::move(state_folder)), force_(force) {}

@@ -39,7 +39,4 @@ class ProjectChecks {
   std::map<std::pair<std::string, std::string>, std::string> objections_;
 };
 
-// `failed` is of an earlier stage than `test`, which may rely on what it did.
-bool is_earlier_stage(const Test& failed, const Test& test);
-
 }  // namespace assay

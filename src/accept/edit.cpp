@@ -20,13 +20,13 @@ Expectation expectation_for(const Test& test, const Recording& recording) {
 std::shared_ptr<const Content> staged(const FileChange& change) {
   if (!change.write) return nullptr;
   std::string bytes;
-  std::optional<TemporaryFolder> folder;
-  const auto file = [&] { return join((folder ? *folder : folder.emplace()).path(), "staged"); };
+  std::optional<NamelessFile> nameless;
+  const auto file = [&] { return (nameless ? *nameless : nameless.emplace()).path(); };
   change.write([&](std::string_view more) {
     bytes += more;
     if (bytes.size() > 8 * mebibyte) append_to_file(file(), std::exchange(bytes, {}));
   });
-  if (!folder) return std::make_shared<Content>(std::move(bytes));
+  if (!nameless) return std::make_shared<Content>(std::move(bytes));
   append_to_file(file(), bytes);
   return std::make_shared<Content>(Content::of_file(file()));
 }

@@ -4,6 +4,7 @@
 
 #include "accept/checks.hpp"
 #include "formats/registry.hpp"
+#include "model/prerequisites.hpp"
 
 namespace assay {
 

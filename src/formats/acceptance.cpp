@@ -40,8 +40,9 @@ Acceptance as_known_bug(const References& files, const Recording& recording,
   };
   for (const Content& text : {reference(), output_of(recording)}) {
     if (text.size() > largest_patched_text || is_binary(text)) {
-      throw Error(fmt::format("a known bug can be recorded only for text of up to {}",
-                              size_text(largest_patched_text)));
+      throw Error(
+          fmt::format("a known bug can be recorded only for text of up to {}, in lines of up to {}",
+                      size_text(largest_patched_text), size_text(longest_line)));
     }
   }
   const auto write = [reference, files, recording, rules = expectation.rules](const Sink& sink) {

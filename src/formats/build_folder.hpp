@@ -41,6 +41,7 @@ class BuildFolder {
     return {};
   }
 
+  virtual bool can_build() const { return false; }
   virtual bool knows_what_tests_need() const { return true; }
 
   // Brings the list of tests and targets up to date. It has no arguments if there is no way.

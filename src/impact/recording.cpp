@@ -7,6 +7,7 @@
 
 #include "impact/spread.hpp"
 #include "settings/core_keys.hpp"
+#include "settings/serial_cases.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -51,11 +52,16 @@ RunRecord::RunRecord(std::span<const Test> tests, std::span<const Outcome> outco
       staged_(staged_tests(tests)),
       tied_(tests) {
   for (const AttemptTrace& attempt : traces.attempts) add(attempt);
+  std::map<std::size_t, std::size_t> family_sizes;
+  for (const Test& test : tests) ++family_sizes[serial_family_of(test)];
   for (std::size_t i = 0; i < tests.size(); ++i) {
     // It passes by a reference that it has not read.
-    const bool was_accepted = outcomes[i].message == accepted_message;
-    entries[i] = {entries[i].set, &surroundings, tests[i].id.file,
-                  was_accepted ? Status::fail : outcomes[i].status, traces.untraced[i]};
+    Status status = outcomes[i].message == accepted_message ? Status::fail : outcomes[i].status;
+    // Such a case may pass only because others were left out.
+    if (const std::size_t family = serial_family_of(tests[i]);
+        family != 0 && family_sizes[family] < tests[i].as_case->siblings)
+      status = Status::not_run;
+    entries[i] = {entries[i].set, &surroundings, tests[i].id.file, status, traces.untraced[i]};
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "impact/definitions.hpp"
 #include "model/prerequisites.hpp"
+#include "settings/serial_cases.hpp"
 #include "sys/path.hpp"
 
 namespace assay {
@@ -73,6 +74,7 @@ class Spreading {
   void run() {
     link_stages();
     link_ties();
+    link_serial_cases();
     link_files();
     reaches_.flood(marks(&TestImpact::may_differ),
                    [&](std::size_t test, std::size_t from, const std::string& how) {
@@ -141,6 +143,22 @@ class Spreading {
         for (const std::size_t other : tied.of(test, relation))
           link(needs_, test, "needs it as a fixture", other);
       }
+    }
+  }
+
+  void link_serial_cases() {
+    std::map<std::size_t, Pair> processes;  // by family
+    for (std::size_t test = 0; test < tests_.size(); ++test) {
+      const std::size_t family = serial_family_of(tests_[test]);
+      if (family == 0 || tests_[test].as_case->disabled) continue;
+      const auto [entry, is_new] = processes.try_emplace(family);
+      Pair& process = entry->second;
+      if (is_new)
+        process = {reaches_.add_node("shares its process"), needs_.add_node("shares its process")};
+      reaches_.link(test, process.reaching);
+      reaches_.link(process.reaching, test);
+      needs_.link(test, process.needing);
+      needs_.link(process.needing, test);
     }
   }
 

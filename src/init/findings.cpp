@@ -28,32 +28,52 @@ std::string below(const std::string& folder, std::string_view name) {
   return folder == "." ? std::string(name) : join(folder, name);
 }
 
-Tree tree_of(Findings& findings, BuildSearch& search, const Warn& warn) {
-  const std::string& root = findings.root;
-  Tree tree;
+struct SeenFile {
+  std::string folder;  // from the root
+  std::string name;
+  const Format* by_name = nullptr;
+  const Format* by_content = nullptr;
+  bool may_be_foreign = false;
+};
+
+std::vector<SeenFile> files_in(const std::string& root, BuildSearch& search, const Warn& warn) {
+  std::vector<SeenFile> files;
   const auto defaults = std::make_shared<const Settings>(Settings{.root = root});
   Walker walker;
   walker.with_folders_to([&](const FoundFile& folder) { search.see(folder); });
   walker.walk(root, [&](FoundFile file) {
     file.warn = warn;
-    std::string path = relative_path(file.folder, root);
-    const Format* format = format_claiming(file);
-    if (format != nullptr) {
-      Test test{.path = join(file.folder, file.name),
-                .format = std::string(format->name()),
-                .settings = defaults};
-      const std::string head = read_head(test.path);
-      format = &format_by_content(test, head, warn);
-      bool& foreign = findings.by_format[std::string(format->name())].may_be_foreign;
-      foreign = foreign && format->may_be_foreign(test, head);
-    }
-    tree[path].files.emplace(file.name, format);
-    tree[path].is_test = marks_test_folder(file.name);
-    for (; format != nullptr; path = std::string(folder_of(path))) {
+    SeenFile& seen = files.emplace_back(
+        SeenFile{relative_path(file.folder, root), std::string(file.name), format_claiming(file)});
+    if (seen.by_name == nullptr) return;
+    const Test test{.path = join(file.folder, file.name),
+                    .format = std::string(seen.by_name->name()),
+                    .settings = defaults};
+    const std::string head = read_head(test.path);
+    seen.by_content = &format_by_content(test, head, warn);
+    seen.may_be_foreign = seen.by_content->may_be_foreign(test, head);
+  });
+  return files;
+}
+
+// No glob could tell a transcript from the TAP tests beside it. They get one suite, whose glob also
+// finds those that come later, and a run tells them apart.
+Tree tree_of(const std::vector<SeenFile>& files, Findings& findings) {
+  std::set<std::pair<std::string_view, const Format*>> present;
+  for (const SeenFile& file : files) present.emplace(file.folder, file.by_content);
+  Tree tree;
+  for (const SeenFile& file : files) {
+    const Format* format =
+        present.contains({file.folder, file.by_name}) ? file.by_name : file.by_content;
+    tree[file.folder].files.emplace(file.name, format);
+    tree[file.folder].is_test = marks_test_folder(file.name);
+    if (format == nullptr) continue;
+    findings.by_format[std::string(format->name())].may_be_foreign &= file.may_be_foreign;
+    for (std::string path = file.folder;; path = std::string(folder_of(path))) {
       tree[path].formats.insert(format);
       if (path == ".") break;
     }
-  });
+  }
   return tree;
 }
 
@@ -97,7 +117,7 @@ bool has_tests(const FoundBuild& build, const std::string& root) try {
 Findings findings_in(const std::string& root, const Warn& warn) {
   BuildSearch search(root, nullptr);
   Findings findings{.root = root};
-  const Tree tree = tree_of(findings, search, warn);
+  const Tree tree = tree_of(files_in(root, search, warn), findings);
   findings.builds = search.builds();
   std::erase_if(findings.builds, [&](const FoundBuild& build) {
     return !build.is_whole || !has_tests(build, root);

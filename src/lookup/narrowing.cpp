@@ -7,6 +7,7 @@
 #include "model/prerequisites.hpp"
 #include "report/page.hpp"
 #include "settings/core_keys.hpp"
+#include "settings/serial_cases.hpp"
 #include "store/history.hpp"
 #include "store/schema.hpp"
 #include "suite/affected.hpp"
@@ -20,7 +21,8 @@ namespace {
 // Past this many files, tracing each would take longer than it saves.
 constexpr std::size_t most_traced = 50;
 
-std::vector<Test> those_chosen(std::span<const Test> tests, const std::vector<bool>& chosen) {
+std::vector<Test> those_chosen(std::span<const Test> tests, std::vector<bool> chosen) {
+  choose_earlier_cases(tests, chosen);
   return with_prerequisites(tests, [&](const Test& test) { return chosen[&test - tests.data()]; });
 }
 

@@ -89,6 +89,12 @@ std::vector<std::size_t> TiedTests::clusters(std::initializer_list<Relation> rel
   return leaders;
 }
 
+bool is_earlier_stage(const Test& one, const Test& test) {
+  const Settings& before = *one.settings;
+  return before.stage && before.stage < test.settings->stage &&
+         before.suite == test.settings->suite && one.variant == test.variant;
+}
+
 void choose_prerequisites(std::span<const Test> tests, std::vector<bool>& chosen) {
   choose_prerequisites([&](std::size_t i) -> const Test& { return tests[i]; }, chosen);
 }

@@ -41,6 +41,9 @@ class TiedTests {
   std::map<Listing, std::multimap<std::size_t, std::size_t>> indexes_;
 };
 
+// Of the same suite and variant.
+bool is_earlier_stage(const Test& one, const Test& test);
+
 // `chosen` runs parallel to `tests`.
 void choose_prerequisites(std::span<const Test> tests, std::vector<bool>& chosen);
 

@@ -6,6 +6,7 @@
 
 #include "formats/registry.hpp"
 #include "model/prerequisites.hpp"
+#include "settings/serial_cases.hpp"
 #include "settings/target_keys.hpp"
 
 namespace assay {
@@ -38,7 +39,7 @@ TestNeeds::TestNeeds(std::span<const Test> tests) : tests_(tests) {
     const Test& test = tests[i];
     if (test.ties)
       visit_order_.try_emplace({test.settings->suite, test.variant}, visit_order_.size());
-    if (test.as_case && core_keys.serial.of(test)) {
+    if (serial_family_of(test) != 0) {
       const bool goes_on =
           i != 0 && tests[i - 1].as_case && tests[i - 1].as_case->family == test.as_case->family;
       turns_[i] = goes_on ? turns_.at(i - 1) : i;
@@ -89,7 +90,7 @@ Needs TestNeeds::of(std::size_t index, const Counts& most) const {
   // The cases of a serial program take one turn, in which they run a batch at a time.
   std::size_t turn = index;
   if (test.as_case) needs.family = test.as_case->family;
-  if (test.as_case && core_keys.serial.of(settings)) {
+  if (serial_family_of(test) != 0) {
     turn = turns_.at(index);
     needs.locks.push_back(fmt::format("family {}", needs.family));
   }

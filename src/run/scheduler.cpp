@@ -11,6 +11,7 @@
 #include "model/prerequisites.hpp"
 #include "run/excuses.hpp"
 #include "settings/core_keys.hpp"
+#include "settings/serial_cases.hpp"
 #include "sys/clock.hpp"
 #include "sys/machine.hpp"
 
@@ -68,12 +69,14 @@ void Scheduler::run_due(std::vector<std::size_t> due, Purpose purpose, bool alon
     if (alone) tied_.choose_forerunners(chosen);
     tied_.follow({&Ties::after}, chosen);
     tied_.follow({&Ties::brings, &Ties::undone_by}, chosen);
+    choose_earlier_cases(tests_, chosen);
     choose_prerequisites(tests_, chosen);
     queued_.clear();
     std::ranges::copy_if(order_, std::back_inserter(queued_),
                          [&](std::size_t index) { return chosen[index]; });
     if (alone) std::ranges::sort(queued_);
     failed_.assign(tests_.size(), false);
+    relapses_.clear();
     purposes_.assign(tests_.size(), Purpose::none);
     for (const std::size_t index : queued_) purposes_[index] = Purpose::prerequisite;
     for (const std::size_t index : due) purposes_[index] = purpose;
@@ -279,7 +282,13 @@ void Scheduler::end_attempt(std::size_t index, Verdict verdict, const Start& sta
   const bool comes_again = verdict.stranded && executor_.deserves_another_round();
   failed_[index] = !comes_again && outcome.status != Status::pass &&
                    outcome.status != Status::skip && outcome.cause != Cause::known_bug_fixed;
-  if (purpose == Purpose::prerequisite) return;
+  if (purpose == Purpose::prerequisite) {
+    if (outcome.status == Status::fail && !has_failed_[index]) relapses_[index] = outcome.message;
+    return;
+  }
+  const std::string relapse = relapse_before(index);
+  if (!relapse.empty() && purpose == Purpose::second_look) verdict = failure(Cause::setup, relapse);
+  if (!relapse.empty() && open_.contains(index)) open_.at(index).add_note(relapse);
   if (comes_again) {
     stranded_.push_back(index);
   } else if (purpose == Purpose::second_look) {
@@ -288,6 +297,16 @@ void Scheduler::end_attempt(std::size_t index, Verdict verdict, const Start& sta
   } else {
     add_to_series(index, std::move(verdict), start);
   }
+}
+
+// An earlier stage runs again only for the sake of later ones, and its result is out already.
+std::string Scheduler::relapse_before(std::size_t index) const {
+  for (const auto& [earlier, message] : relapses_) {
+    if (is_earlier_stage(tests_[earlier], tests_[index]))
+      return fmt::format("{} failed when it ran again before this test: {}", label(tests_[earlier]),
+                         message);
+  }
+  return {};
 }
 
 // A test that may never have met others gets a retry alone, unless it had that chance already.
@@ -333,6 +352,7 @@ void Scheduler::add_to_series(std::size_t index, Verdict verdict, const Start& s
 void Scheduler::finish(std::size_t index, Series&& series) {
   Verdict verdict = std::move(series).summed_up(reason_to_stop());
   Outcome& outcome = verdict.outcome;
+  has_failed_[index] = outcome.status == Status::fail;
   if (!pasts_.empty()) outcome.trend = trend_of(pasts_[index], outcome);
   if (options_.fail_fast && outcome.status == Status::fail) stop_for("stopped by --fail-fast");
   events_.publish(TestFinished{index, std::move(verdict)});

@@ -64,6 +64,7 @@ class Scheduler {
   std::optional<std::size_t> blocker_of(std::size_t index) const;
   Verdict blocked_verdict(std::size_t index, std::size_t blocker) const;
   std::optional<std::size_t> retry_awaited_by(std::size_t index, const Verdict& verdict) const;
+  std::string relapse_before(std::size_t index) const;
   Series new_series(std::size_t index, const Start& start) const;
   bool was_alone(const Start& start) const {
     return !start.crowded && start.number == start_count_;
@@ -95,6 +96,8 @@ class Scheduler {
   std::map<std::size_t, Verdict> second_looks_;
   std::vector<Purpose> purposes_;  // by test; `none` once its attempt has ended
   std::vector<bool> failed_;       // by test, in this round
+  std::vector<bool> has_failed_ = std::vector<bool>(tests_.size());  // by its result
+  std::map<std::size_t, std::string> relapses_;  // the failures in this round of those that had not
   std::size_t start_count_ = 0;
 
   std::vector<std::size_t> queued_;  // the tests, by their places in the queue

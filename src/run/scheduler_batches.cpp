@@ -5,6 +5,7 @@
 #include "cases/framework.hpp"
 #include "formats/registry.hpp"
 #include "run/scheduler.hpp"
+#include "settings/serial_cases.hpp"
 
 namespace assay {
 namespace {
@@ -17,12 +18,13 @@ bool mixes_output(const Test& test) {
 }  // namespace
 
 // The places in the queue of the tests that run with this one, itself included, as they are listed.
-// A retry is to be free of other cases. So is a case whose output is wanted, where its framework
-// does not tell that from the others'.
+// A retry is to be free of other cases, unless it may rely on them. So is a case whose output is
+// wanted, where its framework does not tell that from the others'.
 std::vector<std::size_t> Scheduler::take_batch(Placement place) {
   const std::size_t index = queued_[place.test];
   const Test& test = tests_[index];
-  const bool is_retry = open_.contains(index) && options_.repeat == 1;
+  const bool is_serial = serial_family_of(test) != 0;
+  const bool is_retry = open_.contains(index) && options_.repeat == 1 && !is_serial;
   if (!test.as_case || is_retry || options_.interactive || (options_.verbose && mixes_output(test)))
     return {place.test};
   const Needs needs = executor_.needs(index);
@@ -31,7 +33,7 @@ std::vector<std::size_t> Scheduler::take_batch(Placement place) {
     slots += executor_.capacities(site).try_emplace(cpu_resource, slots_).first->second;
   const auto admits = batcher_->filler_for(index, needs.alone || !needs.locks.empty() ? 1 : slots);
   std::vector<std::size_t> places = queue_->take_company(place.test, [&](std::size_t other) {
-    return purposes_[queued_[other]] == purposes_[index] && admits(queued_[other]);
+    return (is_serial || purposes_[queued_[other]] == purposes_[index]) && admits(queued_[other]);
   });
   places.push_back(place.test);
   std::ranges::sort(places, {}, [&](std::size_t each) { return queued_[each]; });
@@ -45,7 +47,8 @@ BatchVerdicts Scheduler::execute(std::span<const std::size_t> places, std::size_
   if (!tests_[first].as_case) return {executor_.execute({first, site}, stop_.get_token())};
   Batch batch{.site = site, .may_run_whole = may_run_whole};
   for (const std::size_t place : places) batch.tests.push_back(queued_[place]);
-  std::vector<bool> told(places.size(), purposes_[first] != Purpose::result);
+  std::vector<bool> told;
+  for (const std::size_t index : batch.tests) told.push_back(purposes_[index] != Purpose::result);
   told.front() = true;
   std::size_t latest = first;
   batch.on_running = [&](std::size_t member) {

@@ -93,6 +93,11 @@ std::set<std::string> build_folders(const TestsByFolder& groups, std::size_t job
     for (const Command& command :
          folder->build_commands(all ? std::span<const Test>() : tests, jobs))
       run_build(command);
+    if (!folder->can_build())
+      warn(
+          fmt::format("nothing was built for {}, so old programs may be tested; give a command, as "
+                      "in --build=make",
+                      shown_path(folder->path)));
     if (!all && !tests.empty() && !folder->knows_what_tests_need())
       warn_of_staleness(*folder, "only the targets that the selected tests name were built");
   }

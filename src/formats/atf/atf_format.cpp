@@ -29,9 +29,14 @@ class KyuaFolder final : public BuildFolder {
   }
 
   // Kyua knows nothing of building.
+  bool can_build() const override {
+    const auto is_there = [&](const char* name) { return is_file(join(build_root_, name)); };
+    return std::ranges::any_of(std::array{"Makefile", "makefile", "GNUmakefile"}, is_there);
+  }
+
   std::vector<Command> build_commands(std::span<const Test> /*tests*/,
                                       std::size_t jobs) const override {
-    if (!is_file(join(build_root_, "Makefile"))) return {};
+    if (!can_build()) return {};
     Command make{{"make", "-C", build_root_}};
     if (jobs != 0) make.argv.push_back(fmt::format("-j{}", jobs));
     const std::string rules = text_or_nothing(join(build_root_, "Makefile"));

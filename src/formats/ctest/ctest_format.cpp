@@ -73,6 +73,8 @@ class CtestFolder final : public BuildFolder {
                          warn);
   }
 
+  bool can_build() const override { return true; }
+
   std::vector<Command> build_commands(std::span<const Test> tests,
                                       std::size_t jobs) const override {
     std::vector<Texts> commands;

@@ -62,6 +62,8 @@ class MesonFolder final : public BuildFolder {
          [&](const std::string& bytes) { entries = entries_of(Pickle(bytes).top(), facts, warn); });
   }
 
+  bool can_build() const override { return true; }
+
   std::vector<Command> build_commands(std::span<const Test> tests,
                                       std::size_t jobs) const override {
     Command command{{ninja_program(), "-C", as_argument(relative_path(path, start_folder()))}};

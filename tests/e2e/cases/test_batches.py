@@ -184,3 +184,21 @@ def test_a_retry_does_not_hide_a_failure_at_exit_with_the_same_code(project, pup
     puppet.write(["quiet-leak S.a", "flaky S.b", "pass S.c"])
     run = project.run("-j1", "--retries", "1", "prog")
     assert by_name(run) == {"S.a": "fail", "S.b": "flaky", "S.c": "pass"}
+
+
+@pytest.mark.parametrize("flags", [["--affected"], ["--failed"], ["--retries", "1"]])
+def test_a_serial_case_is_never_cleared_by_leaving_out_those_before_it(project, puppet, flags):
+    puppet.write(["pollute S.a", "victim S.b", "pass S.c"])
+    project.suite('tests = "prog"\nserial = true')
+    project.run("--trace")
+    for _ in range(2):
+        assert failed_in(project.run(*flags)) == ["S.b"]
+
+
+def test_a_serial_case_that_passed_alone_is_still_affected(project, gtest):
+    gtest.write(["pollute S.a", "victim S.b"])
+    project.suite('tests = "prog"\nserial = true')
+    (project / "prog.log").symlink_to("/dev/null")
+    project.run("--trace")
+    assert project.run("--trace", "prog::S.b").code == 0
+    assert failed_in(project.run("--affected")) == ["S.b"]

@@ -259,3 +259,10 @@ def test_building_makes_the_programs_that_automake_leaves_to_make_check(project)
     automake(project, "check_SCRIPTS = prog\nprog: prog.in\n\tcp prog.in $@", folder=".")
     assert "prog does not exist; if it is not built, add --build" in project.run().only["message"]
     assert project.run("--build").statuses == {".::prog:a": "pass"}
+
+
+def test_building_takes_any_makefile_or_says_that_there_is_none(project):
+    suite(project, a=":")
+    assert "nothing was built for ." in project.run("--build").err
+    project.write("GNUmakefile", "all:\n\tfalse\n")
+    assert project.run("--build").code == 2

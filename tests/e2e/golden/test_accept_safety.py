@@ -334,3 +334,21 @@ def test_output_that_differs_between_attempts_is_not_accepted(project):
     project.script("a.test", "echo $$", "old\n")
     project.run("--repeat", "2")
     refused(project, "accept", saying="attempt 2 printed something else", forceable=True)
+
+
+def test_an_output_too_large_to_stage_in_memory_is_accepted(project):
+    project.script("a.test", "yes abcdefg | head -c 20000000")
+    project.run()
+    assert project.assay("accept").code == 0
+    assert project.read("a.test.ref") == "abcdefg\n" * 2_500_000
+
+
+def test_an_earlier_stage_that_fails_when_it_runs_again_is_told(project):
+    project.script("a.test", "mkdir ran || kill -SEGV $$; echo Test Ok")
+    project.script("b.test", "echo new", "old\n")
+    project.suite('tests = "*.test"\nstages = [["a.test"], ["b.test"]]')
+    for flags in (["--accept"], ["--retries", "1"]):
+        run = project.run(*flags)
+        assert run.code == 1 and project.read("b.test.ref") == "old\n"
+        assert "a.test failed when it ran again before this test: killed by" in run.out
+        (project / "ran").rmdir()

@@ -177,3 +177,11 @@ def test_the_commonest_flags_fit_on_one_screen(project):
     offered = project.assay("complete", "--", "run", "--").out.splitlines()
     shown = re.findall(r"^  (?:-\w, )?(--[\w-]+)", full, re.M)
     assert sorted(shown) == sorted(line.split("\t")[0] for line in offered)
+
+
+def test_later_tests_are_found_in_a_folder_of_tap_and_transcripts(project):
+    project.script("t/a.t", PASSING_TAP)
+    project.write("t/b.t", "  $ echo 1\n  1\n")
+    init(project)
+    project.script("t/c.t", "exit 1")
+    assert project.run().statuses == {"t/a.t": "pass", "t/b.t": "pass", "t/c.t": "fail"}
