@@ -128,7 +128,11 @@ std::string ProjectChecks::objection_of(const JudgedTest& reader, const FileEdit
   const auto ran = in_run_.find(reader.label);
   if (ran != in_run_.end() && is_judged(ran->second->verdict.outcome.status)) {
     const auto& [test, verdict] = *ran->second;
-    const auto recording = std::ranges::find(verdict.recordings, reader.output, &Recording::name);
+    // Only a run tells which output a line of a list is judged by.
+    const auto recording =
+        reader.output.empty()
+            ? verdict.recordings.begin()
+            : std::ranges::find(verdict.recordings, reader.output, &Recording::name);
     if (recording == verdict.recordings.end()) return {};  // it was not compared
     if (recording->output.empty()) return reader.label + ", whose output matches it as it is";
     if (verdict.outcome.status == Status::flaky) return reader.label + ", which passed on a retry";

@@ -90,6 +90,12 @@ Plan plan_edits(const Result& result, AcceptAs as) {
     if (own.changes.empty() && own.status != Status::pass) plan.status = own.status;
   }
   if (plan.edits.empty()) return plan;
+  for (const FileEdit& edit : plan.edits) {
+    if (edit.path == result.test.path && edit.content && edit.content->size() > largest_read_file &&
+        format_named(result.test.format).facts.is_own_reference)
+      throw Error(
+          fmt::format("it would then be over the limit of {}", size_text(largest_read_file)));
+  }
   require_unchanged(result, plan);
   prove(result, plan);
   return plan;

@@ -147,20 +147,33 @@ class BatchRun {
         unproven.push_back(group[i]);
         continue;
       }
-      verdicts_[group[i]] = std::move(own.verdict);
+      verdicts_[group[i]] = std::exchange(own.verdict, std::nullopt);
     }
     if (result.stopped) return;
     if (result.ended_in) return after_death(group[*result.ended_in], unproven);
-    if (result.outside && failed) return after_two_failures(*failed, unproven, *result.outside);
+    if (failed) {
+      // The framework may also have given up on the rest.
+      result.outside ? after_two_failures(*failed, unproven, *result.outside) : run_all(unproven);
+      return keep_verdicts_in_sequence(group, result);
+    }
     if (result.outside) return narrow(unproven, *result.outside, result.showed_progress);
     const auto is_open = [&](std::size_t index) { return !verdicts_[index]; };
-    if (failed) return run_all(unproven);  // the framework may have given up on the rest
     for (const std::size_t index : group) {
       if (is_open(index) && group.size() > 1 && has_time()) run_group({index});
       if (!is_open(index) || is_stopped()) continue;
       verdicts_[index] = failure(Cause::protocol,
                                  "the program listed it, but did not run it when it was asked to");
       verdicts_[index]->broke_down = true;
+    }
+  }
+
+  // A case of a serial program may well fail in a rerun that leaves out one before it.
+  void keep_verdicts_in_sequence(const Group& group, ProcessResult& first) {
+    if (!core_keys.serial.of(job_.test)) return;
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      std::optional<Verdict>& own = first.cases[i].verdict;
+      if (own && !is_failure(own) && failures_.erase(group[i]) != 0)
+        verdicts_[group[i]] = std::move(own);
     }
   }
 

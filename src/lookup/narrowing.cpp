@@ -22,7 +22,7 @@ namespace {
 constexpr std::size_t most_traced = 50;
 
 std::vector<Test> those_chosen(std::span<const Test> tests, std::vector<bool> chosen) {
-  choose_earlier_cases(tests, chosen);
+  choose_serial_families(tests, chosen);
   return with_prerequisites(tests, [&](const Test& test) { return chosen[&test - tests.data()]; });
 }
 

@@ -69,7 +69,7 @@ void Scheduler::run_due(std::vector<std::size_t> due, Purpose purpose, bool alon
     if (alone) tied_.choose_forerunners(chosen);
     tied_.follow({&Ties::after}, chosen);
     tied_.follow({&Ties::brings, &Ties::undone_by}, chosen);
-    choose_earlier_cases(tests_, chosen);
+    choose_serial_families(tests_, chosen);
     choose_prerequisites(tests_, chosen);
     queued_.clear();
     std::ranges::copy_if(order_, std::back_inserter(queued_),
@@ -286,9 +286,9 @@ void Scheduler::end_attempt(std::size_t index, Verdict verdict, const Start& sta
     if (outcome.status == Status::fail && !has_failed_[index]) relapses_[index] = outcome.message;
     return;
   }
-  const std::string relapse = relapse_before(index);
-  if (!relapse.empty() && purpose == Purpose::second_look) verdict = failure(Cause::setup, relapse);
-  if (!relapse.empty() && open_.contains(index)) open_.at(index).add_note(relapse);
+  if (std::string relapse = relapse_around(index);
+      !relapse.empty() && !comes_again && outcome.status != Status::not_run)
+    verdict = failure(Cause::setup, std::move(relapse));
   if (comes_again) {
     stranded_.push_back(index);
   } else if (purpose == Purpose::second_look) {
@@ -299,11 +299,14 @@ void Scheduler::end_attempt(std::size_t index, Verdict verdict, const Start& sta
   }
 }
 
-// An earlier stage runs again only for the sake of later ones, and its result is out already.
-std::string Scheduler::relapse_before(std::size_t index) const {
-  for (const auto& [earlier, message] : relapses_) {
-    if (is_earlier_stage(tests_[earlier], tests_[index]))
-      return fmt::format("{} failed when it ran again before this test: {}", label(tests_[earlier]),
+// A test that runs again only for another's sake has its result out already. So if it fails now,
+// the other's attempt fails in its place.
+std::string Scheduler::relapse_around(std::size_t index) const {
+  for (const auto& [other, message] : relapses_) {
+    const std::size_t family = serial_family_of(tests_[other]);
+    if (is_earlier_stage(tests_[other], tests_[index]) ||
+        (family != 0 && family == serial_family_of(tests_[index])))
+      return fmt::format("{} failed when it ran again with this test: {}", label(tests_[other]),
                          message);
   }
   return {};

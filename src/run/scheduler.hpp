@@ -64,7 +64,7 @@ class Scheduler {
   std::optional<std::size_t> blocker_of(std::size_t index) const;
   Verdict blocked_verdict(std::size_t index, std::size_t blocker) const;
   std::optional<std::size_t> retry_awaited_by(std::size_t index, const Verdict& verdict) const;
-  std::string relapse_before(std::size_t index) const;
+  std::string relapse_around(std::size_t index) const;
   Series new_series(std::size_t index, const Start& start) const;
   bool was_alone(const Start& start) const {
     return !start.crowded && start.number == start_count_;

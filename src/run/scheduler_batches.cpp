@@ -1,6 +1,7 @@
 // How the scheduler makes a batch of a test that it has taken, runs it, and deals out the verdicts.
 // A test that is no case is a batch of one.
 #include <algorithm>
+#include <numeric>
 
 #include "cases/framework.hpp"
 #include "formats/registry.hpp"
@@ -48,6 +49,7 @@ BatchVerdicts Scheduler::execute(std::span<const std::size_t> places, std::size_
   Batch batch{.site = site, .may_run_whole = may_run_whole};
   for (const std::size_t place : places) batch.tests.push_back(queued_[place]);
   std::vector<bool> told;
+  told.reserve(places.size());
   for (const std::size_t index : batch.tests) told.push_back(purposes_[index] != Purpose::result);
   told.front() = true;
   std::size_t latest = first;
@@ -63,10 +65,16 @@ BatchVerdicts Scheduler::execute(std::span<const std::size_t> places, std::size_
   return verdicts;
 }
 
-// A test without a verdict goes back in the queue.
+// A test without a verdict goes back in the queue. Those that ran for another's sake come first,
+// since their failures count against it.
 void Scheduler::settle(std::span<const std::size_t> places, Placement first, BatchVerdicts verdicts,
                        const Start& start) {
-  for (std::size_t member = 0; member < places.size(); ++member) {
+  std::vector<std::size_t> members(places.size());
+  std::iota(members.begin(), members.end(), 0);
+  std::ranges::stable_partition(members, [&](std::size_t member) {
+    return purposes_[queued_[places[member]]] == Purpose::prerequisite;
+  });
+  for (const std::size_t member : members) {
     const std::size_t index = queued_[places[member]];
     const bool is_first = places[member] == first.test;
     std::optional<Verdict>& verdict = verdicts[member];

@@ -25,7 +25,6 @@ class Series {
   bool wants_to_be_alone() const;
 
   void add(Verdict verdict, bool ran_alone);
-  void add_note(std::string note) { verdict_.notes.push_back(std::move(note)); }
   // `cut_short` says why attempts are missing, if any are.
   Verdict summed_up(std::string_view cut_short) &&;
 

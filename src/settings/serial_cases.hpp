@@ -8,7 +8,7 @@ namespace assay {
 // Its ProgramCase::family; 0 if it is no such case.
 std::size_t serial_family_of(const Test& test);
 
-// Chooses those that run before a chosen one. `chosen` runs parallel to `tests`.
-void choose_earlier_cases(std::span<const Test> tests, std::vector<bool>& chosen);
+// Chooses those that share a process with a chosen one. `chosen` runs parallel to `tests`.
+void choose_serial_families(std::span<const Test> tests, std::vector<bool>& chosen);
 
 }  // namespace assay

@@ -103,17 +103,16 @@ std::string read_file(const std::string& path) {
 }
 
 std::string read_all(int fd, std::string_view name) {
-  constexpr std::uint64_t limit = 64 * mebibyte;
   std::string text;
   std::array<char, 16 * kibibyte> block;
-  while (text.size() <= limit) {
+  while (text.size() <= largest_read_file) {
     const ssize_t got = read(fd, block.data(), block.size());
     if (got < 0) throw_errno("read", shown_path(name));
     if (got == 0) return text;
     text.append(block.data(), got);
   }
   throw Error(fmt::format("cannot read {}: it is over the limit of {}", shown_path(name),
-                          size_text(limit)));
+                          size_text(largest_read_file)));
 }
 
 std::string text_or_nothing(const std::string& path) {

@@ -28,6 +28,7 @@ void append_to_file(const std::string& path, std::string_view bytes);
 
 std::uint64_t size_of(const Fd& file);
 
+inline constexpr std::uint64_t largest_read_file = 64 * mebibyte;
 // For the small files that assay parses. Refuses one of more than 64 MiB.
 std::string read_file(const std::string& path);
 std::string read_all(int fd, std::string_view name);

@@ -66,11 +66,11 @@ inline bool perform(const Planned& planned) {
     });
   if (action == "quiet-leak") std::atexit([] { _exit(1); });
   if (action == "abort-at-exit") std::atexit(std::abort);
-  if (action == "flaky") return mkdir("tried", S_IRWXU) != 0;
+  polluted = polluted || action == "pollute" || action == "pollute-flakily";
+  prepared = prepared || action == "prepare" || action == "prepare-and-fail";
+  if (action == "flaky" || action == "pollute-flakily") return mkdir("tried", S_IRWXU) != 0;
   if (action == "child-exits" || action == "child-crashes")
     return child_ends_so(action == "child-crashes");
-  polluted = polluted || action == "pollute";
-  prepared = prepared || action == "prepare";
   if (action == "check") {
     std::string words = planned.name;
     words.at(words.find('.')) = ' ';
@@ -78,7 +78,8 @@ inline bool perform(const Planned& planned) {
   }
   if (action == "needs-file") return access(planned.mark.c_str(), F_OK) == 0;
   return action != "fail" && action != "print-fail" && action != "relay-fail" &&
-         !(action == "victim" && polluted) && !(action == "rely" && !prepared);
+         action != "prepare-and-fail" && !(action == "victim" && polluted) &&
+         !(action == "rely" && !prepared);
 }
 
 // A case without a name is performed at once.

@@ -82,7 +82,7 @@ bool is_transcript(const Test& file, std::string_view head, const Warn& warn) tr
   if (!is_named_like_one(file.path) || !core_keys.command.of(file).empty() ||
       (!is_utf16(head) && likeness_of(head).is_program))
     return false;
-  std::string text = read_file(file.path);
+  std::string text = Content::of_file(file.path).read(0, largest_read_file);
   // One that is saved in these ways is found too, so that it fails with its cause.
   if (is_utf16(text)) {
     std::erase(text, '\0');

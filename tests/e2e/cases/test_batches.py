@@ -202,3 +202,15 @@ def test_a_serial_case_that_passed_alone_is_still_affected(project, gtest):
     project.run("--trace")
     assert project.run("--trace", "prog::S.b").code == 0
     assert failed_in(project.run("--affected")) == ["S.b"]
+
+
+def test_a_serial_case_may_rely_on_one_that_fails_later_on(project, puppet):
+    puppet.write(["prepare-and-fail S.a", "rely S.b"])
+    project.suite('tests = "prog"\nserial = true')
+    assert failed_in(project.run("--retries", "1")) == ["S.a"]
+
+
+def test_a_retry_does_not_clear_a_serial_program_that_fails_at_its_exit(project, gtest):
+    gtest.write(["pollute-flakily S.a", "leak-if-polluted S.b"])
+    project.suite('tests = "prog"\nserial = true')
+    assert project.run("--retries", "1").code == 1

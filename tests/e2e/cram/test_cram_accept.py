@@ -147,3 +147,14 @@ def test_a_variant_that_is_meant_to_fail_holds_up_no_edit(project):
     project.write("a.t", "  $ echo $TEST_VARIANT\n  old\n")
     project.suite('tests = "a.t"\nvariants = ["x", "y"]\nvariant.y.known-bug = true')
     assert project.run("--accept").code == project.run().code == 0
+
+
+def test_a_transcript_is_never_taken_past_the_limit_of_its_size(project):
+    prose = ("x" * 999 + "\n") * 67_000
+    project.write("a.t", f"  $ yes $(printf %0999d 0) | head -n 200\n{prose}")
+    assert project.run().verdict == ("fail", "mismatch")
+    run = project.assay("accept")
+    assert run.code == 1 and "over the limit of 64 MiB" in run.out + run.err
+    project.write("a.t", project.read("a.t") + prose[:200_000])
+    test = project.run().only
+    assert test["format"] == "cram" and "over the limit of 64 MiB" in test["message"]

@@ -350,5 +350,17 @@ def test_an_earlier_stage_that_fails_when_it_runs_again_is_told(project):
     for flags in (["--accept"], ["--retries", "1"]):
         run = project.run(*flags)
         assert run.code == 1 and project.read("b.test.ref") == "old\n"
-        assert "a.test failed when it ran again before this test: killed by" in run.out
+        assert "a.test failed when it ran again with this test: killed by" in run.out
         (project / "ran").rmdir()
+
+
+@pytest.mark.parametrize("other", ["old", "different"])
+@pytest.mark.parametrize("flags", [[], ["--known-bug"]])
+def test_lines_of_a_list_that_share_an_answer_must_agree(project, other, flags):
+    project.write("a.txt", "old\n")
+    project.write("x-text.txt", f"echo new\ta.txt\necho {other}\ta.txt\n")
+    before = project.files()
+    project.run()
+    run = project.assay("accept", *flags)
+    assert run.code == 1 and "it shares a.txt" in run.out + run.err
+    assert project.run("--accept", *flags).code == 1 and project.files() == before

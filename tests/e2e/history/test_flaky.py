@@ -110,3 +110,10 @@ def test_the_printed_seed_repeats_a_shuffle(project):
 def test_a_setting_is_refused_without_an_experiment(project):
     run = project.assay("flaky", "--timeout", "3")
     assert run.code == 2 and "--timeout 3 requires --explain" in run.err
+
+
+def test_a_retry_does_not_count_if_an_earlier_stage_then_fails(project):
+    project.script("a.t", f"mkdir ran || exit 1; touch bad; {PASSING_TAP}")
+    project.script("b.t", f"rm bad && exit 1; {PASSING_TAP}")
+    project.suite('tests = "*.t"\nstages = [["a"], ["b"]]')
+    assert project.run("--retries", "1").statuses == {"a.t": "pass", "b.t": "fail"}
