@@ -305,6 +305,11 @@ class CaseFinder {
       selection_.warn(fmt::format(
           "{} is serial, but its cases that an override names do not share the others' process",
           owner.id.text()));
+    if (question.framework != nullptr && core_keys.serial.of(owner) &&
+        std::cmp_less(core_keys.batch.of(owner), siblings) && selection_.warn)
+      selection_.warn(
+          fmt::format("{} is serial, but the size of a batch splits it into several processes",
+                      owner.id.text()));
     if (suite != nullptr && core_keys.arguments.of(owner).empty())
       require_named_cases(*suite, owner, made);
   }

@@ -214,3 +214,10 @@ def test_a_retry_does_not_clear_a_serial_program_that_fails_at_its_exit(project,
     gtest.write(["pollute-flakily S.a", "leak-if-polluted S.b"])
     project.suite('tests = "prog"\nserial = true')
     assert project.run("--retries", "1").code == 1
+
+
+def test_a_batch_that_splits_a_serial_program_gets_a_warning(project, gtest):
+    gtest.write(["pass S.a", "pass S.b"])
+    project.suite('tests = "prog"\nserial = true')
+    assert "splits it" in project.run("--batch", "1").err
+    assert project.run("--batch", "2").err == ""
