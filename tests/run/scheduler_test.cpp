@@ -99,11 +99,17 @@ TEST(Scheduler, RunsTheLastRetryAlone) {
 }
 
 TEST(Scheduler, RunsEarlierStagesAgainButKeepsTheirResults) {
-  PlannedRun run({"pf", "fp", "p"}, 1);
+  PlannedRun run({"pp", "fp", "p"}, 1);
   for (std::size_t i = 0; i < 3; ++i) own_settings(run.tests[i]).stage = i;
   EXPECT_THAT(run.run({}), ElementsAre(Status::pass, Status::flaky, Status::pass));
   EXPECT_THAT(run.rounds, ElementsAre("012", "01"));
   EXPECT_EQ(run.story, "SFSASFSF");
+}
+
+TEST(Scheduler, FailsARetryWhoseEarlierStageNowFails) {
+  PlannedRun run({"pf", "fp"}, 1);
+  for (std::size_t i = 0; i < 2; ++i) own_settings(run.tests[i]).stage = i;
+  EXPECT_THAT(run.run({}), ElementsAre(Status::pass, Status::fail));
 }
 
 TEST(Scheduler, FailsATestThatFailsAnyOfItsRepeats) {
