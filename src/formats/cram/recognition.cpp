@@ -7,6 +7,7 @@
 #include "formats/script.hpp"
 #include "match/regex.hpp"
 #include "settings/core_keys.hpp"
+#include "sys/content.hpp"
 #include "sys/file.hpp"
 #include "sys/path.hpp"
 
