@@ -13,15 +13,11 @@ TESTS = 2000
 
 def multiply_first_run(state: Path, runs: int) -> None:
     with closing(sqlite3.connect(state / "history.db")) as database, database:
-        for run in range(2, runs + 1):
-            for statement in (
-                "runs SELECT ?, started, seconds, revision, edited, command, state"
-                " FROM runs WHERE id = 1",
-                "plans SELECT ?, tests, shard FROM plans WHERE run = 1",
-                "results SELECT ?, test, status, started, seconds, checks, detail, node"
-                " FROM results WHERE run = 1",
-            ):
-                database.execute(f"INSERT INTO {statement}", [run])
+        for table in ("runs", "plans", "results"):
+            key, *others = (row[1] for row in database.execute(f"PRAGMA table_info({table})"))
+            copy = f"SELECT ?, {', '.join(others)} FROM {table} WHERE {key} = 1"
+            for run in range(2, runs + 1):
+                database.execute(f"INSERT INTO {table} {copy}", [run])
         database.execute("UPDATE tests SET last_run = ?", [runs])
         assert database.execute("SELECT count(*) FROM results").fetchone() == (runs * TESTS,)
 
