@@ -55,9 +55,9 @@ class AutomakeFolder final : public BuildFolder {
     }
   }
 
-  // Scripts may use any program, so only the programs that are other tests are left out.
   bool can_build() const override { return true; }
 
+  // Scripts may use any program, so only the programs that are other tests are left out.
   std::vector<Command> build_commands(std::span<const Test> tests,
                                       std::size_t jobs) const override {
     std::map<std::string, std::set<std::string>> needed;  // by folder
